@@ -1,0 +1,49 @@
+/**
+ * A read-only account of one message, the same for every format. It is used to count, group and transcribe, and is
+ * never written back: what the model receives are the caller's own objects.
+ */
+export interface Entry {
+  /** `developer` reads as `system`. A message that holds any tool result or approval answer reads as `tool`. */
+  role: "system" | "user" | "assistant" | "tool";
+  /** In the message's own order. Empty text is left out. */
+  parts: Part[];
+  /** The speaker's `name` field, on a message that is not a tool's. */
+  name?: string;
+  /** An item that is only a piece of an assistant turn, such as a Responses reasoning or call item. */
+  fragment?: boolean;
+}
+
+export type Part =
+  | { type: "text"; text: string }
+  /** `text` holds the arguments as they are sent, usually JSON. */
+  | { type: "call"; text: string; name: string; id?: string }
+  /** `text` holds all the text of the result. Its images and files follow as `media` parts. */
+  | { type: "result"; text: string; name?: string; id?: string }
+  /** `bound` marks Anthropic's signed thinking, which is valid only after the prefix that it was made under. */
+  | { type: "reasoning"; text: string; bound?: boolean }
+  /** `text` is a file name or empty, never the bytes. */
+  | { type: "media"; text: string; kind: "image" | "audio" | "file" }
+  /** A request for approval, its answer, or a part that we do not know. `text` is what it says, without bytes. */
+  | { type: "other"; text: string };
+
+/**
+ * What to do with a part: `undefined` keeps it, `null` removes it, and a string replaces its text. Text, results and
+ * call arguments take a string (for arguments, a JSON object). Media takes one too, and becomes that text. Only bound
+ * reasoning is removed. A change that the format cannot make validly, such as to a signed part, is not made.
+ */
+export type PartEdit = (part: Part) => string | null | undefined;
+
+/** One way of writing messages. No method mutates its argument, and copies keep every field that they do not change. */
+export interface Format {
+  name: "openai-chat" | "openai-responses" | "anthropic" | "ai-sdk" | "langchain";
+  /** Throws an Error whose message is the reason when the message is malformed. */
+  read(message: object): Entry;
+  /** Returns the same object when nothing changes, and `undefined` when nothing is left of it. */
+  edit(message: object, change: PartEdit): object | undefined;
+  /** Joins text to a user or system message: to a string after a blank line, or to a list as a text part of its own. */
+  addText(message: object, text: string, side: "start" | "end"): object;
+  /** Undoes `addText`, given the same text. Returns `undefined` when that text was the whole message. */
+  removeText(message: object, text: string, side: "start" | "end"): object | undefined;
+  /** A new message. */
+  create(role: "user" | "system", text: string): object;
+}

@@ -1,0 +1,66 @@
+/** A thread as its store holds it. Positions count from 0 and are never reused or renumbered. */
+export interface ThreadRecord {
+  id: string;
+  /** Random, and new each time that the id is created, so that work begun before a delete cannot land after it. */
+  generation: string;
+  /** Goes up with each `commit`. Appends leave it alone. */
+  revision: number;
+  /** The number of messages ever appended, which is the next position. */
+  length: number;
+  /** The number of leading positions in the recall index. */
+  indexed: number;
+  /** The summarizer's state as JSON, or null before the first `commit`. */
+  state: string | null;
+  /** The time of the last append or commit, in milliseconds since 1970. */
+  updatedAt: number;
+}
+
+export interface StoredMessage {
+  position: number;
+  json: string;
+}
+
+/** One message that holds a search term, and the term's weight in it. */
+export type Posting = [position: number, weight: number];
+
+/** Deletes the messages from `from` up to but not including `to`, except for `keep`. */
+export interface Removal {
+  from: number;
+  to: number;
+  keep: number[];
+}
+
+/**
+ * Where conversations are kept. Each method is atomic, is durable once it resolves, and holds no lock afterwards.
+ * Messages, state and checkpoints are opaque JSON text.
+ */
+export interface Store {
+  load(id: string): Promise<ThreadRecord | undefined>;
+  /** Creates the thread if need be. A `key` that this thread has seen stores nothing, and gets the first `length`. */
+  append(id: string, messages: string[], key?: string): Promise<{ length: number; repeated: boolean }>;
+  /** The messages that exist in these ranges (`from` up to but not including `to`), in order, each once. */
+  read(id: string, ranges: [from: number, to: number][]): Promise<StoredMessage[]>;
+  /**
+   * Saves the state and makes the removal, together, if `generation` and `revision` still hold; else returns false.
+   * A removal also empties the thread's recall index.
+   */
+  commit(thread: ThreadRecord, state: string, removal?: Removal): Promise<boolean>;
+  /**
+   * Adds the terms of the messages from position `thread.indexed` on, one map for each, if `generation` and `indexed`
+   * still hold; else returns false.
+   */
+  index(thread: ThreadRecord, terms: Map<string, number>[]): Promise<boolean>;
+  /** For each term, its newest `limit` postings below position `before`, newest first. */
+  postings(id: string, terms: string[], before: number, limit: number): Promise<Posting[][]>;
+  /** Threads whose id starts with `prefix`, in order of id, from the one past `after`. */
+  list(options?: { prefix?: string; after?: string; limit?: number }): Promise<ThreadRecord[]>;
+  /** Removes all that is held for the thread. Returns whether there was one. */
+  delete(id: string): Promise<boolean>;
+  /** Checkpoints of conversations that have no id, by key. Keys that are not held are left out. */
+  findCheckpoints(keys: string[]): Promise<Map<string, string>>;
+  /** Adds or replaces one. */
+  saveCheckpoint(key: string, json: string): Promise<void>;
+  /** Removes the threads and checkpoints last written before this time. */
+  expire(before: number): Promise<{ threads: number; checkpoints: number }>;
+  close(): Promise<void>;
+}
