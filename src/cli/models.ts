@@ -1,0 +1,59 @@
+import type { LanguageModelV3 } from "@ai-sdk/provider";
+import { messageOf, SummarizerError } from "../errors.js";
+import { showProgress } from "./model-progress.js";
+import { type Environment, invalidModel, providers, serverModel } from "./model-providers.js";
+
+export interface ResolvedModel {
+  model: LanguageModelV3 | "extractive";
+  /** For display. It holds no credentials. */
+  label: string;
+  contextWindow?: number;
+}
+
+export interface ResolveModelOptions {
+  log(line: string): void;
+  env?: Environment;
+  signal?: AbortSignal;
+}
+
+const choices =
+  "openai:NAME, anthropic:NAME, google:NAME, ollama:NAME, http://HOST/v1#NAME, local:ID_OR_FOLDER or extractive";
+
+/** Makes the model that `--model` names, or else `SUMMARIZER_MODEL`, or else the default local one. */
+export async function resolveModel(spec: string | undefined, options: ResolveModelOptions): Promise<ResolvedModel> {
+  const { env = process.env, signal } = options;
+  const chosen = spec?.trim() || env.SUMMARIZER_MODEL?.trim() || "local";
+  if (chosen === "extractive") return { model: "extractive", label: "extractive (no model: picks sentences)" };
+  if (/^https?:\/\//i.test(chosen)) return serverModel(chosen, { env, signal });
+
+  const [prefix = "", ...rest] = chosen.split(":");
+  const name = rest.join(":");
+  if (prefix === "local") return local(name || undefined, { ...options, env });
+  const provider = providers.get(prefix);
+  if (!provider) {
+    // What was typed may be a key or a URL with a password, so only a short plain word is repeated.
+    const typed = /^[\w.-]{1,24}$/.test(prefix) && !chosen.includes("@") ? ` "${prefix}"` : "";
+    throw invalidModel(`Unknown model${typed}. Set --model or SUMMARIZER_MODEL to ${choices}.`);
+  }
+  if (!name) throw invalidModel(`The model's name is missing. Write ${prefix}:NAME.`);
+  return { ...(await provider(name, env)), label: chosen };
+}
+
+async function local(
+  source: string | undefined,
+  { log, env, signal }: ResolveModelOptions & { env: Environment },
+): Promise<ResolvedModel> {
+  const { openLocalModel } = await import("../models/local/open.js");
+  const progress = showProgress({ log, terminal: process.stderr });
+  try {
+    const model = await openLocalModel(source, { env, signal, onProgress: progress.update });
+    return { model, label: `local:${model.modelId}`, contextWindow: model.contextWindow };
+  } catch (cause) {
+    signal?.throwIfAborted();
+    if (source) throw cause;
+    const message = `${messageOf(cause)}\nTo use another model, set --model or SUMMARIZER_MODEL to ${choices}.`;
+    throw new SummarizerError("model_unavailable", message, { cause, setting: "model" });
+  } finally {
+    progress.clear();
+  }
+}

@@ -1,0 +1,55 @@
+import type { LanguageModelV3 } from "@ai-sdk/provider";
+
+export interface LocalModel extends LanguageModelV3 {
+  /** The most tokens that a prompt and its answer may take together. */
+  readonly contextWindow: number;
+}
+
+export type LocalModelProgress =
+  /** `done` and `total` are bytes. */
+  | { stage: "download" | "convert"; model: string; done: number; total: number }
+  /** `model` is used in place of a better default, for the reason in `message`. */
+  | { stage: "fallback"; model: string; message: string };
+
+export interface LocalModelOptions {
+  /** Must not throw: that fails the load. */
+  onProgress?: (progress: LocalModelProgress) => void;
+  /** Stops a download, conversion or load. It has no effect on later calls to the model. */
+  signal?: AbortSignal;
+  /** Defaults to `summarizer-node` under `HF_HOME`. */
+  cacheDirectory?: string;
+}
+
+export interface OpenOptions extends LocalModelOptions {
+  env: Record<string, string | undefined>;
+}
+
+export interface Turn {
+  role: "system" | "user" | "assistant";
+  text: string;
+}
+
+export interface EngineRequest {
+  turns: Turn[];
+  maxOutputTokens?: number;
+  temperature?: number;
+  topK?: number;
+  topP?: number;
+  seed?: number;
+  signal?: AbortSignal;
+  onText(text: string): void;
+}
+
+export interface EngineResult {
+  finishReason: "stop" | "length";
+  inputTokens: number;
+  /** How many of the input tokens were left evaluated by the previous call. */
+  cachedTokens: number;
+  outputTokens: number;
+}
+
+/** A loaded model. It serves one request at a time. */
+export interface Engine {
+  contextWindow: number;
+  generate(request: EngineRequest): Promise<EngineResult>;
+}
