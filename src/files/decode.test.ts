@@ -1,0 +1,35 @@
+import { expect, test } from "vitest";
+import { decodeText, MAX_FILE_BYTES } from "./decode.js";
+
+const text = "¿Señal de “89,90 €”?\nSí…\n";
+const utf16 = (source) => Buffer.from(source, "utf16le");
+const latin1 = (source) => Buffer.from(source, "latin1");
+
+test.each([
+  ["UTF-8", Buffer.from(text)],
+  ["UTF-8 with a BOM", Buffer.from(`\ufeff${text}`)],
+  ["UTF-16LE with a BOM", utf16(`\ufeff${text}`)],
+  ["UTF-16BE with a BOM", utf16(`\ufeff${text}`).swap16()],
+  ["UTF-16LE", utf16(text)],
+  ["UTF-16BE", utf16(text).swap16()],
+  ["Windows-1252", latin1("\xbfSe\xf1al de \x9389,90 \x80\x94?\nS\xed\x85\n")],
+  ["CRLF", Buffer.from(text.replaceAll("\n", "\r\n"))],
+  ["CR", Buffer.from(text.replaceAll("\n", "\r"))],
+])("reads %s", (_name, bytes) => expect(decodeText(bytes)).toBe(text));
+
+test("reads the encoding that it is given", () => {
+  expect(decodeText(latin1("ma\x96ana est\x87"), "macintosh")).toBe("mañana está");
+  expect(decodeText(latin1("5 \x80"), "windows-1252")).toBe("5 €");
+});
+
+test.each([
+  ["a workbook", latin1("PK\x03\x04\x14\0"), undefined, /Excel.*CSV/],
+  ["a PDF", latin1("%PDF-1.7"), undefined, /PDF.*pdftotext/],
+  ["an image", latin1("\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01"), undefined, /binary/],
+  ["UTF-8 mixed with Windows-1252", latin1("a\xf1o\na\xc3\xb1o"), undefined, /Line 2.*--encoding/],
+  ["Mac Roman", latin1("est\x87s"), undefined, /--encoding/],
+  ["Windows-1251", latin1("\xcf\xf0\xe8\xe2\xe5\xf2"), undefined, /--encoding/],
+  ["bytes that the given encoding forbids", latin1("a\xf1o"), "utf-8", /not valid utf-8/],
+  ["an unknown encoding", latin1("a"), "klingon", /Unknown encoding "klingon"/],
+  ["a file over the limit", new Uint8Array(MAX_FILE_BYTES + 1), undefined, /64 MB/],
+])("refuses %s", (_name, bytes, encoding, message) => expect(() => decodeText(bytes, encoding)).toThrow(message));

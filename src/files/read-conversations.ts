@@ -1,0 +1,46 @@
+import { type Conversation, fail, locate, quote, type ReadOptions } from "./conversation.js";
+import { decodeText } from "./decode.js";
+import { readJson } from "./json.js";
+import { findHeader, readTable } from "./table.js";
+import { firstSpeakerLine, readTranscript } from "./transcript.js";
+
+export type { Conversation, ReadOptions };
+
+/** Reads the conversations, one at least, in a JSON, JSON Lines, CSV or transcript file. See docs/files.md. */
+export function readConversations(bytes: Uint8Array, options: ReadOptions = {}): Conversation[] {
+  return locate(
+    () => (options.name ? `${quote(options.name.split(/[\\/]/).at(-1) ?? "")}: ` : ""),
+    () => {
+      const conversations = read(unfence(decodeText(bytes, options.encoding)), options);
+      if (conversations.length === 0) fail("The file holds no messages. Check that the export is complete.");
+      if (options.conversationColumn && conversations.some(({ id }) => id === undefined)) {
+        fail(
+          `Not every conversation has a ${quote(options.conversationColumn)}. Check --conversation-column.`,
+          "conversationColumn",
+        );
+      }
+      return conversations;
+    },
+  );
+}
+
+/** Blanks a Markdown fence around the whole file, as a chat's answer has. Lines keep their numbers. */
+function unfence(text: string): string {
+  const [opening] = /^\s*```\w*(?=\n)/.exec(text) ?? [];
+  const body = text.trimEnd();
+  return opening && body.endsWith("\n```") ? opening.replace(/\S/g, "") + body.slice(opening.length, -3) : text;
+}
+
+function read(text: string, options: ReadOptions): Conversation[] {
+  if (!text.trim()) return [];
+  // A transcript may open with "[10:32]", and any form may be saved as .txt.
+  if (/^\s*(\{|\[\s*[[\]{])/.test(text)) return readJson(text, options);
+  const header = findHeader(text, options);
+  const speakerLine = firstSpeakerLine(text, options);
+  const namedTable =
+    /\.[ct]sv$/i.test(options.name ?? "") || options.delimiter || options.roleColumn || options.textColumn;
+  if (header?.matches === 2 && (namedTable || header.line < speakerLine)) return readTable(text, header, options);
+  if (/\.(jsonl?|ndjson)$/i.test(options.name ?? "")) return readJson(text, options);
+  if (namedTable || (header?.matches && !Number.isFinite(speakerLine))) return readTable(text, header, options);
+  return readTranscript(text, options);
+}
