@@ -20,6 +20,11 @@ type Mark = [kind: string, ...path: string[]];
 
 const messageClass = /^(Human|AI|System|Tool|Function|Chat)Message(Chunk)?$/;
 
+/** Unlike `instanceof`, this knows bytes from another realm, such as a test runner's. */
+function isBytes(value: object): value is Uint8Array {
+  return ArrayBuffer.isView(value) && Reflect.get(value, Symbol.toStringTag) === "Uint8Array";
+}
+
 function toBase64(bytes: Uint8Array): string {
   let binary = "";
   for (let start = 0; start < bytes.length; start += 8192) {
@@ -42,9 +47,9 @@ function flatten(value: unknown, path: string[], marks: Mark[]): unknown {
     marks.push(["url", ...path]);
     return value.href;
   }
-  if (value instanceof Uint8Array || value instanceof ArrayBuffer) {
-    marks.push([value instanceof Uint8Array ? "bytes" : "array-buffer", ...path]);
-    return toBase64(value instanceof Uint8Array ? value : new Uint8Array(value));
+  if (isBytes(value) || value instanceof ArrayBuffer) {
+    marks.push([isBytes(value) ? "bytes" : "array-buffer", ...path]);
+    return toBase64(isBytes(value) ? value : new Uint8Array(value));
   }
   if (typeof fieldsOf(value).toJSON === "function") return value;
   let copy: object | undefined;
@@ -91,13 +96,13 @@ async function revive(kind: string, value: unknown): Promise<unknown> {
   if (kind === "array-buffer") return fromBase64(String(value)).buffer;
   if (!messageClass.test(kind)) throw new Error(`unknown mark ${JSON.stringify(kind)}`);
   await loadLangChain();
-  const fields = fieldsOf(value);
+  const { type, ...fields } = fieldsOf(value);
   // Constructors add to the content and drop some fields, so the stored ones are put back afterwards.
   const instance = instantiate(kind, {
     ...fields,
     content: Array.isArray(fields.content) ? [...fields.content] : fields.content,
   });
-  return instance ? Object.defineProperties(instance, Object.getOwnPropertyDescriptors(fields)) : fields;
+  return instance ? Object.defineProperties(instance, Object.getOwnPropertyDescriptors(fields)) : value;
 }
 
 async function unpack([version, message, marks]: unknown[]): Promise<unknown> {

@@ -46,13 +46,15 @@ export function kindOf(value: unknown): string {
 }
 
 const opaqueKey = /^(encrypted_|cache_control$|provider(Options|Metadata)$|fingerprint$)|signature$/i;
+const textKey = /^(text|content|stdout|stderr|logs)$/;
 const payloadKey = /^(data|base64|bytes|blob|file_data)$/;
 
 function isBytes(key: string, value: unknown): boolean {
   if (typeof value !== "string") return ArrayBuffer.isView(value) || value instanceof ArrayBuffer;
   const start = value.slice(0, 256);
   if (/^data:[^,\s]*;base64,/.test(start)) return true;
-  return (start.length === 256 || payloadKey.test(key)) && /^[\w+/=-]+(\r?\n[\w+/=-]+)*\s?$/.test(start);
+  if (start.length < 256) return payloadKey.test(key) && /^([A-Za-z\d+/=]{4})+$/.test(start);
+  return !textKey.test(key) && /^[\w+/=\r\n-]+$/.test(start);
 }
 
 /** What a value of unknown shape says: its `text`, or else its JSON without bytes, signatures and cache marks. */

@@ -1,5 +1,5 @@
 import { defineFormat, headOf } from "./define.js";
-import { type Fields, fieldsOf, isFields, readableText, stringOf, withField } from "./fields.js";
+import { type Fields, fieldsOf, isFields, jsonText, readableText, stringOf, withField } from "./fields.js";
 import type { Entry, Format, PartEdit } from "./format.js";
 import {
   hasClaudeSignature,
@@ -41,30 +41,33 @@ function head(item: Fields): Entry {
 function visitCallItem(item: Fields, change: PartEdit): Fields {
   const type = stringOf(item.type);
   const named = type === "function_call" || type === "custom_tool_call";
+  // The Agents SDK moves most fields of a hosted call into `providerData`.
+  const body = type === "hosted_tool_call" ? { ...item, ...fieldsOf(item.providerData) } : item;
   const slot = {
-    key: argumentKeys.find((key) => item[key] !== undefined) ?? "arguments",
+    key: argumentKeys.find((key) => body[key] !== undefined) ?? "arguments",
     id: item.call_id ?? item.callId ?? (answeredLater.test(type) ? undefined : item.id),
     name: named ? item.name : (item.name ?? type.replace(/_call$/, "")),
   };
-  const call = visitCall(item, slot, named && !isSigned(item) ? change : readOnly(change));
-  if (answeredLater.test(type)) return call;
+  if (named && !isSigned(item)) return visitCall(item, slot, change);
+  visitCall(body, slot, readOnly(change));
+  if (answeredLater.test(type)) return item;
   if (type === "image_generation_call" || item.name === "image_generation_call") {
     offerResult("", slot, change);
     change({ type: "media", text: "", kind: "image" });
-    return call;
+    return item;
   }
-  if (typeof item.output === "string") return visitResult(call, { ...slot, key: "output" }, change);
-  offerResult(readableText(item.results ?? item.outputs ?? item.error ?? ""), slot, change);
-  return call;
+  if (typeof item.output === "string") return visitResult(item, { ...slot, key: "output" }, change);
+  offerResult(readableText(body.results ?? body.outputs ?? body.error ?? ""), slot, change);
+  return item;
 }
 
 function visitResultItem(item: Fields, change: PartEdit): Fields {
   const { type, output } = item;
   // A local shell's output names its call in `id`.
   const id = item.call_id ?? item.callId ?? (type === "local_shell_call_output" ? item.id : undefined);
-  const slot = { key: "output", id, name: item.name };
+  const slot = { key: type === "program_output" && "result" in item ? "result" : "output", id, name: item.name };
   if (type === "shell_call_output" && Array.isArray(output)) {
-    const stdout = offerResult(readableText(output), slot, change);
+    const stdout = offerResult(jsonText(output), slot, change);
     if (stdout === undefined || output.length === 0) return item;
     return { ...item, output: [{ ...fieldsOf(output.at(-1)), stdout, stderr: "" }] };
   }

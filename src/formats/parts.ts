@@ -23,6 +23,7 @@ interface Slot {
 }
 
 const textTypes = new Set<unknown>(["text", "input_text", "output_text"]);
+const resultBlockType = /^(search_result|document|file|text-plain|custom)$/;
 const mediaType = /^(input_|reasoning-)?(image|audio|video|file|media|document)([-_](url|data|id|file|reference).*)?$/;
 
 export function isText(block: unknown): block is Fields & { text: string } {
@@ -101,7 +102,7 @@ export function visitResult(holder: Fields, slot: Slot, change: PartEdit, textTy
     return text === undefined ? holder : withField(holder, slot.key, text);
   }
   const written = value.filter((block) => !mediaOf(block));
-  const text = offerResult(written.map(readableText).join("\n"), slot, change);
+  const text = offerResult(written.map(textOf).join("\n"), slot, change);
   let blocks = value;
   if (text !== undefined) {
     const merged: Fields = Object.assign({ type: textType }, ...written.filter(isText), { text });
@@ -114,7 +115,7 @@ export function visitResult(holder: Fields, slot: Slot, change: PartEdit, textTy
 /** Tells content blocks from a tool's own rows, which may have a `type` too. */
 function isBlockList(value: unknown): value is Fields[] {
   if (!Array.isArray(value) || !value.every((block) => isFields(block) && typeof block.type === "string")) return false;
-  return value.some((block) => isText(block) || mediaOf(block) || /^(search_result|document|custom)$/.test(block.type));
+  return value.some((block) => isText(block) || mediaOf(block) || resultBlockType.test(block.type));
 }
 
 /** The object and key that hold the text of a file given as plain text, which costs what its text costs. */
@@ -122,6 +123,11 @@ function inlineText(block: Fields): [field: string | undefined, key: string] | u
   if (typeof block.text === "string") return [undefined, "text"];
   if (fieldsOf(block.source).type === "text") return ["source", "data"];
   return fieldsOf(block.data).type === "text" ? ["data", "text"] : undefined;
+}
+
+function textOf(block: Fields): string {
+  const [field, key] = inlineText(block) ?? [];
+  return field && key ? stringOf(fieldsOf(block[field])[key]) : readableText(block);
 }
 
 function mediaOf(block: Fields): Part | undefined {
