@@ -137,7 +137,7 @@ function countWhile<Item>(items: Item[], passes: (item: Item) => boolean): numbe
 }
 
 /** The order of UTF-8 bytes, which the databases use. `<` differs: it puts emoji before U+E000 to U+FFFF. */
-function byCodePoint(a: string, b: string): number {
+export function byCodePoint(a: string, b: string): number {
   let index = 0;
   while (index < a.length && a[index] === b[index]) index++;
   return (a.codePointAt(index) ?? -1) - (b.codePointAt(index) ?? -1);

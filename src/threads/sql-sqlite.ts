@@ -1,0 +1,104 @@
+import { closeSync, mkdirSync, openSync } from "node:fs";
+import { dirname } from "node:path";
+import { setImmediate, setTimeout } from "node:timers/promises";
+import Database from "libsql";
+import { codeOf, type Dialect, type Query, type Row, type SqlDriver } from "./sql-driver.js";
+
+/** How long to wait for another process's lock, in milliseconds. */
+const BUSY_TIMEOUT = 30_000;
+const WIPE_TIMEOUT = 1_000;
+
+const dialect: Dialect = {
+  begin: "BEGIN IMMEDIATE",
+  tables: "SELECT name FROM sqlite_schema WHERE type = 'table'",
+  serial: "integer PRIMARY KEY",
+  sortedText: "text",
+  clustered: "WITHOUT ROWID",
+  skipLocked: "",
+  items(parameter, columns) {
+    const fields = Object.keys(columns).map((name, index) => `value ->> ${index} AS ${name}`);
+    return `(SELECT ${fields.join(", ")} FROM json_each(${parameter})) AS item`;
+  },
+  lookUp: (table, condition) => `CROSS JOIN ${table} AS found ON ${condition}`,
+};
+
+/** `path` is absolute, or ":memory:". */
+export function sqliteDriver(path: string): SqlDriver {
+  const prepared = new Map<string, Database.Statement<unknown[]>>();
+  let database: Database.Database | undefined;
+  let queue: Promise<unknown> = Promise.resolve();
+
+  const query: Query = async (sql, parameters = []) => {
+    database ??= open(path);
+    // SQLite numbers `$2` by where it first appears, and `?2` by its name.
+    const statement = prepared.get(sql) ?? database.prepare(sql.replaceAll("$", "?"));
+    prepared.set(sql, statement);
+    return statement.all(parameters.map((value) => (Array.isArray(value) ? JSON.stringify(value) : value))) as Row[];
+  };
+
+  /** Waits for locks here, because SQLite's own time-out blocks the event loop and does not cover a switch to WAL. */
+  async function attempt<Result>(work: (query: Query) => Promise<Result>): Promise<Result> {
+    // libsql frees a result's native memory only when the event loop turns: without this, 1 KB stays per statement.
+    await setImmediate();
+    for (const deadline = performance.now() + BUSY_TIMEOUT; ; await pause()) {
+      try {
+        return await work(query);
+      } catch (error) {
+        if (database?.inTransaction) database.exec("ROLLBACK");
+        if (!codeOf(error).startsWith("SQLITE_BUSY") || performance.now() > deadline) throw error;
+      }
+    }
+  }
+
+  function connect<Result>(work: (query: Query) => Promise<Result>): Promise<Result> {
+    const result = queue.then(() => attempt(work));
+    queue = result.catch(() => {});
+    return result;
+  }
+
+  /** Empties the log, which holds old copies of pages. If a reader stays in the way, the next wipe does it. */
+  async function wipe(): Promise<void> {
+    for (const deadline = performance.now() + WIPE_TIMEOUT; performance.now() < deadline; await pause()) {
+      const rows = await connect(() => query("PRAGMA wal_checkpoint(TRUNCATE)")).catch(() => []);
+      if (!rows[0]?.busy) return;
+    }
+  }
+
+  let adopted = false;
+  return {
+    name: `The SQLite store at ${path}`,
+    dialect,
+    connect,
+    wipe,
+    isCorrupt: (error) => /^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error)),
+    async adopt() {
+      await connect(async () => database?.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL"));
+      adopted = true;
+    },
+    async close() {
+      // libsql keeps the file open until its statements are collected, so SQLite's own last checkpoint may never run.
+      if (adopted) await wipe();
+      prepared.clear();
+      database?.close();
+    },
+  };
+}
+
+function pause(): Promise<void> {
+  return setTimeout(1 + Math.random() * 4);
+}
+
+function open(path: string): Database.Database {
+  if (path !== ":memory:") {
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    try {
+      // Only ever a new file: closing any descriptor of an open database would drop this process's locks on it.
+      closeSync(openSync(path, "wx", 0o600));
+    } catch (error) {
+      if (codeOf(error) !== "EEXIST") throw error;
+    }
+  }
+  const database = new Database(path);
+  database.exec("PRAGMA busy_timeout = 0; PRAGMA secure_delete = ON; PRAGMA fullfsync = ON");
+  return database;
+}

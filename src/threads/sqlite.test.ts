@@ -1,0 +1,170 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { createInterface } from "node:readline";
+import { setTimeout } from "node:timers/promises";
+import Database from "libsql";
+import { afterAll, expect, it } from "vitest";
+import { storeConformance } from "../../test/support/store-conformance.js";
+import { TABLES } from "./sql-schema.js";
+import { sqliteStore } from "./sqlite.js";
+
+const root = mkdtempSync(join(tmpdir(), "summarizer-sqlite-"));
+afterAll(() => rmSync(root, { recursive: true }));
+const newPath = () => join(mkdtempSync(join(root, "test-")), "threads.db");
+
+async function existing(sql = "") {
+  const path = newPath();
+  const store = sqliteStore(path);
+  await store.append("t", ["1"]);
+  await store.close();
+  new Database(path).exec(`${sql}; PRAGMA wal_checkpoint(TRUNCATE)`);
+  return path;
+}
+
+storeConformance("sqliteStore", () => {
+  const path = newPath();
+  const counts = TABLES.map((table) => `(SELECT count(*) FROM ${table})`).join(" + ");
+  const countRows = async () => new Database(path).prepare(`SELECT ${counts} - 1 AS n`).get().n;
+  return { store: sqliteStore(path), peer: sqliteStore(path), countRows };
+});
+
+it("creates its folders and private files on first use, and refuses calls once closed", async () => {
+  const path = join(dirname(newPath()), "a", "b", "threads.db");
+  const store = sqliteStore(path);
+  expect(existsSync(dirname(path))).toBe(false);
+  await store.append("t", ["1"]);
+  for (const suffix of ["", "-wal", "-shm"]) expect(statSync(path + suffix).mode & 0o777).toBe(0o600);
+  await store.close();
+  await expect(store.load("t")).rejects.toMatchObject({
+    code: "store_failed",
+    message: expect.stringContaining("closed"),
+  });
+});
+
+it.each(["", undefined, "postgres://user:secret@127.0.0.1/db"])("refuses %j as a path", (path) => {
+  expect(() => sqliteStore(path)).toThrow("needs the path of a file");
+});
+
+it("reports a path that it cannot use, with the cause, and tries again on the next call", async () => {
+  const obstacle = newPath();
+  writeFileSync(obstacle, "");
+  const store = sqliteStore(join(obstacle, "threads.db"));
+  await expect(store.load("t")).rejects.toMatchObject({ code: "store_failed", cause: { code: "EEXIST" } });
+  rmSync(obstacle);
+  expect(await store.load("t")).toBeUndefined();
+});
+
+function fileOf(content) {
+  const path = newPath();
+  writeFileSync(path, content);
+  return path;
+}
+
+it.each([
+  ["a newer format", "Upgrade", () => existing("UPDATE summarizer_format SET version = 2")],
+  ["a lost version", "no valid format", () => existing("DELETE FROM summarizer_format")],
+  ["a lost table", "summarizer_keys", () => existing("DROP TABLE summarizer_keys")],
+  ["a text file", "not a database", () => fileOf("My notes.\n".repeat(100))],
+  ["a truncated file", "damaged", async () => fileOf(readFileSync(await existing()).subarray(0, 9000))],
+  ["overwritten pages", "damaged", async () => fileOf(readFileSync(await existing()).fill(0xff, 8192))],
+  [
+    "another program's database",
+    "invoices",
+    () => {
+      const path = newPath();
+      new Database(path).exec("CREATE TABLE invoices (total)");
+      return path;
+    },
+  ],
+])("refuses %s and leaves it as it was", async (_, words, make) => {
+  const path = await make();
+  const before = readFileSync(path);
+  const store = sqliteStore(path);
+  await expect(store.append("t", ["2"])).rejects.toMatchObject({
+    code: "invalid_state",
+    message: expect.stringContaining(words),
+  });
+  await store.close();
+  expect(readFileSync(path).equals(before)).toBe(true);
+});
+
+it("undoes the whole of a write that fails part way, and goes on working", async () => {
+  const trigger = "BEFORE DELETE ON summarizer_messages BEGIN SELECT RAISE(ABORT, 'planted'); END";
+  const store = sqliteStore(await existing(`CREATE TRIGGER fault ${trigger}`));
+  const thread = await store.load("t");
+  await expect(store.commit(thread, "{}", { from: 0, to: 1, keep: [] })).rejects.toThrow("planted");
+  expect(await store.load("t")).toEqual(thread);
+  expect(await store.append("t", ["2"])).toMatchObject({ length: 2 });
+});
+
+it("waits for another writer without blocking the event loop", async () => {
+  const path = await existing();
+  const other = new Database(path);
+  other.exec("BEGIN IMMEDIATE");
+  const append = sqliteStore(path).append("t", ["2"]);
+  expect(await Promise.race([append, setTimeout(50, "waiting")])).toBe("waiting");
+  other.exec("COMMIT");
+  expect(await append).toMatchObject({ length: 2 });
+});
+
+it.each([
+  ["delete", (store) => store.delete("t")],
+  ["expire", (store) => store.expire(Infinity)],
+  ["a removal", async (store) => store.commit(await store.load("t"), "{}", { from: 0, to: Infinity, keep: [] })],
+])("leaves no text in its files after %s", async (_, remove) => {
+  const path = newPath();
+  const store = sqliteStore(path);
+  const holdsText = () =>
+    readdirSync(dirname(path)).some((name) => readFileSync(join(dirname(path), name)).includes("secreto"));
+  for (let turn = 0; turn < 100; turn++) {
+    await store.append("t", [JSON.stringify("secreto ".repeat(1 + turn * 10))]);
+    await store.index(await store.load("t"), [
+      new Map(Array.from({ length: 20 }, (_, word) => [`secreto${(turn * 37 + word * 11) % 300}`, 1])),
+    ]);
+    await store.append("other", ['"hola"']);
+  }
+  expect(holdsText()).toBe(true);
+  await remove(store);
+  expect(holdsText()).toBe(false);
+});
+
+it("loses no acknowledged append when processes create one file at once and are killed as they write", async () => {
+  const path = newPath();
+  const script = `
+    import { once } from "node:events";
+    import { writeSync } from "node:fs";
+    import { sqliteStore } from ${JSON.stringify(new URL("sqlite.ts", import.meta.url).href)};
+    const store = sqliteStore(process.argv[1]);
+    writeSync(1, "ready\\n");
+    await once(process.stdin, "data");
+    for (let turn = 0; ; turn++) {
+      const json = JSON.stringify([process.pid, turn]);
+      writeSync(1, (await store.append("t", [json, json])).length + " " + json + "\\n");
+    }`;
+  const children = [20, 45, 70].map((turns) => {
+    const options = ["--import=tsx", "--input-type=module", "--eval", script, path];
+    const child = spawn(process.execPath, options, { stdio: ["pipe", "pipe", "inherit"] });
+    return { child, turns, lines: createInterface(child.stdout) };
+  });
+  await Promise.all(children.map(({ lines }) => once(lines, "line")));
+  const acknowledged = [];
+  const exits = children.map(({ child, turns, lines }) => {
+    let seen = 0;
+    lines.on("line", (line) => {
+      acknowledged.push(line.split(" "));
+      if (++seen === turns) child.kill("SIGKILL");
+    });
+    child.stdin.write("go");
+    return once(child, "close");
+  });
+  for (const [, signal] of await Promise.all(exits)) expect(signal).toBe("SIGKILL");
+
+  const store = sqliteStore(path);
+  const stored = (await store.read("t", [[0, Infinity]])).map(({ json }) => json);
+  expect(stored).toHaveLength((await store.load("t")).length);
+  expect(new Set(stored).size).toBe(stored.length / 2);
+  for (const [length, json] of acknowledged) expect(stored.slice(length - 2, length)).toEqual([json, json]);
+});
