@@ -106,7 +106,7 @@ test("standard blocks read without their bytes, and take added text", async () =
     id: "m",
     contentBlocks: [
       { type: "image", data: base64, mimeType: "image/png" },
-      { type: "text-plain", text: "notes", mimeType: "text/plain" },
+      { type: "text-plain", text: "notes", data: base64, mimeType: "text/plain" },
     ],
   });
   const joined = await reloaded(langchain.addText(message, "Summary", "start"));
