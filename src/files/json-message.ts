@@ -20,6 +20,7 @@ export function readMessage(value: unknown, options: ReadOptions): object {
     return native ? value : { ...value, role: roleOf(role, options) };
   }
   if (role === undefined && typeof type === "string" && RESPONSES_ITEM.test(type)) return value;
+  if (type === "additional_tools" || Object.keys(value).join() === "id") return value;
   return fromLangChain(value, options) ?? fromColumns(value, options);
 }
 

@@ -55,12 +55,19 @@ function failSyntax(source: string, firstLine: number): never {
   return stop("unexpected character", 0);
 }
 
+function offsetOf(source: string, path: JSONPath): number {
+  try {
+    const tree = parseTree(source);
+    return (tree && findNodeAtLocation(tree, path)?.offset) ?? 0;
+  } catch {
+    return 0; // Nested too deeply for this parser. The item's number still places the error.
+  }
+}
+
 function at<T>({ source, line, path }: Item, read: () => T): T {
   return locate(() => {
-    const tree = parseTree(source);
-    const offset = (tree && findNodeAtLocation(tree, path)?.offset) ?? 0;
     const last = path.at(-1);
-    return `Line ${line + lineAt(source, offset) - 1}${typeof last === "number" ? `, item ${last + 1}` : ""}: `;
+    return `Line ${line + lineAt(source, offsetOf(source, path)) - 1}${typeof last === "number" ? `, item ${last + 1}` : ""}: `;
   }, read);
 }
 

@@ -58,6 +58,7 @@ describe("JSON", () => {
       [
         { type: "message", role: "developer", content: "x" },
         { type: "reasoning", summary: [] },
+        { id: "msg_1" },
         { type: "custom_tool_call", input: "x" },
         { type: "function_call_output", output: "1" },
       ],
@@ -202,6 +203,7 @@ test.each([
   ["an unknown speaker in JSON", '{"messages": [\n\n{"role": "Ana", "content": "a"}]}', /Line 3, item 1/, "roles"],
   ["a message among conversations", jsonLines([{ messages: chat }, chat[0]]), /Line 2/, undefined],
   ["a reply outside the list", '{"input": "a", "output": "b"}', /"input" and "output"/, undefined],
+  ["a fault beside deep nesting", `[{"role":"x","content":${"[".repeat(2e4)}${"]".repeat(2e4)}}]`, /item 1/, "roles"],
   ["endless nesting", "[".repeat(50_000), /too deeply/, undefined],
   ["a file without messages", "role,text\n", /no messages/, undefined],
 ])("refuses %s", (_name, text, message, setting) => {

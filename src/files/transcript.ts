@@ -5,9 +5,9 @@ const TIME = String.raw`(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4},?[\sT])?\d\d?:\d\d(?::\
 const STAMP = String.raw`(?:[\[(][^\])]{0,30}\d:\d\d[^\])]{0,20}[\])]|${TIME})`;
 /** `User: …`, `**User:** …`, `[10:32] User: …`, `1/2/25, 10:32 - User: …` or `User (10:32): …` */
 const LABEL = new RegExp(
-  String.raw`^(?<indent>\s*)(?<before>${STAMP}\s{0,9}(?:[-–|]\s)?)?(?<bold>\*\*)?(?<name>[\p{L}+][\p{L}\p{M}\p{N} .'_@+-]{0,39}?)` +
-    String.raw`(?:\s\((?<aside>[^):]{1,40})\))?\s{0,9}(?<after>${STAMP})?(?:\k<bold>\s?[:：]|[:：]\k<bold>)(?!//)(?<text>.*)`,
-  "isu",
+  String.raw`^(?<indent>\s{0,80})(?<before>${STAMP}\s{0,9}(?:[-–|]\s)?)?(?<bold>\*\*)?(?<name>[\p{L}+][\p{L}\p{M}\p{N} .'_@+-]{0,39}?)` +
+    String.raw`(?:\s\((?<aside>[^):]{1,40})\))?\s{0,9}(?<after>${STAMP})?(?:\k<bold>\s?[:：]|[:：]\k<bold>)(?!//)`,
+  "iu",
 );
 const SENTENCE = /^[¿¡]|[.?!…]$/;
 /** Labels that open a sentence without being anyone's name. */
@@ -31,19 +31,21 @@ function findLabels(lines: string[], options: ReadOptions): Label[] {
   let fence: number | undefined;
   let fencedSpeaker = false;
   for (const [index, line] of lines.entries()) {
-    const { indent = "", name = "", text = "", before, after } = LABEL.exec(line)?.groups ?? {};
+    const label = LABEL.exec(line);
+    const { indent = "", name = "", before, after } = label?.groups ?? {};
+    const text = line.slice(label?.[0].length).trim();
     const role = name ? findRole(name, options) : undefined;
     const fenced = fence !== undefined;
     if (line.split("```").length % 2 === 0) fence = fenced ? undefined : index;
     if (fenced && role) fencedSpeaker = true;
     if (fenced || !name || givenRole(name, options) === "text") continue;
-    const terse = !SENTENCE.test(text.trim()) && text.trim().split(/\s+/, 5).length <= 4;
+    const terse = !SENTENCE.test(text) && text.split(/\s+/, 5).length <= 4;
     const listed = indent.length > margin + 1 && /:\s*$|^\s*[^:]{1,40}: /.test(lines[index - 1] ?? "");
     const followsTurn =
       labels.at(-1)?.role && labels.at(-1)?.index === index - 1 && !lines[index - 1]?.trimEnd().endsWith(":");
     if (listed && terse && !followsTurn) continue;
     if (role) margin = indent.length;
-    labels.push({ index, name: name.trim(), role, text: text.trim(), stamped: Boolean(before ?? after), terse });
+    labels.push({ index, name: name.trim(), role, text, stamped: Boolean(before ?? after), terse });
   }
   if (fence !== undefined && fencedSpeaker)
     fail(`Line ${fence + 1}: a code fence here or above is not closed, and hides a speaker. Close it.`);
