@@ -7,6 +7,8 @@ import { codeOf, type Dialect, type Query, type Row, type SqlDriver } from "./sq
 /** How long to wait for another process's lock, in milliseconds. */
 const BUSY_TIMEOUT = 30_000;
 const WIPE_TIMEOUT = 1_000;
+/** The largest file that closing will rebuild, since a rebuild holds all of it in memory and stops other writers. */
+const REBUILD_BYTES = 64_000_000;
 
 const dialect: Dialect = {
   begin: "BEGIN IMMEDIATE",
@@ -56,28 +58,39 @@ export function sqliteDriver(path: string): SqlDriver {
     return result;
   }
 
-  /** Empties the log, which holds old copies of pages. If a reader stays in the way, the next wipe does it. */
-  async function wipe(): Promise<void> {
+  /** Empties the log, which holds old copies of pages. If a reader stays in the way, the next call does it. */
+  async function emptyLog(): Promise<void> {
     for (const deadline = performance.now() + WIPE_TIMEOUT; performance.now() < deadline; await pause()) {
       const rows = await connect(() => query("PRAGMA wal_checkpoint(TRUNCATE)")).catch(() => []);
       if (!rows[0]?.busy) return;
     }
   }
 
-  let adopted = false;
+  /** `secure_delete` misses the stale copies that SQLite leaves when it moves rows between pages. */
+  async function rebuild(): Promise<void> {
+    const [file] = await query("SELECT page_count * page_size AS bytes FROM pragma_page_count, pragma_page_size");
+    if (Number(file?.bytes) <= REBUILD_BYTES) database?.exec("VACUUM");
+  }
+
+  let [adopted, deleted] = [false, false];
   return {
     name: `The SQLite store at ${path}`,
     dialect,
     connect,
-    wipe,
+    wipe() {
+      deleted = true;
+      return emptyLog();
+    },
     isCorrupt: (error) => /^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error)),
     async adopt() {
       await connect(async () => database?.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL"));
       adopted = true;
     },
     async close() {
+      // A rebuild that fails, as on a full disk, changes nothing, and must not keep the file open.
+      if (deleted) await connect(rebuild).catch(() => {});
       // libsql keeps the file open until its statements are collected, so SQLite's own last checkpoint may never run.
-      if (adopted) await wipe();
+      if (adopted) await emptyLog();
       prepared.clear();
       database?.close();
     },

@@ -15,6 +15,11 @@ const root = mkdtempSync(join(tmpdir(), "summarizer-sqlite-"));
 afterAll(() => rmSync(root, { recursive: true }));
 const newPath = () => join(mkdtempSync(join(root, "test-")), "threads.db");
 
+const bytesBeside = (path) =>
+  readdirSync(dirname(path))
+    .map((name) => readFileSync(join(dirname(path), name), "latin1"))
+    .join();
+
 async function existing(sql = "") {
   const path = newPath();
   const store = sqliteStore(path);
@@ -114,11 +119,9 @@ it.each([
   ["delete", (store) => store.delete("t")],
   ["expire", (store) => store.expire(Infinity)],
   ["a removal", async (store) => store.commit(await store.load("t"), "{}", { from: 0, to: Infinity, keep: [] })],
-])("leaves no text in its files after %s", async (_, remove) => {
+])("overwrites text in the file and its log after %s", async (_, remove) => {
   const path = newPath();
   const store = sqliteStore(path);
-  const holdsText = () =>
-    readdirSync(dirname(path)).some((name) => readFileSync(join(dirname(path), name)).includes("secreto"));
   for (let turn = 0; turn < 100; turn++) {
     await store.append("t", [JSON.stringify("secreto ".repeat(1 + turn * 10))]);
     await store.index(await store.load("t"), [
@@ -126,9 +129,28 @@ it.each([
     ]);
     await store.append("other", ['"hola"']);
   }
-  expect(holdsText()).toBe(true);
+  expect(bytesBeside(path).includes("secreto")).toBe(true);
   await remove(store);
-  expect(holdsText()).toBe(false);
+  expect(bytesBeside(path).includes("secreto")).toBe(false);
+});
+
+it("clears, when it closes, the copies of deleted text that moving rows between pages left behind", async () => {
+  const path = newPath();
+  const store = sqliteStore(path);
+  let seed = 1;
+  const random = (below) => {
+    seed = (seed * 48_271) % 2_147_483_647;
+    return seed % below;
+  };
+  for (let turn = 0; turn < 150; turn++) {
+    const id = random(4) ? `secreto${random(8)}` : "kept";
+    await store.append(id, [JSON.stringify(id.repeat(random(60)))]);
+    await store.index(await store.load(id), [new Map(Array.from({ length: 40 }, () => [`${id}-${random(9999)}`, 1]))]);
+  }
+  for (const { id } of await store.list({ prefix: "secreto" })) if (id !== "secreto7") await store.delete(id);
+  expect(/secreto[0-6]/.test(bytesBeside(path))).toBe(true);
+  await store.close();
+  expect(/secreto[0-6]/.test(bytesBeside(path))).toBe(false);
 });
 
 it("loses no acknowledged append when processes create one file at once and are killed as they write", async () => {
