@@ -17,11 +17,19 @@ async function start() {
     const message = `Local models need the package node-llama-cpp, which ${problem}. Run: npm install node-llama-cpp@3`;
     throw new SummarizerError("model_unavailable", message, { cause });
   });
+  // The runtime tries its binary in a forked process, which dies if it inherits --input-type from `node -e`.
+  const { execArgv } = process;
+  process.execArgv = execArgv.filter(
+    (flag, index) => !flag.startsWith("--input-type") && execArgv[index - 1] !== "--input-type",
+  );
   const llama = await library
     .getLlama({ build: "never", skipDownload: true, progressLogs: false, logLevel: library.LlamaLogLevel.error })
     .catch((cause) => {
       const message = `node-llama-cpp has no prebuilt binary that runs here (${messageOf(cause)}). Reinstall it with its optional dependencies, or use a model server such as Ollama.`;
       throw new SummarizerError("model_unavailable", message, { cause });
+    })
+    .finally(() => {
+      process.execArgv = execArgv;
     });
   // Its default is at least four threads, which spin against each other on fewer cores.
   llama.maxThreads = Math.max(1, Math.min(llama.cpuMathCores, availableParallelism()));
@@ -47,7 +55,10 @@ export async function loadEngine(file: string, signal?: AbortSignal): Promise<En
     const contextWindow = Math.min(model.trainContextSize, maxContextWindow);
     const context = await model.createContext({ contextSize: contextWindow, batchSize, createSignal: signal });
     const sequence = context.getSequence();
-    const template = library.resolveChatWrapper(model);
+    const known = library.resolveChatWrapper(model);
+    // The runtime's generic ChatML opens with a start token that SmolLM2's own template does not have.
+    const own = known.wrapperName === "ChatML" && model.fileInfo.metadata.tokenizer.chat_template;
+    const template = own ? new library.JinjaTemplateChatWrapper({ template: own, tokenizer: model.tokenizer }) : known;
     return { contextWindow, generate: (request) => generate(request, { sequence, template, contextWindow }) };
   } catch (cause) {
     signal?.throwIfAborted();

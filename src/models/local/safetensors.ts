@@ -13,7 +13,7 @@ type Header = Record<string, { dtype: string; shape: number[]; data_offsets: [nu
 
 export const isWeights = (name: string): boolean => /^model(-\d+-of-\d+)?\.safetensors$/.test(name);
 
-export function fromHalf(bits: number): number {
+function fromHalf(bits: number): number {
   const exponent = (bits >> 10) & 31;
   const fraction = bits & 1023;
   return (bits & 0x8000 ? -1 : 1) * (exponent === 0 ? fraction * 2 ** -24 : (1024 + fraction) * 2 ** (exponent - 25));
