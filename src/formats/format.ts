@@ -3,7 +3,10 @@
  * never written back: what the model receives are the caller's own objects.
  */
 export interface Entry {
-  /** `developer` reads as `system`. A message that holds any tool result or approval answer reads as `tool`. */
+  /**
+   * `developer` reads as `system`. A message that returns results or answers an approval reads as `tool`. Tools that the
+   * provider runs itself have their call and result in one `assistant` entry.
+   */
   role: "system" | "user" | "assistant" | "tool";
   /** In the message's own order. Empty text is left out. */
   parts: Part[];
@@ -45,5 +48,5 @@ export interface Format {
   /** Undoes `addText`, given the same text. Returns `undefined` when that text was the whole message. */
   removeText(message: object, text: string, side: "start" | "end"): object | undefined;
   /** A new message. */
-  create(role: "user" | "system", text: string): object;
+  create(role: "user" | "system" | "assistant", text: string): object;
 }

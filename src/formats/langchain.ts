@@ -153,5 +153,8 @@ export const langchain: Format = defineFormat({
   visit,
   restore,
   create: (role, content) =>
-    instantiate(role === "user" ? "HumanMessage" : "SystemMessage", { content }) ?? { role, content },
+    instantiate({ user: "HumanMessage", system: "SystemMessage", assistant: "AIMessage" }[role], { content }) ?? {
+      role,
+      content,
+    },
 });

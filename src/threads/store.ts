@@ -60,7 +60,7 @@ export interface Store {
   findCheckpoints(keys: string[]): Promise<Map<string, string>>;
   /** Adds or replaces one. */
   saveCheckpoint(key: string, json: string): Promise<void>;
-  /** Removes the threads and checkpoints last written before this time. */
+  /** Removes the threads and checkpoints last written before this time. It is atomic for each thread. */
   expire(before: number): Promise<{ threads: number; checkpoints: number }>;
   close(): Promise<void>;
 }

@@ -1,0 +1,28 @@
+import type { Settings } from "./settings.js";
+import { countO200k } from "./tokens/counter.js";
+
+export const DEFAULTS: Omit<Settings, "model"> = {
+  initialSummarizationPrompt: "Create a summary of the conversation above:",
+  existingSummarizationPrompt:
+    "This is the summary of what came before the conversation above:\n{existing_summary}\n\n" +
+    "Write one updated summary. Keep what still matters from it, and add what is new:",
+  finalPrompt: "Summary of the conversation so far: {summary}",
+  outputMessagesKey: "llm_input_messages",
+  maxTokens: 1024,
+  maxSummaryTokens: 256,
+  facts: true,
+  recall: false,
+  background: false,
+  contextWindow: undefined,
+  summaryRole: "user",
+  onModelError: "fallback",
+  onOversize: "shorten",
+  keepThinking: false,
+  countTokens: countO200k,
+  // What OpenAI charges for a 1024 by 1024 image in high detail.
+  mediaTokens: 765,
+  summaryContextWindow: 16_000,
+  summaryTimeout: 60_000,
+  redact: undefined,
+  onEvent: undefined,
+};

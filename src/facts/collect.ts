@@ -1,0 +1,56 @@
+import type { Part } from "../formats/format.js";
+import { type Item, textOf } from "../history/item.js";
+import type { FactOptions } from "../settings.js";
+import { groupExchanges, pairCalls } from "../window/exchanges.js";
+import type { Fact, Mention } from "./fact.js";
+import { jsonMentions } from "./json.js";
+import { proseMentions } from "./prose.js";
+
+export const PINNED = "pinned";
+const PINNED_WEIGHT = 1000;
+
+/** What people said is likelier to matter again than what a tool listed. */
+const SOURCE_WEIGHTS = { user: 3, call: 2.5, assistant: 1.5, result: 1 };
+
+export function mentionsIn(text: string, patterns: RegExp[] = []): Mention[] {
+  return jsonMentions(text, patterns) ?? proseMentions(text, patterns);
+}
+
+export function pinnedFact(text: string, at: number): Fact {
+  const line = text.replace(/\s*\n\s*/g, " ");
+  return { value: line, text: line, source: PINNED, at, weight: PINNED_WEIGHT, score: PINNED_WEIGHT };
+}
+
+/** The facts in one text. One value among many is less likely to be wanted than one alone. */
+export function weigh(mentions: Mention[], source: string, sourceWeight: number, at: number): Fact[] {
+  const factor = sourceWeight / Math.sqrt(Math.max(1, mentions.length / 8));
+  return mentions.map((mention) => {
+    const weight = Math.round(mention.weight * factor * 1000) / 1000;
+    return { ...mention, source, at, weight, score: weight };
+  });
+}
+
+/** The facts in messages that are leaving the window. `first` is the number of the first among all summarized. */
+export function collectFacts(items: Item[], first: number, { patterns = [], pin }: FactOptions): Fact[] {
+  const facts: Fact[][] = [];
+  let at = first;
+  for (const exchange of groupExchanges(items)) {
+    const names = exchange.length > 1 ? pairCalls(exchange).names : undefined;
+    for (const { entry } of exchange) {
+      const speaker = entry.role === "tool" ? "user" : entry.role;
+      const sourceOf = (part: Part): [string, number] => {
+        if (part.type === "call") return [`assistant called ${part.name}`, SOURCE_WEIGHTS.call];
+        if (part.type === "result") return [`tool ${names?.get(part) ?? part.name ?? "result"}`, SOURCE_WEIGHTS.result];
+        return [speaker, speaker === "user" ? SOURCE_WEIGHTS.user : SOURCE_WEIGHTS.assistant];
+      };
+      const text = pin && (textOf(entry) || entry.parts.find(({ type }) => type === "result")?.text);
+      if (text && pin({ role: entry.role, text })) facts.push([pinnedFact(`${entry.role}: ${text}`, at)]);
+      for (const part of entry.parts) {
+        const mentions = part.type === "reasoning" ? [] : mentionsIn(part.text, patterns);
+        if (mentions.length > 0) facts.push(weigh(mentions, ...sourceOf(part), at));
+      }
+      at++;
+    }
+  }
+  return facts.flat();
+}

@@ -1,0 +1,101 @@
+export type Kind = "custom" | "link" | "email" | "date" | "amount" | "phone" | "id";
+
+export interface Found {
+  kind: Kind;
+  value: string;
+  start: number;
+}
+
+const MONTH =
+  "(?:jan(?:uary)?|feb(?:ruary|rero)?|mar(?:ch|zo)?|apr(?:il)?|mayo?|jun(?:e|io)?|jul(?:y|io)?|aug(?:ust)?|sept?(?:ember|iembre)?|" +
+  "oct(?:ober|ubre)?|nov(?:ember|iembre)?|dec(?:ember)?|ene(?:ro)?|abr(?:il)?|ago(?:sto)?|setiembre|dic(?:iembre)?)\\b";
+const DAY = "\\d{1,2}(?:st|nd|rd|th|º)?";
+const YEAR = "(?:(?:,| de| del)? \\d{4}(?!\\d))?";
+const NUMBER = "\\d{1,12}(?:[.,'\\u00a0\\u202f]\\d{1,6}| \\d{3}(?!\\d)){0,5}";
+const CURRENCY = "(?:USD|EUR|GBP|MXN|ARS|COP|CLP|PEN|BRL|CNY|RMB|JPY|CAD|AUD|CHF)";
+const MONEY_WORD =
+  "(?:euros?|d[óo]lar(?:es)?|dollars?|pesos?|soles|pounds?|libras?|cents?|c[ée]ntimos?|percent|por ciento)";
+/** A value does not start in the middle of a Latin word or a number. Chinese has no spaces, so it may follow a character. */
+const START = "(?<![A-Za-zÀ-ÿ\\d_])";
+
+/** Earlier patterns win an overlap. Every repeat is bounded, so time grows in proportion to the text. */
+const PATTERNS: [Kind, RegExp, hint: RegExp][] = [
+  ["link", /\b(?:https?:\/\/|www\.)[^\s<>"'`，。；）]{1,500}(?<![.,;:!?)])/g, /:\/\/|www\./],
+  ["email", /(?<![\w.+-])[\w.+À-ÿ-]{1,64}@[A-Za-z\d-]{1,63}(?:\.[A-Za-z\d-]{1,63}){1,5}/g, /@/],
+  [
+    "link",
+    /(?<![\w/.:<\\-])(?:(?:~|\.{1,2})?(?:\/[\w.@À-ÿ-]{1,80}){2,20}|[A-Za-z]:(?:\\[\w.À-ÿ-]{1,80}){1,20}|(?:[\w.-]{1,80}\/){1,20}[\w.-]{1,80}\.[A-Za-z]\w{0,4}\b)(?<!\.)/g,
+    /[/\\]/,
+  ],
+  [
+    "date",
+    new RegExp(
+      `(?<![A-Za-z\\d_/-])(?:\\d{4}[-/]\\d\\d?[-/]\\d\\d?(?:T[\\d:.]{5,15}(?:Z|[+-]\\d\\d:\\d\\d)?)?|\\d\\d?([/.-])\\d\\d?\\1(?:\\d{4}|\\d\\d)|` +
+        `${DAY} (?:de |of )?${MONTH}${YEAR}|${MONTH}\\.? ${DAY}${YEAR}|(?:\\d{4}年)?\\d\\d?月\\d\\d?[日号])(?![\\d_]|-\\d)`,
+      "gi",
+    ),
+    /\d/,
+  ],
+  [
+    "amount",
+    new RegExp(
+      `(?:(?:US|MX|R)?[$€£¥￥]|${START}(?:${CURRENCY}|S/))\\s?${NUMBER}|${START}(?<!\\d[.,])${NUMBER}\\s?(?:[$€£%]|[万]?(?:美元|欧元|元|块)|(?:${CURRENCY}|${MONEY_WORD})\\b)`,
+      "gi",
+    ),
+    /\d/,
+  ],
+  [
+    "phone",
+    /(?<![\w.,+#/-])(?:\+\d{1,3}[ .-]?(?:\(\d{1,4}\)[ .-]?)?\d{1,12}(?:[ .-]\d{2,8}){0,4}(?<=[\d ).-]{8})|\(\d{2,4}\) ?\d{3,4}[ .-]?\d{4}|\d{2,4}(?: \d{2,4}){2,4}(?<=[\d ]{11})|\d{3}\.\d{3}\.\d{4})(?![\w-])/g,
+    /\d\d/,
+  ],
+  ["id", /\b[A-Z]{2}\d\d(?: [A-Z\d]{4}){3,7}(?: \d{1,3})?\b/g, /\d \w{4} /],
+  [
+    "id",
+    /(?<![A-Za-zÀ-ÿ\d_]|\d[.,:])#?[A-Za-z\d]{1,64}(?:[-_/][A-Za-z\d]{1,64}){0,8}(?![A-Za-zÀ-ÿ\d]|[.,:]\d)/g,
+    /[\dA-Z]/,
+  ],
+];
+
+/** Words that announce an identifier, after which a short number or a run of capitals is one. */
+const ANNOUNCED =
+  /(?:\b(?:order|booking|reservation|ticket|case|invoice|tracking|account|confirmation|ref(?:erence)?|code|coupon|voucher|id|number|no\.|ending(?: in| with)?|pedido|reserva|factura|caso|incidencia|referencia|localizador|seguimiento|cuenta|c[óo]digo|cup[óo]n|n[úu]mero|(?:terminada|acabada|termina|acaba) en)s?\b|n\.?[º°]|订单|单号|编号|号码|尾号)[\s:*"'：]*(?:(?:is|es|era|was|el|是|为|号)[\s:*"'：]*){0,2}$/i;
+/** A quantity or an ordinal: 30-day, 128GB, 2nd, 24/7. */
+const QUANTITY = /^\d+(?:(?:st|nd|rd|th|s|[ap]m|[kmgt]b|[kmc]?[gml]|min|h|x)$|-[a-z]+(?:-[a-z]+)*$)|^\d\d?[/-]\d\d?$/i;
+
+function isIdentifier(token: string, text: string, start: number): boolean {
+  const digits = /\d/.test(token);
+  if (token.length < 3 || (!digits && !/^#?[A-Z][A-Z_-]{4,}$/.test(token)) || QUANTITY.test(token)) return false;
+  if (digits && (token.length >= 5 || token.startsWith("#") || /^[A-Z]+-?\d+$/.test(token))) return true;
+  return ANNOUNCED.test(text.slice(Math.max(0, start - 40), start));
+}
+
+/** The exact values in a text, in order. */
+export function findValues(text: string, custom: RegExp[] = []): Found[] {
+  if (custom.length === 0 && !/[\d@/\\]|[A-Z]{5}|www\./.test(text)) return [];
+  const found: Found[] = [];
+  const taken = new Uint8Array(text.length);
+  const scan = (kind: Kind, pattern: RegExp): void => {
+    for (const { 0: value, index: start } of text.matchAll(pattern)) {
+      if (!value || (kind === "id" && !isIdentifier(value, text, start))) continue;
+      if (taken.subarray(start, start + value.length).includes(1)) continue;
+      taken.fill(1, start, start + value.length);
+      found.push({ kind, value, start });
+    }
+  };
+  for (const { source, flags } of custom) scan("custom", new RegExp(source, `${flags.replace(/[gy]/g, "")}g`));
+  for (const [kind, pattern, hint] of PATTERNS) if (hint.test(text)) scan(kind, pattern);
+  return found.sort((a, b) => a.start - b.start);
+}
+
+/** Whether the value stands in the text as itself, and not as a part of a longer one. */
+export function occursIn(text: string, value: string): boolean {
+  const bare = value.replace(/^#/, "");
+  for (let at = text.indexOf(bare); at >= 0 && bare; at = text.indexOf(bare, at + 1)) {
+    const before = text.slice(Math.max(0, at - 2), at);
+    const after = text.slice(at + bare.length, at + bare.length + 2);
+    const joinsBefore = /^\w/.test(bare) && /(?<!\\)[A-Za-z\d]$|\d[.,]$/.test(before);
+    if (!joinsBefore && !(/\w$/.test(bare) && /^([A-Za-z\d]|[.,]\d)/.test(after))) return true;
+  }
+  return false;
+}

@@ -1,0 +1,54 @@
+import type { Checkpoint, State } from "../checkpoint.js";
+import type { Conversation } from "../conversation.js";
+import type { Engine } from "../engine.js";
+import { SummarizerError } from "../errors.js";
+import { shapeOf } from "../window/window.js";
+import { inherit, unwrap } from "./carried.js";
+import { readItem } from "./item.js";
+import type { MessageList } from "./list.js";
+import type { Shelf } from "./lookup.js";
+
+export interface OpenList {
+  list: MessageList;
+  /** The conversation, given the checkpoints on offer. `matching` are those that belong to it, oldest first. */
+  bind(offered: Checkpoint[], pins: string[], shelf?: Shelf): { conversation: Conversation; matching: Checkpoint[] };
+}
+
+/** Reads the messages that a caller holds. */
+export function openList(messages: readonly unknown[], state: State, scope: string, engine: Engine): OpenList {
+  if (!Array.isArray(messages)) {
+    const example = '[{ role: "user", content: "Hello" }]';
+    throw new SummarizerError("invalid_message", `The conversation must be a list of messages, such as ${example}.`);
+  }
+  const { system, body, carried } = unwrap(messages, state, engine);
+  const list = engine.readList(body, system.length, carried ? JSON.stringify([scope, carried.record]) : scope);
+
+  function bind(offered: Checkpoint[], pins: string[], shelf?: Shelf): ReturnType<OpenList["bind"]> {
+    const own = offered.filter(
+      ({ covers, hash, view }) => list.cutsAt(covers, view?.since) && list.hash(covers) === hash,
+    );
+    const shape = shapeOf({ settings: engine.settings, conversation: { ...list, pins } });
+    const inherited = carried && inherit(carried, list.hash(0), shape);
+    const conversation: Conversation = {
+      system: system.map((message, index) => readItem(message, index, engine.counter)),
+      length: list.length,
+      format: list.format,
+      checkpoint: own.findLast(({ view }) => view) ?? inherited,
+      draft: own.findLast(({ view }) => !view),
+      pins,
+      replaced: carried !== undefined,
+      read: async (ranges) => ranges.toSorted((a, b) => a[0] - b[0]).flatMap(([from, to]) => list.slice(from, to)),
+      hash: list.hash,
+      async postings(terms, before, limit) {
+        for (const { entry } of list.slice(list.index.length, before)) list.index.add(entry);
+        return list.index.postings(terms, before, limit);
+      },
+      saveDraft: async (draft) => shelf?.save(draft),
+    };
+    return {
+      conversation,
+      matching: [...(carried?.origin ? [carried.origin] : []), ...own.filter(({ view }) => view)],
+    };
+  }
+  return { list, bind };
+}

@@ -1,0 +1,31 @@
+import { type Checkpoint, summaryOf } from "../checkpoint.js";
+import type { Engine } from "../engine.js";
+import type { Format } from "../formats/format.js";
+import { formatFor } from "../turn/compose.js";
+import { assemble, dropBoundThinking } from "../window/assemble.js";
+import { writeRecord } from "../window/record.js";
+import type { Item } from "./item.js";
+
+interface Replacement {
+  checkpoint: Checkpoint;
+  system: Item[];
+  items: Item[];
+  format?: Format | undefined;
+  role: "user" | "system";
+}
+
+/** The history that `outputMessagesKey: "messages"` leaves. Unlike the model's input, nothing in it is shortened. */
+export async function replacedHistory(replacement: Replacement, { settings, counter }: Engine): Promise<object[]> {
+  const { checkpoint, system, role } = replacement;
+  const format = await formatFor([...system, ...replacement.items], replacement.format);
+  const record = writeRecord(settings.finalPrompt, {
+    summary: summaryOf(checkpoint),
+    facts: checkpoint.view?.facts ?? "",
+  });
+  const items = dropBoundThinking(
+    replacement.items,
+    settings.keepThinking ? 0 : (checkpoint.view?.since ?? 0),
+    counter,
+  );
+  return assemble({ system, record, role, items, format }, counter).map(({ message }) => message);
+}

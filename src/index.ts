@@ -1,0 +1,11 @@
+export type { State } from "./checkpoint.js";
+export { SummarizerError } from "./errors.js";
+export type { Model, ModelFunction } from "./models/model.js";
+export type { Prepared, PrepareOptions } from "./prepare.js";
+export { recallTool } from "./recall/tool.js";
+export type { Passage, Report, SummarizerEvent } from "./report.js";
+export type { SummarizerOptions } from "./settings.js";
+export { createSummarizer, type Summarizer } from "./summarizer.js";
+export { memoryStore } from "./threads/memory.js";
+export type { Store } from "./threads/store.js";
+export type { Thread } from "./threads/thread.js";

@@ -1,0 +1,26 @@
+import { textOfContent } from "./content.js";
+import type { Generate, LangChainModel } from "./model.js";
+
+interface Reply {
+  content?: unknown;
+  tool_calls?: unknown[];
+  response_metadata?: Record<string, unknown>;
+  usage_metadata?: { input_tokens?: number; output_tokens?: number };
+}
+
+/** LangChain has no per-call output cap common to its models, so the model's own setting applies. */
+export function fromLangChain(model: LangChainModel): Generate {
+  return async ({ messages, signal }) => {
+    // Inside an agent, the tag keeps these tokens out of LangGraph's stream, and the empty callbacks out of streamEvents.
+    const options = { signal, callbacks: [], tags: ["nostream"], runName: "summarizer" };
+    const answer = await model.invoke(messages as never, options as never);
+    const reply: Reply = typeof answer === "string" ? { content: answer } : (answer ?? {});
+    const { finish_reason, finishReason, stop_reason, done_reason } = reply.response_metadata ?? {};
+    const reason = finish_reason ?? finishReason ?? stop_reason ?? done_reason;
+    return {
+      text: textOfContent(reply.content),
+      finishReason: reply.tool_calls?.length ? "tool-calls" : typeof reason === "string" ? reason : undefined,
+      usage: { inputTokens: reply.usage_metadata?.input_tokens, outputTokens: reply.usage_metadata?.output_tokens },
+    };
+  };
+}

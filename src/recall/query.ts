@@ -1,0 +1,39 @@
+import type { Conversation } from "../conversation.js";
+import type { Engine } from "../engine.js";
+import { SummarizerError } from "../errors.js";
+import { checkOptions, isCount } from "../options.js";
+import type { Passage } from "../report.js";
+import { recallUnavailable } from "../settings.js";
+import { groupExchanges, pairCalls } from "../window/exchanges.js";
+import { findPassages, writePassages } from "./search.js";
+import { NOTHING_FOUND, recallTool } from "./tool.js";
+
+export interface SearchOptions {
+  /** The most that the result may take. By default, a third of the summarizer's `maxTokens`, up to 2000. */
+  maxTokens?: number;
+}
+
+export interface SearchResult {
+  passages: Passage[];
+  /** The passages written out, to return from a tool. */
+  text: string;
+}
+
+export async function searchConversation(
+  { settings, counter }: Engine,
+  conversation: Conversation,
+  query: string,
+  options: SearchOptions,
+): Promise<SearchResult> {
+  const { maxTokens } = checkOptions(options, { maxTokens: isCount(1) }, "search");
+  if (settings.outputMessagesKey === "messages" || conversation.replaced) throw recallUnavailable();
+  if (typeof query !== "string") throw new SummarizerError("invalid_input", "The query must be a text.");
+  // The call that asks for this search holds the query itself, and would be its best match.
+  const { length } = conversation;
+  const last = groupExchanges(await conversation.read([[Math.max(0, length - 8), length]])).at(-1) ?? [];
+  const asking = [...pairCalls(last).unanswered].some((call) => "name" in call && call.name === recallTool.name);
+  const before = asking ? (last[0]?.position ?? length) : length;
+  const tokens = maxTokens ?? Math.min(2000, Math.floor(settings.maxTokens / 3));
+  const passages = await findPassages(conversation, { query, before, tokens }, counter);
+  return { passages, text: writePassages(passages) || NOTHING_FOUND };
+}

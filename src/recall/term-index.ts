@@ -1,0 +1,41 @@
+import type { Entry } from "../formats/format.js";
+import type { Posting } from "../threads/store.js";
+import { termsOf } from "./terms.js";
+
+/** A typical message, in terms. It is fixed so that a weight, once stored, never has to change. */
+const TYPICAL_LENGTH = 25;
+const MOST_TERMS = 50_000;
+
+/** The terms of a message, weighted as in BM25: a repeat adds less each time, and a long message counts for less. */
+export function weighTerms({ parts }: Entry): Map<string, number> {
+  const terms = termsOf(parts.map((part) => (part.type === "reasoning" ? "" : part.text)).join("\n"));
+  const length = [...terms.values()].reduce((sum, uses) => sum + uses, 0);
+  const damping = 1.2 * (0.7 + 0.3 * Math.min(10, length / TYPICAL_LENGTH));
+  const weighed = [...terms]
+    .slice(0, MOST_TERMS)
+    .map(([term, uses]) => [term, (uses * 2.2) / (uses + damping)] as const);
+  return new Map(weighed.map(([term, weight]) => [term, Math.round(weight * 100) / 100]));
+}
+
+/** An inverted index in memory, for a history that no store holds. */
+export class TermIndex {
+  length = 0;
+  readonly #postings = new Map<string, Posting[]>();
+
+  add(entry: Entry): void {
+    for (const [term, weight] of weighTerms(entry)) {
+      const postings = this.#postings.get(term) ?? [];
+      this.#postings.set(term, postings);
+      postings.push([this.length, weight]);
+    }
+    this.length++;
+  }
+
+  postings(terms: string[], before: number, limit: number): Posting[][] {
+    return terms.map((term) => {
+      const postings = this.#postings.get(term) ?? [];
+      const end = postings.findLastIndex(([position]) => position < before) + 1;
+      return postings.slice(Math.max(0, end - limit), end).reverse();
+    });
+  }
+}

@@ -1,0 +1,71 @@
+import { readState } from "./checkpoint.js";
+import { DEFAULTS } from "./defaults.js";
+import { createEngine } from "./engine.js";
+import { openList } from "./history/open.js";
+import { checkOptions, isStore } from "./options.js";
+import { type Prepared, type PrepareOptions, prepare } from "./prepare.js";
+import { type SearchOptions, type SearchResult, searchConversation } from "./recall/query.js";
+import type { Report } from "./report.js";
+import { resolveSettings, type Settings, type SummarizerOptions } from "./settings.js";
+import { memoryStore } from "./threads/memory.js";
+import type { Store } from "./threads/store.js";
+import { createThread, type Thread } from "./threads/thread.js";
+
+/** An OpenAI chat message: what a thread holds unless it is given another type. */
+export interface ChatMessage {
+  role: string;
+  content?: unknown;
+  [field: string]: unknown;
+}
+
+export interface Summarizer {
+  readonly settings: Readonly<Settings>;
+  /** Fits a conversation that you keep into the budget. Pass the `state` of the previous call. */
+  prepare<Message extends object>(
+    conversation: readonly Message[],
+    options?: PrepareOptions,
+  ): Promise<Prepared<Message>>;
+  /** A conversation that a store keeps: this summarizer's own memory when none is given. */
+  thread<Message extends object = ChatMessage>(id: string, options?: { store?: Store }): Thread<Message>;
+  /** Finds the messages of a conversation that you keep that best match a query. */
+  search(conversation: readonly object[], query: string, options?: SearchOptions): Promise<SearchResult>;
+  /**
+   * Corrects the count for a model with another vocabulary, given a call's report and the input tokens that the provider
+   * reported for it, less those of any tool definitions. It only ever tightens the budget.
+   */
+  calibrate(report: Report, inputTokens: number | undefined): void;
+  /** Resolves once no summary is being written in the background. Await it before the process exits. */
+  idle(): Promise<void>;
+}
+
+const LARGEST_SCALE = 3;
+
+export function createSummarizer(options: SummarizerOptions): Summarizer {
+  // A model that knows its own window, as the local one does, says so in this property.
+  const own: unknown = Object(options?.model).contextWindow;
+  const settings = resolveSettings(
+    options,
+    typeof own === "number" ? { ...DEFAULTS, summaryContextWindow: own } : DEFAULTS,
+  );
+  const engine = createEngine(settings);
+  const memory = memoryStore();
+
+  return {
+    settings,
+    prepare: (conversation, given = {}) => prepare(engine, conversation, given),
+    thread: (id, given = {}) =>
+      createThread(engine, checkOptions(given, { store: isStore }, "thread").store ?? memory, id),
+    async search(messages, query, given = {}) {
+      const { conversation } = openList(messages, readState(undefined, "state"), "", engine).bind([], []);
+      return searchConversation(engine, conversation, query, given);
+    },
+    calibrate({ tokensAfter }, inputTokens) {
+      // In a short request, a provider's fixed overhead would pass for a difference in vocabulary.
+      if (!inputTokens || tokensAfter * engine.scale < settings.maxTokens / 3) return;
+      const seen = Math.min(LARGEST_SCALE, Math.max(1, Math.ceil((inputTokens / tokensAfter) * 20) / 20));
+      // It falls only for a clear difference, so that the budget does not move with every call.
+      if (seen > engine.scale || seen < engine.scale - 0.15) engine.scale = seen;
+    },
+    idle: () => engine.drafts.idle(),
+  };
+}

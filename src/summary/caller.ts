@@ -1,0 +1,100 @@
+import { abortable, sleep } from "../async.js";
+import { messageOf, SummarizerError } from "../errors.js";
+import { maskSecrets } from "../facts/secrets.js";
+import { classifyFailure } from "../models/failure.js";
+import type { Generate, ModelAnswer, ModelRequest } from "../models/model.js";
+import type { Log } from "../report.js";
+import type { CountTokens } from "../tokens/counter.js";
+
+/** Who a piece of work is for. */
+export interface Task {
+  log: Log;
+  signal?: AbortSignal | undefined;
+}
+
+export interface Request extends Omit<ModelRequest, "signal"> {
+  /** Our own count of the messages, for a model that reports no usage. */
+  tokens: number;
+}
+
+const RETRIES = 2;
+const FIRST_BACKOFF = 400;
+const LONGEST_WAIT = 10_000;
+const LONGEST_REST = 15 * 60_000;
+
+export function modelFailed(reason: string, cause?: unknown): SummarizerError {
+  return new SummarizerError("model_failed", `The summary model failed: ${maskSecrets(reason).slice(0, 500)}`, {
+    cause,
+  });
+}
+
+export function isModelFailure(error: unknown): error is SummarizerError {
+  return error instanceof SummarizerError && error.code === "model_failed";
+}
+
+/** Calls the summary model with a time-out and retries, and leaves it alone for a while after a costly failure. */
+export class Caller {
+  readonly #generate: Generate;
+  readonly #timeout: number;
+  readonly #count: CountTokens;
+  #failures = 0;
+  #restUntil = 0;
+
+  constructor(generate: Generate, timeout: number, count: CountTokens) {
+    this.#generate = generate;
+    this.#timeout = timeout;
+    this.#count = count;
+  }
+
+  get resting(): boolean {
+    return Date.now() < this.#restUntil;
+  }
+
+  /** Throws the signal's reason when aborted, and otherwise a `model_failed` error. */
+  async call(request: Request, task: Task): Promise<ModelAnswer> {
+    const started = Date.now();
+    for (let attempt = 0; ; attempt++) {
+      try {
+        const answer = await this.#attempt(request, task);
+        this.#failures = this.#restUntil = 0;
+        return answer;
+      } catch (error) {
+        task.signal?.throwIfAborted();
+        const { kind, wait } = classifyFailure(error);
+        if (kind === "passing" && attempt < RETRIES && (wait ?? 0) <= LONGEST_WAIT) {
+          await sleep(wait ?? FIRST_BACKOFF * 2 ** attempt * (0.75 + Math.random() / 2), task.signal);
+          continue;
+        }
+        // The rest grows with what the failure cost, so a dead model takes a shrinking part of the turns' time.
+        const spent = Date.now() - started;
+        const costly = kind !== "overflow" && (spent >= FIRST_BACKOFF || isModelFailure(error));
+        const rest = costly ? Math.max(5000, 10 * spent) * 2 ** this.#failures++ : 0;
+        this.#restUntil = Date.now() + Math.min(LONGEST_REST, Math.max(rest, wait ?? 0));
+        throw isModelFailure(error) ? error : modelFailed(messageOf(error), error);
+      }
+    }
+  }
+
+  async #attempt({ tokens, ...request }: Request, { log, signal }: Task): Promise<ModelAnswer> {
+    signal?.throwIfAborted();
+    const controller = new AbortController();
+    const abort = (): void => controller.abort(signal?.reason);
+    signal?.addEventListener("abort", abort);
+    const late = `no answer came in ${this.#timeout} ms. If the model is just slow, raise summaryTimeout.`;
+    const timer = setTimeout(() => controller.abort(modelFailed(late)), this.#timeout);
+    let answer: ModelAnswer | undefined;
+    try {
+      answer = await abortable(this.#generate({ ...request, signal: controller.signal }), controller.signal);
+      return answer;
+    } finally {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", abort);
+      log.emit({
+        type: "usage",
+        inputTokens: answer ? (answer.usage?.inputTokens ?? tokens) : 0,
+        outputTokens: answer ? (answer.usage?.outputTokens ?? this.#count(answer.text)) : 0,
+        failed: !answer,
+      });
+    }
+  }
+}

@@ -1,0 +1,104 @@
+import { classifyFailure } from "../models/failure.js";
+import type { Generate } from "../models/model.js";
+import { clipAtSentence } from "../tokens/clip.js";
+import type { CountTokens } from "../tokens/counter.js";
+import { defuse } from "../window/record.js";
+import { checkAnswer } from "./answer.js";
+import { Caller, isModelFailure, modelFailed, type Task } from "./caller.js";
+
+export interface Prompt {
+  system: string;
+  user: string;
+  /** Our count of both. */
+  tokens: number;
+}
+
+export interface WriterOptions {
+  generate: Generate;
+  count: CountTokens;
+  contextWindow: number;
+  timeout: number;
+}
+
+const LEAST_CHUNK = 64;
+const REASONING_TOKENS = 4096;
+
+/** Gets a usable text of bounded length out of a model, and learns the room that this model needs. */
+export class Writer {
+  readonly #caller: Caller;
+  readonly #count: CountTokens;
+  readonly #contextWindow: number;
+  #largestChunk = Number.POSITIVE_INFINITY;
+  #reasons = false;
+
+  constructor({ generate, count, contextWindow, timeout }: WriterOptions) {
+    this.#caller = new Caller(generate, timeout, count);
+    this.#count = count;
+    this.#contextWindow = contextWindow;
+  }
+
+  get resting(): boolean {
+    return this.#caller.resting;
+  }
+
+  /** The tokens of source text that fit in a call, beside `fixed` tokens of prompt and an answer of `limit`. */
+  chunkTokens(fixed: number, limit: number): number {
+    const free = this.#contextWindow - fixed - this.#outputCap(limit, this.#reasons);
+    return Math.max(LEAST_CHUNK, Math.min(this.#largestChunk, free));
+  }
+
+  /** Whether the error was an overflow that a smaller chunk than this one may cure. If so, chunks are now smaller. */
+  shrinksAfter(error: unknown, chunk: number): boolean {
+    if (!isModelFailure(error) || classifyFailure(error.cause).kind !== "overflow") return false;
+    if (chunk <= LEAST_CHUNK || this.#largestChunk <= LEAST_CHUNK) return false;
+    this.#largestChunk = Math.floor(Math.min(chunk, this.#largestChunk) / 2);
+    return true;
+  }
+
+  /** At most `limit` tokens. Throws `model_failed` when the model gives nothing usable. */
+  async write(prompt: Prompt, limit: number, task: Task): Promise<string> {
+    const text = await this.#ask(prompt, limit, task);
+    if (this.#count(text) <= limit) return text;
+    const draft = clipAtSentence(text, Math.min(5 * limit, this.chunkTokens(100, limit)), this.#count);
+    const user = `<summary>\n${draft}\n</summary>\n\nThis summary is too long. Rewrite it in at most ${wordsIn(limit * 0.8)} words, in the same language. Keep what the reader will need later, and copy identifiers and amounts exactly.`;
+    const tokens = this.#count(prompt.system) + this.#count(user);
+    const shorter = await this.#ask({ system: prompt.system, user, tokens }, limit, task).catch((error) => {
+      if (isModelFailure(error)) return text;
+      throw error;
+    });
+    if (this.#count(shorter) <= limit) return shorter;
+    task.log.warn("summary_cut", `The model wrote more than ${limit} tokens, so its summary was cut at a sentence.`);
+    return clipAtSentence(shorter, limit, this.#count);
+  }
+
+  /** The cap is not the summary's length: models count in other tokens, and some reason first. */
+  #outputCap(limit: number, reasons: boolean): number {
+    return Math.min(Math.floor(this.#contextWindow / 2), 2 * limit + 64 + (reasons ? REASONING_TOKENS : 0));
+  }
+
+  async #ask({ system, user, tokens }: Prompt, limit: number, task: Task): Promise<string> {
+    const attempt = async (reasons: boolean): Promise<ReturnType<typeof checkAnswer>> => {
+      const messages = [
+        { role: "system" as const, content: system },
+        { role: "user" as const, content: user },
+      ];
+      const maxOutputTokens = this.#outputCap(limit, reasons);
+      return checkAnswer(await this.#caller.call({ messages, maxOutputTokens, tokens }, task));
+    };
+    let answer = await attempt(this.#reasons);
+    if (answer.unfinished && !this.#reasons && this.#count(answer.text) < limit) {
+      answer = await attempt(true);
+      this.#reasons = !answer.fault && !answer.unfinished;
+    }
+    if (answer.fault) throw modelFailed(answer.fault);
+    if (answer.unfinished && this.#count(answer.text) < limit / 2) {
+      throw modelFailed("it stopped at its output cap with little written. Raise the cap, or turn its reasoning down.");
+    }
+    return defuse(answer.text);
+  }
+}
+
+/** Models keep to a length in words far better than to one in tokens. */
+export function wordsIn(tokens: number): number {
+  return Math.max(1, Math.floor(tokens * 0.55));
+}

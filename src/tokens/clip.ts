@@ -1,0 +1,49 @@
+import type { CountTokens } from "./counter.js";
+
+/** Ordinary text never packs more into a token, so the search for a cut need not look further. */
+const MOST_CHARACTERS_PER_TOKEN = 12;
+
+/** `slice`, moved inward where it would split a surrogate pair: providers refuse half an emoji. */
+export function sliceWhole(text: string, from: number, to = text.length): string {
+  const splits = (at: number): boolean => at > 0 && (text.codePointAt(at - 1) ?? 0) > 0xffff;
+  return text.slice(splits(from) ? from + 1 : Math.max(0, from), splits(to) ? to - 1 : Math.max(0, to));
+}
+
+/** The largest whole number from 0 to `most` that `fits`, or 0. */
+export function largest(most: number, fits: (value: number) => boolean): number {
+  let low = 0;
+  let high = Math.floor(most);
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    if (fits(middle)) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
+/** As much of one side of the text as fits. It does not leave half a word, which could read as another value. */
+export function clip(text: string, tokens: number, count: CountTokens, side: "start" | "end" = "start"): string {
+  const take = (length: number): string =>
+    side === "start" ? sliceWhole(text, 0, length) : sliceWhole(text, text.length - length);
+  const most = Math.min(text.length, tokens * MOST_CHARACTERS_PER_TOKEN);
+  const piece = take(largest(most, (length) => count(take(length)) <= tokens));
+  if (piece.length === text.length) return text;
+  const next = side === "start" ? text[piece.length] : text[text.length - piece.length - 1];
+  if (!/[\w@.-]/.test(next ?? "")) return piece;
+  const whole =
+    side === "start" ? piece.replace(/(?<![\w@.-])[\w@.-]{1,40}$/, "") : piece.replace(/^[\w@.-]{1,40}/, "");
+  return whole && count(whole) <= tokens ? whole : piece;
+}
+
+/** Sentences and lines, each with the space that follows it, so that they join back into the text. */
+export function sentences(text: string): string[] {
+  return text.split(/(?<=[.!?…]\s|[。！？\n])(?=\S)/);
+}
+
+/** Cuts at the end of a sentence, unless that would give up more than half of what fits. */
+export function clipAtSentence(text: string, tokens: number, count: CountTokens): string {
+  if (count(text) <= tokens) return text;
+  const piece = clip(text, tokens, count).trimEnd();
+  const whole = /[.!?。！？]$/.test(piece) ? piece : sentences(piece).slice(0, -1).join("").trimEnd();
+  return whole.length * 2 >= piece.length && count(whole) <= tokens ? whole : piece;
+}

@@ -1,0 +1,52 @@
+import { defaultFormat } from "../formats/detect.js";
+import type { Format } from "../formats/format.js";
+import { loadLangChain } from "../formats/langchain.js";
+import { type Item, textOf, tokensOf } from "../history/item.js";
+import { findPassages, writePassages } from "../recall/search.js";
+import type { Passage } from "../report.js";
+import { addText, assemble, dropBoundThinking } from "../window/assemble.js";
+import { isRequest } from "../window/exchanges.js";
+import { writeRecord } from "../window/record.js";
+import { recordTokens, type Window } from "../window/window.js";
+import type { Turn } from "./turn.js";
+
+export interface Composed {
+  /** All that the model receives, the system prompt first. */
+  items: Item[];
+  recalled: Passage[];
+}
+
+export async function formatFor(items: Item[], known?: Format): Promise<Format> {
+  const format = known ?? items.find((item) => item.format)?.format ?? defaultFormat;
+  if (format.name === "langchain") await loadLangChain();
+  return format;
+}
+
+/** Writes a window out. `system` is the system prompt, whether it came among the messages or beside them. */
+export async function compose(window: Window, system: Item[], turn: Turn): Promise<Composed> {
+  const { settings, counter, conversation } = turn;
+  const { view, covers } = window.checkpoint;
+  const format = await formatFor([...conversation.system, ...window.items], conversation.format);
+  const live = window.items.findLast(isRequest);
+  const recalls = settings.recall === "auto" && covers > 0 && live !== undefined;
+  const recalled = recalls ? await recall(window, live, turn) : [];
+
+  // Thinking stays only where all that precedes it is as it was when it was made. Passages change with each request,
+  // and once more when its tool loop starts.
+  const stale = window.squeezed ? conversation.length : Math.max(view.since, recalls ? live.position + 2 : 0);
+  const kept = settings.keepThinking ? window.items : dropBoundThinking(window.items, stale, counter);
+  const items = kept.map((item) =>
+    item === live && recalled.length > 0 ? addText(item, writePassages(recalled), "start", counter) : item,
+  );
+  const record = view.summary || view.facts ? writeRecord(settings.finalPrompt, view) : "";
+  return { items: assemble({ system, record, role: settings.summaryRole, items, format }, counter), recalled };
+}
+
+/** A new request gets all the room that is free. Its tool loop needs that room, so passages then keep to their share. */
+function recall(window: Window, live: Item, turn: Turn): Promise<Passage[]> {
+  const { budget, conversation, counter } = turn;
+  const free = budget.room - recordTokens(window.checkpoint.view, turn) - tokensOf(window.items);
+  const tokens = Math.min(free, live === window.items.at(-1) ? 2 * budget.recall : budget.recall);
+  const search = { query: textOf(live.entry), before: window.checkpoint.covers, tokens, skip: live.position };
+  return findPassages(conversation, search, counter);
+}

@@ -1,0 +1,75 @@
+import { summaryOf } from "../checkpoint.js";
+import { type Item, tokensOf } from "../history/item.js";
+import { writePassages } from "../recall/search.js";
+import type { Passage, Report } from "../report.js";
+import { isRequest } from "../window/exchanges.js";
+import { factsTokens } from "../window/layout.js";
+import { recordTokens, type Window } from "../window/window.js";
+import type { Turn } from "./turn.js";
+
+interface Result extends Pick<Report, "summarized" | "waited"> {
+  window: Window;
+  system: Item[];
+  items: Item[];
+  recalled: Passage[];
+}
+
+export function describeTurn({ window, system, items, recalled, summarized, waited }: Result, turn: Turn): Report {
+  const { checkpoint, originals } = window;
+  const { view, covers, read } = checkpoint;
+  const { counter, log } = turn;
+  warnOfLimits(window, turn);
+  const tokensAfter = tokensOf(items);
+  const facts = factsTokens(view.facts, counter);
+  const recall = counter.text(writePassages(recalled));
+  const rest = tokensAfter - tokensOf(system) - facts - recall;
+  const summary = Math.min(rest, recordTokens(view, turn) - facts);
+  const started = checkpoint.messages > 0;
+  return {
+    tokensBefore:
+      tokensOf(system) + checkpoint.tokens + tokensOf(originals.filter(({ position }) => position >= covers)),
+    tokensAfter,
+    sections: { system: tokensOf(system), summary, facts, recall, messages: rest - summary },
+    summarized,
+    ...(started && { summary: view.summary, summarySource: read < covers ? "stand-in" : checkpoint.source }),
+    summarizedMessages: checkpoint.messages,
+    facts: view.facts ? view.facts.split("\n").map((line) => line.replace(/^- /, "")) : [],
+    recalled,
+    waited,
+    usage: log.usage,
+    warnings: log.warnings,
+  };
+}
+
+/** Says on every call, not just the first, where a promise stands at its limit. */
+function warnOfLimits({ checkpoint, originals, items }: Window, { log, conversation }: Turn): void {
+  const { view, covers, read, forgotten } = checkpoint;
+  const live = originals.findLast(isRequest);
+  for (const [at, original] of originals.entries()) {
+    if (items[at] === original) continue;
+    const name = `Message ${original.position + conversation.system.length}${original === live ? ", the live request," : ""}`;
+    const sizes = `from ${original.tokens} tokens to ${items[at]?.tokens}`;
+    log.warn("message_shortened", `${name} did not fit, and was shortened ${sizes}. Raise maxTokens to send it whole.`);
+  }
+  if (covers > 0 && covers === conversation.length) {
+    log.warn(
+      "exchange_summarized",
+      "The newest exchange cannot be made to fit, so it was summarized. Raise maxTokens.",
+    );
+  }
+  if (read < covers) {
+    log.warn(
+      "stand_in",
+      `${covers - read} messages await the summary model. Picked sentences stand in until it is back.`,
+    );
+  }
+  if (view.summary !== summaryOf(checkpoint)) {
+    log.warn("summary_cut", "There was no room for the whole summary, so only its start was sent. Raise maxTokens.");
+  }
+  if (view.omitted + forgotten > 0) {
+    log.warn(
+      "facts_omitted",
+      `${view.omitted + forgotten} exact values did not fit. Raise maxTokens, or turn on recall.`,
+    );
+  }
+}

@@ -1,0 +1,140 @@
+import { type Checkpoint, summaryOf, type View } from "../checkpoint.js";
+import type { Conversation } from "../conversation.js";
+import { pinnedFact } from "../facts/collect.js";
+import { type Selection, selectFacts } from "../facts/select.js";
+import { hashText } from "../history/hash.js";
+import { type Item, textOf, tokensOf } from "../history/item.js";
+import type { Settings } from "../settings.js";
+import { clipAtSentence } from "../tokens/clip.js";
+import { type Counter, MESSAGE_TOKENS } from "../tokens/counter.js";
+import { addText } from "./assemble.js";
+import type { Budget } from "./budget.js";
+import { isRequest } from "./exchanges.js";
+import { factsTokens, leastTokens, shortenOversize, squeeze } from "./layout.js";
+
+/** A checkpoint, and the messages that would go with it. */
+export interface Candidate {
+  checkpoint: Checkpoint;
+  /** The messages after the cut. */
+  tail: Item[];
+  /** The last request before the cut, with any later words of the user's, where it may have to be repeated. */
+  request: Item[];
+}
+
+/** A candidate that fits. */
+export interface Window {
+  checkpoint: Checkpoint & { view: View };
+  /** The messages after the record as they were given, and as they are to be sent. */
+  originals: Item[];
+  items: Item[];
+  /** Whether messages were shortened for this call only. */
+  squeezed: boolean;
+}
+
+export interface Stage {
+  settings: Settings;
+  counter: Counter;
+  conversation: Pick<Conversation, "length" | "hash" | "pins">;
+  budget: Budget;
+}
+
+/** The share of their budget that facts keep even when a message must be shortened for it. */
+const LEAST_FACTS = 0.6;
+
+export function shapeOf({ settings, conversation }: Pick<Stage, "settings" | "conversation">): string {
+  const { maxTokens, maxSummaryTokens, facts, recall, summaryRole } = settings;
+  const shape = [maxTokens, maxSummaryTokens, Boolean(facts), recall === "auto", summaryRole].join();
+  return conversation.pins.length > 0 ? hashText(JSON.stringify([shape, conversation.pins])) : shape;
+}
+
+/** The request is repeated while it is live, and when nothing else would open the window with a user turn. */
+export function needsRequest(tail: Item[], { summaryRole }: Settings): boolean {
+  return !(summaryRole === "system" ? tail.slice(0, 1) : tail).some(isRequest);
+}
+
+export function withRequest({ request: [first, ...notes], tail }: Candidate, counter: Counter): Item[] {
+  if (!first) return tail;
+  const join = (item: Item, note: Item): Item => addText(item, textOf(note.entry), "end", counter);
+  // A note that opens the list is a results message, which cannot stand without its calls.
+  return isRequest(first) ? [notes.reduce(join, first), ...tail] : tail;
+}
+
+/** Whether the view that a checkpoint has can go on being used. */
+export function holds(view: View | undefined, stage: Stage): view is View {
+  const { conversation } = stage;
+  if (view?.shape !== shapeOf(stage) || view.since > conversation.length) return false;
+  return view.hash === conversation.hash(view.since);
+}
+
+export function recordTokens({ summary, facts }: Pick<View, "summary" | "facts">, { budget, counter }: Stage): number {
+  return summary || facts ? budget.frame + counter.text(summary) + factsTokens(facts, counter) : 0;
+}
+
+/** The window of a candidate, if it fits with the room for recall left free and with nothing squeezed. */
+export function tryWindow(candidate: Candidate, stage: Stage): Window | undefined {
+  const { settings, counter, budget } = stage;
+  const { checkpoint, tail } = candidate;
+  const view = holds(checkpoint.view, stage) ? checkpoint.view : undefined;
+  const carries = view?.carries ?? needsRequest(tail, settings);
+  const originals = carries ? withRequest(candidate, counter) : tail;
+  const room = budget.room - (checkpoint.messages > 0 ? budget.recall : 0);
+  if (originals.length * MESSAGE_TOKENS > room || leastTokens(originals, budget) > room) return undefined;
+  const items = settings.onOversize === "shorten" ? shortenOversize(originals, budget, counter) : originals;
+  const free = room - tokensOf(items);
+  if (view) {
+    const fits = recordTokens(view, stage) <= free;
+    return fits ? { checkpoint: { ...checkpoint, view }, originals, items, squeezed: false } : undefined;
+  }
+  const summary = clipAtSentence(summaryOf(checkpoint), budget.summary, counter.text);
+  const spare = free - (checkpoint.messages > 0 ? budget.frame + counter.text(summary) : 0);
+  if (spare < 0) return undefined;
+  const facts = listFacts(checkpoint, summary, items, Math.min(budget.facts, spare), stage);
+  if (facts.omitted > 0 && spare < budget.facts) return undefined;
+  const fixed = fixView(checkpoint, { summary, facts: facts.text, omitted: facts.omitted, carries }, stage);
+  return { checkpoint: fixed, originals, items, squeezed: false };
+}
+
+/** The window of a candidate that has been cut as deep as it can be, unless no shortening makes it fit. */
+export function forceWindow(candidate: Candidate, stage: Stage): Window | undefined {
+  const { settings, counter, budget } = stage;
+  const { checkpoint, tail } = candidate;
+  const carries = needsRequest(tail, settings);
+  const originals = carries ? withRequest(candidate, counter) : tail;
+  const summary = clipAtSentence(summaryOf(checkpoint), budget.summary, counter.text);
+  const list = (tokens: number, items: Item[], shown: string): Selection =>
+    listFacts(checkpoint, shown, items, tokens, stage);
+  const leastFacts = settings.onOversize === "throw" ? 0 : Math.floor(budget.facts * LEAST_FACTS);
+  const fit = squeeze({ items: originals, summary, leastFacts, listFacts: list }, budget, counter);
+  if (!fit) return undefined;
+  const fixed = fixView(
+    checkpoint,
+    { summary: fit.summary, facts: fit.facts.text, omitted: fit.facts.omitted, carries },
+    stage,
+  );
+  return {
+    checkpoint: fixed,
+    originals,
+    items: fit.items,
+    squeezed: fit.items.some((item, at) => item !== originals[at]),
+  };
+}
+
+function listFacts(checkpoint: Checkpoint, summary: string, items: Item[], tokens: number, stage: Stage): Selection {
+  const now = checkpoint.messages;
+  if (now === 0 || !stage.settings.facts) return { text: "", omitted: 0 };
+  const pins = stage.conversation.pins.map((pin, index) => pinnedFact(pin, now + index));
+  const texts = items.flatMap(({ entry }) => entry.parts.map((part) => (part.type === "reasoning" ? "" : part.text)));
+  const scene = { visible: [summary, ...texts].join("\n"), now };
+  return selectFacts([...checkpoint.facts, ...pins], scene, tokens, stage.counter.text);
+}
+
+function fixView(
+  checkpoint: Checkpoint,
+  shown: Omit<View, "since" | "hash" | "shape">,
+  stage: Stage,
+): Window["checkpoint"] {
+  const { length, hash } = stage.conversation;
+  // Until something is summarized there is no record, and nothing to bind.
+  const since = checkpoint.messages > 0 ? length : 0;
+  return { ...checkpoint, view: { ...shown, since, hash: hash(since), shape: shapeOf(stage) } };
+}
