@@ -1,0 +1,96 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import type { ReadOptions } from "../files/conversation.js";
+import type { Settings } from "../settings.js";
+
+export function wholeNumber(text: string): number {
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError("Write a whole number, such as 4000.");
+  return Number(text);
+}
+
+const number = (flag: string, help: string): Option => new Option(flag, help).argParser(wholeNumber);
+const choice = (flag: string, help: string, ...choices: string[]): Option => new Option(flag, help).choices(choices);
+
+/** No flag has a default of its own: one that is left out takes the command's, or else the library's. */
+const SETTINGS = {
+  maxTokens: number("--max-tokens <n>", "most that the agent's model receives (default: 1024)"),
+  maxSummaryTokens: number("--max-summary-tokens <n>", "most that the summary may take (default: 256)"),
+  initialSummarizationPrompt: new Option("--initial-summarization-prompt <text>", "asks for the first summary"),
+  existingSummarizationPrompt: new Option("--existing-summarization-prompt <text>", "extends {existing_summary}"),
+  finalPrompt: new Option("--final-prompt <text>", "presents {summary}"),
+  outputMessagesKey: choice(
+    "--output-messages-key <key>",
+    '"messages" replaces the stored history too',
+    "llm_input_messages",
+    "messages",
+  ),
+  facts: new Option("--no-facts", "do not list exact values after the summary"),
+  recall: choice("--recall <mode>", "keep summarized messages findable", "auto", "tool"),
+  background: new Option("--background", "write the next summary ahead of need"),
+  contextWindow: number("--context-window <n>", "also bounds tool definitions and the reply"),
+  summaryRole: choice("--summary-role <role>", "who presents the summary", "user", "system"),
+  onModelError: choice("--on-model-error <action>", "when the summary model fails", "fallback", "throw"),
+  onOversize: choice("--on-oversize <action>", "when one message cannot fit", "shorten", "throw"),
+  keepThinking: new Option("--keep-thinking", "keep Anthropic's thinking after a summary"),
+  mediaTokens: number("--media-tokens <n>", "what an image, sound or file counts as (default: 765)"),
+  summaryContextWindow: number("--summary-context-window <n>", "the summary model's own window"),
+  summaryTimeout: number("--summary-timeout <ms>", "limit on one call to the summary model"),
+} satisfies Partial<Record<keyof Settings, Option>>;
+
+export type SettingName = keyof typeof SETTINGS;
+export type SettingFlags = Partial<Pick<Settings, SettingName>> & { model?: string };
+export type FileFlags = Omit<ReadOptions, "name" | "roles"> & { role?: ReadOptions["roles"] };
+export type StoreFlags = { store?: string };
+export type JsonFlags = { json?: boolean };
+
+export const SETTING_NAMES = Object.keys(SETTINGS) as SettingName[];
+
+/** Adds `--model` and the settings, but for those that mean nothing to this command. See summarizer.ts. */
+export function addSettingFlags(command: Command, { omit = [] }: { omit?: SettingName[] } = {}): Command {
+  const group = "Settings:";
+  const models = "openai:NAME, anthropic:NAME, google:NAME, ollama:NAME, http://HOST/v1#NAME, local:ID or extractive";
+  command.addOption(
+    new Option("-m, --model <model>", `${models} (default: SUMMARIZER_MODEL, or a small local one)`).helpGroup(group),
+  );
+  for (const name of SETTING_NAMES.filter((name) => !omit.includes(name))) {
+    command.addOption(SETTINGS[name].helpGroup(group));
+    if (name === "background") command.addOption(new Option("--no-background", "only when needed").helpGroup(group));
+  }
+  return command;
+}
+
+export function addJsonFlag(command: Command, help = "print the result as JSON"): Command {
+  return command.option("--json", help);
+}
+
+/** See store.ts. */
+export function addStoreFlag(command: Command): Command {
+  const help = "a SQLite file, postgres://… or memory (default: SUMMARIZER_STORE, or a file in your data folder)";
+  return command.option("--store <store>", help);
+}
+
+/** The flags of docs/files.md. See input.ts. */
+export function addFileFlags(command: Command): Command {
+  const options = [
+    new Option("--role <name=role>", "a speaker's role: user, assistant, system, tool or text").argParser(addRole),
+    new Option("--role-column <name>", "the column or key with the speaker"),
+    new Option("--text-column <name>", "the column or key with the text"),
+    new Option("--conversation-column <name>", "the column or key with the conversation's id"),
+    new Option("--delimiter <character>", "the separator of a table, or tab"),
+    new Option("--encoding <label>", "such as macintosh or shift_jis"),
+  ];
+  for (const option of options) command.addOption(option.helpGroup("Reading the file:"));
+  return command;
+}
+
+function addRole(text: string, roles: FileFlags["role"]): FileFlags["role"] {
+  const [, name, role] = /^(.+)=\s*(user|assistant|system|tool|text)$/.exec(text.trim()) ?? [];
+  if (!name) throw new InvalidArgumentError("Write NAME=user, or assistant, system, tool or text.");
+  return { ...roles, [name]: role } as FileFlags["role"];
+}
+
+/** Rewrites a message of the library for the command line: "Raise maxTokens" becomes "Raise --max-tokens". */
+export function nameFlags(message: string): string {
+  return message.replace(/^recall\b|(?<=turn on |without )recall\b|\b[a-z]+(?:[A-Z][a-z]+)+\b/g, (word) =>
+    Object.hasOwn(SETTINGS, word) ? (SETTINGS[word as SettingName].long ?? word) : word,
+  );
+}

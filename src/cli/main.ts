@@ -1,0 +1,29 @@
+#!/usr/bin/env node
+import { readFileSync } from "node:fs";
+import { Command } from "commander";
+import { reportFailure } from "./failure.js";
+
+// The AI SDK would print its warnings among the results.
+Object.assign(globalThis, { AI_SDK_LOG_WARNINGS: false });
+
+// A reader that has seen enough, such as `head`, closes the pipe.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  process.exit(error.code === "EPIPE" ? undefined : reportFailure(error));
+});
+process.stderr.on("error", () => {});
+
+const { version, description } = JSON.parse(readFileSync(new URL("../../package.json", import.meta.url), "utf8"));
+const program = new Command("summarizer-node")
+  .description(description)
+  .version(version)
+  .showHelpAfterError("Add --help for usage.")
+  .addHelpText("after", "\nExample:\n  summarizer-node compact chat.json --max-tokens 4000 --model extractive")
+  .exitOverride();
+
+// Each of these only declares a command. Its action imports what it needs, so that --help is instant.
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  process.exitCode = reportFailure(error);
+}
