@@ -1,0 +1,119 @@
+import { sleep } from "../async.js";
+import type { State } from "../checkpoint.js";
+import type { Entry } from "../formats/format.js";
+import { checkShape, readEntry } from "../history/item.js";
+import type { Report } from "../report.js";
+import type { Summarizer } from "../summarizer.js";
+
+export interface Recording {
+  messages: readonly object[];
+  /** A system prompt that is sent beside the messages. */
+  system?: string;
+  tools?: unknown;
+}
+
+/** A run of the conversation's own messages, or the message at `slot` in the `made` list of a turn. */
+export type Piece = { from: number; to: number } | { turn: number; slot: number };
+
+export interface Summary {
+  summary: string;
+  source: Report["summarySource"];
+  facts: string[];
+}
+
+type Reported = "tokensBefore" | "tokensAfter" | "sections" | "summarized" | "summarizedMessages" | "recalled";
+
+/** One call to the agent's model. It is plain JSON, and repeats no text that an earlier turn holds. */
+export interface ReplayTurn extends Pick<Report, Reported | "usage" | "warnings"> {
+  /** Counted from 1. */
+  turn: number;
+  /** How many messages the conversation had by then. */
+  at: number;
+  /** What the model received, in order. `inputAt` writes it out. */
+  input: Piece[];
+  /** The messages that were first shortened, joined or written for this turn. */
+  made: object[];
+  /** Only when it differs from the turn before. */
+  record?: Summary;
+  /** The system prompt beside the messages, only when it differs from the turn before. */
+  system?: string;
+}
+
+const LONGEST_BUSY_MILLISECONDS = 15;
+
+export function entryOf(message: unknown, index: number): Entry {
+  checkShape(message, index);
+  return readEntry(message, index).entry;
+}
+
+/** The length of the conversation at each call to the model. Assistant items in a row are one reply. */
+export function turnPoints(messages: readonly object[]): number[] {
+  const points: number[] = [];
+  let awaitsReply = false;
+  for (const [index, message] of messages.entries()) {
+    const { role } = entryOf(message, index);
+    if (role === "assistant" && awaitsReply) points.push(index);
+    if (role !== "system") awaitsReply = role !== "assistant";
+  }
+  return awaitsReply ? [...points, messages.length] : points;
+}
+
+/** Plays a conversation through a summarizer, as an agent would have: one `prepare` before each reply. */
+export async function* replay(
+  summarizer: Summarizer,
+  { messages, system, tools }: Recording,
+  { signal }: { signal?: AbortSignal } = {},
+): AsyncGenerator<ReplayTurn> {
+  const places = new Map<object, number>();
+  let known = new Map<string, Piece>();
+  let history: object[] = [];
+  let state: State | undefined;
+  let last: { at: number; record?: string; system?: string } = { at: 0 };
+  let rested = Date.now();
+
+  for (const [index, at] of turnPoints(messages).entries()) {
+    const fresh = messages.slice(last.at, at);
+    for (const [step, message] of fresh.entries()) places.set(message, last.at + step);
+    const prepared = await summarizer.prepare(history.concat(fresh), { state, system, tools, signal });
+    ({ history, state } = prepared);
+
+    const turn = index + 1;
+    const input: Piece[] = [];
+    const made: object[] = [];
+    const sent = new Map<string, Piece>();
+    for (const message of prepared.messages) {
+      const open = input.at(-1);
+      const from = places.get(message);
+      if (open && "to" in open && open.to < at && messages[open.to] === message) open.to++;
+      else if (from !== undefined) input.push({ from, to: from + 1 });
+      else {
+        const key = JSON.stringify(message);
+        const piece = known.get(key) ?? { turn, slot: made.push(message) - 1 };
+        sent.set(key, piece);
+        input.push(piece);
+      }
+    }
+    known = sent;
+
+    const { summary, summarySource: source, facts, waited: _waited, ...report } = prepared.report;
+    const record = summary === undefined ? undefined : { summary, source, facts };
+    const now = { at, record: JSON.stringify(record), system: prepared.system };
+    yield {
+      turn,
+      at,
+      ...report,
+      input,
+      made,
+      ...(record && now.record !== last.record && { record }),
+      ...(now.system !== last.system && { system: now.system }),
+    };
+    last = now;
+
+    // A background summary is given the time that a real reply would take, so that every run is the same.
+    await summarizer.idle();
+    if (Date.now() - rested > LONGEST_BUSY_MILLISECONDS) {
+      await sleep(0, signal);
+      rested = Date.now();
+    }
+  }
+}
