@@ -1,0 +1,112 @@
+import { messageOf } from "../errors.js";
+import { Lru } from "../lru.js";
+import { toGenerate } from "../models/generate.js";
+import type { Model } from "../models/model.js";
+import type { SummarizerEvent } from "../report.js";
+import { createSummarizer, type Summarizer } from "../summarizer.js";
+import type { TurnOptions } from "../turn/options.js";
+import type { Caller } from "./caller.js";
+import type { Overrides, ServerOptions } from "./options.js";
+import { Refusal } from "./refusal.js";
+import type { Upstream } from "./upstream.js";
+import { type Route, upstreamModel } from "./upstream-model.js";
+
+export interface Wanted extends Partial<Route> {
+  settings?: Overrides;
+}
+
+/** In characters of their keys, each counted as at least 1,000: a caller chooses the length. */
+const CAPACITY = 2_000_000;
+const BUSY = "Too many summaries are being written. Try again shortly, or raise --max-summaries.";
+
+/** One summarizer for each caller and model, so that one's bad key or dead model never holds up another. */
+export class Summarizers {
+  /** Calls to summary models now. */
+  running = 0;
+  onEvent: (event: SummarizerEvent) => void = () => {};
+  /** For work on threads that calls no model. Making it also checks the settings. */
+  readonly reader: Summarizer;
+  readonly #cache = new Lru<Summarizer>(CAPACITY);
+  readonly #options: ServerOptions & { maxSummaries: number };
+  readonly #upstream: Upstream | undefined;
+
+  constructor(options: ServerOptions & { maxSummaries: number }, upstream: Upstream | undefined) {
+    this.#options = options;
+    this.#upstream = upstream;
+    this.reader = createSummarizer({ ...options.settings, model: "extractive" });
+  }
+
+  /** Its model is the configured one, or else the upstream's `model`, called with the caller's key. */
+  get(caller: Caller, wanted: Wanted = {}): Summarizer {
+    const { model: configured, settings: common } = this.#options;
+    const { api = "openai", model, query = "", settings } = wanted;
+    const route = model ? { api, model, query, headers: { ...wanted.headers, ...caller.credentials } } : undefined;
+    const key = JSON.stringify([caller.id, configured ? null : route, settings]);
+    const known = this.#cache.get(key);
+    if (known) return known;
+
+    const own = route && this.#upstream && upstreamModel(this.#upstream, route);
+    if (!configured && !own) {
+      const message =
+        'Name the upstream model that is to write summaries in "model", or start the server with --model.';
+      throw new Refusal(400, "model_required", message);
+    }
+    const summarizer = createSummarizer({
+      background: true,
+      summaryContextWindow: Object(configured).contextWindow,
+      ...common,
+      ...settings,
+      model: this.#limited(configured ?? own),
+      onEvent: this.onEvent,
+    });
+    this.#cache.set(key, summarizer, Math.max(1000, key.length));
+    return summarizer;
+  }
+
+  /** The same for a conversation that the client keeps, whose history is not ours to replace. */
+  forLists(caller: Caller, wanted: Wanted): Summarizer {
+    return this.get(caller, { ...wanted, settings: { ...wanted.settings, outputMessagesKey: "llm_input_messages" } });
+  }
+
+  async idle(): Promise<void> {
+    await Promise.all(Array.from(this.#cache.entries(), ([, summarizer]) => summarizer.idle()));
+  }
+
+  #limited(model: Model | undefined): Model {
+    const generate = toGenerate(model);
+    if (!generate) return "extractive";
+    return async (request) => {
+      if (this.running >= this.#options.maxSummaries) throw new Error(BUSY);
+      this.running++;
+      try {
+        return await generate(request);
+      } finally {
+        this.running--;
+      }
+    };
+  }
+}
+
+/**
+ * Runs a `prepare` with the options that it is given. If that needs a summary while the server is writing all that it
+ * may, it stops with 429 and saves nothing. A draft that is turned away is just tried again on a later turn.
+ */
+export async function orBusy<Value>(
+  controller: AbortController,
+  work: (options: Required<Pick<TurnOptions, "signal" | "onEvent">>) => Promise<Value>,
+): Promise<Value> {
+  try {
+    return await work({ signal: controller.signal, onEvent: abortWhenBusy(controller) });
+  } catch (error) {
+    throw messageOf(error).endsWith(BUSY) ? new Refusal(429, "too_many_summaries", BUSY) : error;
+  }
+}
+
+/** A draft keeps its listener, so this one is made where it cannot hold on to the request's messages. */
+function abortWhenBusy(controller: AbortController): (event: SummarizerEvent) => void {
+  let waiting = false;
+  return (event) => {
+    if (event.type === "start") waiting = !event.background;
+    else if (waiting && event.type === "warning" && event.message.endsWith(BUSY)) controller.abort(new Error(BUSY));
+  };
+}
