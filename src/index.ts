@@ -6,6 +6,8 @@ export { recallTool } from "./recall/tool.js";
 export type { Passage, Report, SummarizerEvent } from "./report.js";
 export type { SummarizerOptions } from "./settings.js";
 export { createSummarizer, type Summarizer } from "./summarizer.js";
+export type { TextOptions } from "./text/options.js";
+export { summarizeText, type TextSummary } from "./text/summarize-text.js";
 export { memoryStore } from "./threads/memory.js";
 export type { Store } from "./threads/store.js";
 export type { Thread } from "./threads/thread.js";
