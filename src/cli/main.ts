@@ -1,6 +1,8 @@
 #!/usr/bin/env node
 import { readFileSync } from "node:fs";
 import { Command } from "commander";
+import { replayCommand } from "./commands/replay.js";
+import { textCommand } from "./commands/text.js";
 import { reportFailure } from "./failure.js";
 
 // The AI SDK would print its warnings among the results.
@@ -21,6 +23,8 @@ const program = new Command("summarizer-node")
   .exitOverride();
 
 // Each of these only declares a command. Its action imports what it needs, so that --help is instant.
+replayCommand(program);
+textCommand(program);
 
 try {
   await program.parseAsync();

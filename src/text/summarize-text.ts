@@ -27,10 +27,7 @@ interface Level {
 /** Summarizes a text of any length: in chunks, whose summaries are combined until one call can read them all. */
 export async function summarizeText(text: string, options: TextOptions): Promise<TextSummary> {
   const settings = resolveTextSettings(options);
-  if (typeof text !== "string" || !text.trim()) {
-    const message = "There is no text to summarize. Give a string, or a file, that is not empty.";
-    throw new SummarizerError("invalid_input", message);
-  }
+  checkText(text);
   const reader = new Reader(settings, detectLanguage(text));
   const { log, count } = reader;
   let source = text.trim();
@@ -60,6 +57,13 @@ export async function summarizeText(text: string, options: TextOptions): Promise
       throw new SummarizerError("invalid_setting", message, { setting: "countTokens" });
     }
     source = next;
+  }
+}
+
+export function checkText(text: unknown): void {
+  if (typeof text !== "string" || !text.trim()) {
+    const message = "There is no text to summarize. Give a string, or a file, that is not empty.";
+    throw new SummarizerError("invalid_input", message);
   }
 }
 
