@@ -1,7 +1,6 @@
 import { closeSync, mkdirSync, openSync } from "node:fs";
 import { dirname } from "node:path";
 import { setImmediate, setTimeout } from "node:timers/promises";
-import Database from "libsql";
 import { codeOf, type Dialect, type Query, type Row, type SqlDriver } from "./sql-driver.js";
 
 /** How long to wait for another process's lock, in milliseconds. */
@@ -24,14 +23,24 @@ const dialect: Dialect = {
   lookUp: (table, condition) => `CROSS JOIN ${table} AS found ON ${condition}`,
 };
 
+/** The part of libsql's API that the driver uses. Errors carry SQLite's name for them as their `code`. */
+export interface SqliteDatabase {
+  readonly inTransaction: boolean;
+  prepare(sql: string): { all(parameters: (string | number)[]): unknown[] };
+  exec(sql: string): unknown;
+  close(): unknown;
+}
+
+type SqliteClass = new (path: string) => SqliteDatabase;
+
 /** `path` is absolute, or ":memory:". */
-export function sqliteDriver(path: string): SqlDriver {
-  const prepared = new Map<string, Database.Statement<unknown[]>>();
-  let database: Database.Database | undefined;
+export function sqliteDriver(path: string, Database: SqliteClass): SqlDriver {
+  const prepared = new Map<string, ReturnType<SqliteDatabase["prepare"]>>();
+  let database: SqliteDatabase | undefined;
   let queue: Promise<unknown> = Promise.resolve();
 
   const query: Query = async (sql, parameters = []) => {
-    database ??= open(path);
+    database ??= open(path, Database);
     // SQLite numbers `$2` by where it first appears, and `?2` by its name.
     const statement = prepared.get(sql) ?? database.prepare(sql.replaceAll("$", "?"));
     prepared.set(sql, statement);
@@ -101,7 +110,7 @@ function pause(): Promise<void> {
   return setTimeout(1 + Math.random() * 4);
 }
 
-function open(path: string): Database.Database {
+function open(path: string, Database: SqliteClass): SqliteDatabase {
   if (path !== ":memory:") {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     try {
