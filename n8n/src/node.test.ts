@@ -1,0 +1,208 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { AIMessage, HumanMessage, ToolMessage } from "@langchain/core/messages";
+import { afterAll, expect, it, vi } from "vitest";
+import { Summarizer } from "./node.js";
+import { builtInStore, credentialStore, poolSettings } from "./stores.js";
+
+// n8n is too large for the quick tests, and Node 20 has no node:sqlite. `npm run test:n8n` runs on both.
+vi.mock("n8n-workflow", () => ({ NodeOperationError: class extends Error {} }));
+vi.mock("./node-sqlite.js", async () => ({ NodeSqlite: (await import("libsql")).default }));
+
+const folder = mkdtempSync(join(tmpdir(), "summarizer-n8n-"));
+vi.stubEnv("N8N_USER_FOLDER", folder);
+afterAll(() =>
+  builtInStore()
+    .close()
+    .then(() => rmSync(folder, { recursive: true })),
+);
+
+const node = new Summarizer();
+const scripted = (text = "Quiere devolver algo.") => ({ invoke: vi.fn(async () => new AIMessage(text)) });
+
+/** One step of an execution, in which n8n asks the node for its memory. */
+async function supply({
+  workflow = crypto.randomUUID(),
+  id = "node",
+  model = scripted(),
+  input = { sessionId: "s" },
+  ...given
+}: any = {}) {
+  const parameters = {
+    ...Object.fromEntries(node.description.properties.map((one) => [one.name, one.default])),
+    ...given,
+  };
+  const log = { inputs: [] as any[], outputs: [] as any[], hints: [] as any[] };
+  const context = {
+    logger: { warn: () => {} },
+    getNode: () => ({ id, name: id }),
+    getWorkflow: () => ({ id: workflow }),
+    getChatTrigger: () => null,
+    getNodeParameter: (name) => parameters[name],
+    evaluateExpression: () => input.sessionId,
+    getInputConnectionData: async () => model,
+    getExecutionCancelSignal: () => given.signal,
+    addInputData: (_type, data) => ({ index: log.inputs.push(data[0][0].json) - 1 }),
+    addOutputData: (_type, index, data) => log.outputs.splice(index, 1, data[0]?.[0].json ?? data),
+    addExecutionHints: (hint) => log.hints.push(hint),
+  };
+  const { response: memory } = await node.supplyData.call(context as never, 0);
+  return { memory, model, log, load: async () => (await memory.loadMemoryVariables()).chat_history };
+}
+
+const call = (...ids) =>
+  new AIMessage({ content: [], tool_calls: ids.map((id) => ({ id, name: "pedido", args: {} })) });
+const result = (id, content = "en reparto") => new ToolMessage({ content, tool_call_id: id, name: "pedido" });
+const texts = (messages) => messages.map(({ text }) => text);
+
+async function fill({ memory }, turns = 12) {
+  await memory.saveContext({ input: "Mi pedido es PED-48213." }, { output: "Anotado." });
+  for (let turn = 0; turn < turns; turn++) {
+    const question = new HumanMessage("¿Cuándo llega lo que compré la semana pasada? ".repeat(8));
+    await memory.chatHistory.addMessages([question, call(`c${turn}`), result(`c${turn}`), new AIMessage("Pronto.")]);
+  }
+}
+
+it("shows the settings with their labels and defaults", () => {
+  const { properties, inputs, outputs } = node.description;
+  const shown = (list) => Object.fromEntries(list.map((one) => [one.displayName, one.default]));
+  expect(shown(properties)).toMatchObject({
+    "Initial Summarization Prompt": "Create a summary of the conversation above:",
+    "Existing Summarization Prompt": expect.stringContaining("{existing_summary}"),
+    "Default Final Prompt": "Summary of the conversation so far: {summary}",
+  });
+  expect(shown(properties.at(-1)?.options)).toMatchObject({
+    "Output Messages Key": "llm_input_messages",
+    "Max Tokens": 1024,
+    "Max Summary Tokens": 256,
+  });
+  expect([inputs[0]?.displayName, outputs]).toEqual(["Model", ["ai_memory"]]);
+});
+
+it("gives the agent a summary with exact values, as LangChain messages, and keeps the whole history", async () => {
+  const step = await supply({ finalPrompt: "Hasta ahora: {summary}" });
+  await fill(step);
+  const history = await step.load();
+  expect(history[0]).toBeInstanceOf(HumanMessage);
+  expect(history[0]?.text).toMatch(/^Hasta ahora: Quiere devolver algo\..*PED-48213/s);
+  expect(step.log.outputs.at(-1).report.tokensAfter).toBeLessThanOrEqual(1024);
+  expect(await step.memory.chatHistory.getMessages()).toHaveLength(50);
+  expect(step.model.invoke).toHaveBeenCalledWith(expect.anything(), expect.objectContaining({ callbacks: [] }));
+});
+
+it("summarizes once however many steps load the memory", async () => {
+  const first = await supply({ workflow: "steps" });
+  await fill(first);
+  const history = await first.load();
+  const second = await supply({ workflow: "steps" });
+  expect(texts(await second.load())).toEqual(texts(history));
+  expect(second.model.invoke).not.toHaveBeenCalled();
+});
+
+it("calls each execution's own model when executions overlap", async () => {
+  const names = ["Ana pregunta.", "Luis pregunta."];
+  const steps = await Promise.all(
+    names.map((name) => supply({ workflow: "overlap", input: { sessionId: name }, model: scripted(name) })),
+  );
+  for (const step of steps) await fill(step);
+  const histories = await Promise.all(steps.map((step) => step.load()));
+  expect(histories.map(([first]) => first?.text)).toEqual(names.map((name) => expect.stringContaining(name)));
+});
+
+it("warns of a model that hangs, and does not wait for it at the next step", async () => {
+  const model = { invoke: vi.fn(() => new Promise(() => {})) };
+  const settings = { workflow: "dead", model, options: { summaryTimeout: 20 } };
+  const first = await supply(settings);
+  await fill(first);
+  expect((await first.load())[0]?.text).toContain("PED-48213");
+  expect(first.log.hints.map(({ message }) => message).join()).toContain("raise Summary Timeout");
+  await (await supply(settings)).load();
+  expect(model.invoke).toHaveBeenCalledOnce();
+});
+
+it("keeps a provider's error text from becoming HTML in the editor", async () => {
+  const step = await supply({ model: { invoke: () => Promise.reject(new Error("<b>no</b>")) } });
+  await fill(step);
+  await step.load();
+  expect(step.log.hints[0].message).toContain("&#60;b&#62;no");
+});
+
+it("keeps workflows, nodes and sessions apart, and shares a defined key within one workflow", async () => {
+  const keyed = { workflow: "apart", sessionIdType: "customKey", sessionKey: "s" };
+  await (await supply({ workflow: "apart" })).memory.chatHistory.addUserMessage("by session");
+  await (await supply(keyed)).memory.chatHistory.addAIMessage("by key");
+  const seen = async (settings) => texts(await (await supply(settings)).load());
+  expect(await seen({ workflow: "apart" })).toEqual(["by session"]);
+  expect(await seen({ ...keyed, id: "other" })).toEqual(["by key"]);
+  expect(await seen({ workflow: "other" })).toEqual([]);
+  expect(await seen({ workflow: "apart", id: "other" })).toEqual([]);
+  expect(await seen({ workflow: "apart", input: { sessionId: 0 } })).toEqual([]);
+  expect(await seen({ ...keyed, workflow: "other" })).toEqual([]);
+});
+
+it("leaves out calls without results and results without calls, wherever they are", async () => {
+  const { memory, load } = await supply();
+  const thought = new AIMessage({ content: [{ type: "tool_use", id: "e", name: "pedido", input: {} }] });
+  const whole = [new HumanMessage("dos"), call("c", "d"), result("c"), result("d"), thought, result("e")];
+  await memory.chatHistory.addMessages([result("x"), new HumanMessage("uno"), call("a", "b"), result("a")]);
+  await memory.chatHistory.addMessages([...whole, result("y"), call("z")]);
+  expect((await load()).map(({ content }) => content)).toEqual(["uno", ...whole.map(({ content }) => content)]);
+});
+
+it("keeps the summary when the Chat Memory Manager rewrites a replaced history", async () => {
+  const step = await supply({ options: { outputMessagesKey: "messages" } });
+  await fill(step);
+  await step.load();
+  const { chatHistory } = step.memory;
+  const messages = await chatHistory.getMessages();
+  expect(messages.length).toBeLessThan(10);
+  await chatHistory.clear();
+  for (const message of messages.slice(0, -1)) await chatHistory.addMessage(message);
+  await fill(step);
+  const history = texts(await step.load()).join();
+  expect(history.match(/Summary of the conversation/g)).toHaveLength(1);
+  expect(JSON.stringify(step.model.invoke.mock.lastCall)).toContain("Quiere devolver algo.");
+});
+
+it("forgets messages and summary on clear", async () => {
+  const step = await supply();
+  await fill(step);
+  await step.load();
+  await step.memory.clear();
+  expect([await step.load(), await step.memory.chatHistory.getMessages()]).toEqual([[], []]);
+});
+
+it("stores a structured reply as JSON, and no empty one", async () => {
+  const { memory, load } = await supply();
+  await memory.saveContext({ input: 42 }, { output: { talla: "M" } });
+  await memory.saveContext({ input: "¿Hola?" }, { output: "" });
+  expect(texts(await load())).toEqual(["42", '{"talla":"M"}', "¿Hola?"]);
+});
+
+it("stops with a cancelled execution, and logs the error", async () => {
+  const step = await supply({ signal: AbortSignal.abort(new Error("cancelled")) });
+  await expect(step.load()).rejects.toThrow("cancelled");
+  expect(step.log.outputs).toEqual([expect.any(Error)]);
+});
+
+it.each([
+  [{ finalPrompt: "Resumen" }, /Default Final Prompt.*\{summary\}/],
+  [{ options: { maxTokens: 200 } }, /Max Summary Tokens \(256\) must be below Max Tokens \(200\)/],
+  [{ input: {} }, /no sessionId/],
+  [{ input: { sessionId: {} } }, /must be a number, or a text/],
+  [{ input: { sessionId: "x".repeat(401) } }, /up to 400 characters/],
+  [{ sessionIdType: "customKey" }, /Key is empty/],
+  [{ workflow: "" }, /Save it/],
+])("refuses bad settings in the form's words: %#", async (settings, message) => {
+  await expect(supply(settings)).rejects.toThrow(message);
+});
+
+it("follows the Postgres credential's SSL settings, refuses its SSH tunnel, and reuses its pool", () => {
+  expect(poolSettings({}).ssl).toBe(false);
+  expect(poolSettings({ ssl: "require" }).ssl).toBe(true);
+  expect(poolSettings({ allowUnauthorizedCerts: true }).ssl).toEqual({ rejectUnauthorized: false });
+  expect(() => poolSettings({ sshTunnel: true })).toThrow("SSH tunnel");
+  expect(credentialStore({ password: "a" })).toBe(credentialStore({ password: "a" }));
+  expect(credentialStore({ password: "a" })).not.toBe(credentialStore({ password: "b" }));
+});

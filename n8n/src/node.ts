@@ -1,0 +1,43 @@
+import { AsyncLocalStorage } from "node:async_hooks";
+import type { BaseMessage } from "@langchain/core/messages";
+import type { ISupplyDataFunctions } from "n8n-workflow";
+import { Lru } from "../../src/lru.js";
+import type { LangChainModel } from "../../src/models/model.js";
+import { type Summarizer as Core, createSummarizer } from "../../src/summarizer.js";
+import { conversationId } from "./conversation-id.js";
+import { description, PROMPTS } from "./description.js";
+import { nodeError } from "./log.js";
+import { createMemory, type Memory } from "./memory.js";
+import { builtInStore, credentialStore } from "./stores.js";
+
+// A summarizer outlives executions, so that it remembers a dead model and does not wait for it at every step. Models
+// do not: each holds the credentials and the log of one execution. So a call brings its own.
+const summarizers = new Lru<Core>(100);
+const connectedModel = new AsyncLocalStorage<LangChainModel>();
+const model: LangChainModel = { invoke: async (input, options) => connectedModel.getStore()?.invoke(input, options) };
+
+function summarizerFor(context: ISupplyDataFunctions, itemIndex: number): Core {
+  const prompts = PROMPTS.map(({ name }) => [name, context.getNodeParameter(name, itemIndex)]);
+  const settings = { ...Object.fromEntries(prompts), ...Object(context.getNodeParameter("options", itemIndex, {})) };
+  const key = JSON.stringify([context.getWorkflow().id, context.getNode().name, settings]);
+  const summarizer = summarizers.get(key) ?? createSummarizer({ ...settings, model });
+  summarizers.set(key, summarizer);
+  return summarizer;
+}
+
+export class Summarizer {
+  readonly description = description;
+
+  async supplyData(this: ISupplyDataFunctions, itemIndex: number): Promise<{ response: Memory }> {
+    const connected = (await this.getInputConnectionData("ai_languageModel", itemIndex)) as LangChainModel;
+    try {
+      const postgres = this.getNodeParameter("storage", itemIndex) === "postgres";
+      const store = postgres ? credentialStore(await this.getCredentials("postgres")) : builtInStore();
+      const thread = summarizerFor(this, itemIndex).thread<BaseMessage>(conversationId(this, itemIndex), { store });
+      const prepare: typeof thread.prepare = (options) => connectedModel.run(connected, () => thread.prepare(options));
+      return { response: createMemory(this, { ...thread, prepare }) };
+    } catch (error) {
+      throw nodeError(this, error);
+    }
+  }
+}
