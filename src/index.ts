@@ -1,3 +1,4 @@
+export { type Agent, type AgentOptions, type AgentResult, createAgent } from "./agent/agent.js";
 export type { State } from "./checkpoint.js";
 export { SummarizerError } from "./errors.js";
 export type { Model, ModelFunction } from "./models/model.js";

@@ -1,0 +1,264 @@
+import { FakeListChatModel } from "@langchain/core/utils/testing";
+import { simulateReadableStream, tool } from "ai";
+import { MockLanguageModelV3 } from "ai/test";
+import { tool as tool7 } from "ai-7";
+import { MockLanguageModelV4 } from "ai-7/test";
+import { describe, expect, it, vi } from "vitest";
+import { z } from "zod";
+import { createAgent, createSummarizer, memoryStore, recallTool } from "../index.js";
+
+const say = (text) => [{ type: "text", text }];
+const call = (id, toolName = "lookUp", input: object = {}) => [
+  { type: "tool-call", toolCallId: `call-${id}`, toolName, input: JSON.stringify(input) },
+];
+const long = (label) => `${label}. ${"The parcel is still on its way to the depot. ".repeat(12)}`;
+const lookUp = tool({ inputSchema: z.object({}), execute: async () => long("Result") });
+const roles = (messages) => messages.map(({ role }) => role).join(" ");
+const never = () => new Promise<never>(() => {});
+
+/** A scripted model: `reply` gets the number of the call, and returns its content. */
+function scripted(reply, { Mock = MockLanguageModelV3 as any, inputTokens = 10 } = {}) {
+  const calls: any[] = [];
+  async function doGenerate(options) {
+    const content = await reply(calls.push(options) - 1);
+    const unified = content.some(({ type }) => type === "tool-call") ? "tool-calls" : "stop";
+    const usage = { inputTokens: { total: inputTokens }, outputTokens: { total: 2 } };
+    return { content, finishReason: { unified }, usage, warnings: [] };
+  }
+  async function doStream(options) {
+    const { content, ...end } = await doGenerate(options);
+    const deltas = (text) => text.split(/(?<= )/).map((delta) => ({ type: "text-delta", id: "t", delta }));
+    const parts = content.flatMap((part) =>
+      part.type === "text"
+        ? [{ type: "text-start", id: "t" }, ...deltas(part.text), { type: "text-end", id: "t" }]
+        : part,
+    );
+    const chunks = [...parts, { type: "finish", ...end }];
+    return { stream: simulateReadableStream({ chunks, initialDelayInMs: null, chunkDelayInMs: null }) };
+  }
+  return { model: new Mock({ doGenerate, doStream }), calls };
+}
+
+const small = (options = {}) =>
+  createSummarizer({ model: () => "The customer awaits a parcel.", maxTokens: 400, maxSummaryTokens: 40, ...options });
+
+describe.each([
+  ["generate", "v3", MockLanguageModelV3, tool],
+  ["stream", "v3", MockLanguageModelV3, tool],
+  ["generate", "v4", MockLanguageModelV4, tool7],
+  ["stream", "v4", MockLanguageModelV4, tool7],
+])("%s on a %s model", (method, _, Mock, define: any) => {
+  const run = (agent, ...rest) => (method === "stream" ? agent.stream(...rest).result : agent.generate(...rest));
+  const tools = { lookUp: define({ inputSchema: z.object({}), execute: async () => long("Result") }) };
+
+  it("summarizes between tool steps, keeping the request and storing every step", async () => {
+    const { model, calls } = scripted((step) => (step < 8 ? call(step) : say("It is here.")), { Mock });
+    const agent = createAgent({ model, instructions: "Be brief.", tools, summarizeMemory: true, summarizer: small() });
+    const result = await run(agent, "Where is order PED-48213?");
+
+    expect(result).toMatchObject({ text: "It is here.", usage: { inputTokens: 90, outputTokens: 18 } });
+    expect(result.reports).toHaveLength(9);
+    expect(result.reports.filter(({ summarized }) => summarized).length).toBeGreaterThan(1);
+    for (const { prompt } of calls) {
+      expect(prompt[0]).toMatchObject({ role: "system", content: "Be brief." });
+      expect(JSON.stringify(prompt)).toContain("Where is order PED-48213?");
+      expect(JSON.stringify(prompt).split("Result.").length - 1).toBeLessThan(3);
+    }
+    expect(roles(await agent.thread().history())).toBe(`user ${"assistant tool ".repeat(8)}assistant`);
+    expect(result.messages).toHaveLength(17);
+  });
+
+  it("passes on the model's own error, and takes the run up again without repeating a tool", async () => {
+    const failure = new Error("Overloaded");
+    const script = (step) => (step === 1 ? Promise.reject(failure) : step === 0 ? call(0) : say("Done."));
+    const agent = createAgent({ model: scripted(script, { Mock }).model, tools });
+    await expect(run(agent, "Look it up")).rejects.toBe(failure);
+    expect(roles(await agent.thread().history())).toBe("user assistant tool");
+    expect((await run(agent, [])).text).toBe("Done.");
+    expect(roles(await agent.thread().history())).toBe("user assistant tool assistant");
+    await expect(run(agent, [])).rejects.toThrow(/nothing in the thread awaits/);
+  });
+
+  it("stops at once when aborted inside a tool, and stores no half of a step", async () => {
+    const controller = new AbortController();
+    let finish;
+    const execute = () => {
+      controller.abort(new Error("Stop"));
+      return new Promise((resolve) => (finish = resolve));
+    };
+    const { model, calls } = scripted((step) => (step === 0 ? call(0) : say("Hello.")), { Mock });
+    const agent = createAgent({ model, tools: { lookUp: define({ inputSchema: z.object({}), execute }) } });
+    await expect(run(agent, "One", { signal: controller.signal })).rejects.toThrow("Stop");
+    finish("late");
+    await run(agent, "Two");
+    expect(roles(await agent.thread().history())).toBe("user user assistant");
+    expect(calls.at(-1).prompt).toMatchObject([{ role: "user", content: [...say("One"), ...say("Two")] }]);
+  });
+
+  it.each([2, 3])("fails when write %i to the store fails, and calls the model no further", async (failing) => {
+    const store = memoryStore();
+    let writes = 0;
+    const append: typeof store.append = (...given) =>
+      ++writes === failing ? Promise.reject(new Error("Disk full")) : store.append(...given);
+    const { model, calls } = scripted((step) => (step === 0 ? call(0) : say("Done.")), { Mock });
+    await expect(run(createAgent({ model, tools, store: { ...store, append } }), "Go")).rejects.toThrow("Disk full");
+    expect(calls).toHaveLength(failing - 1);
+  });
+
+  it("runs an approved call, and closes one that the user walked away from", async () => {
+    const execute = vi.fn(async () => "Refunded");
+    const refund = define({ inputSchema: z.object({}), needsApproval: true, execute });
+    const { model, calls } = scripted((step) => (step % 2 ? say("Fine.") : call(step, "refund")), { Mock });
+    const agent = createAgent({ model, tools: { refund }, summarizeMemory: true });
+    const { approvalId } = (await run(agent, "Refund it")).messages[0].content.at(-1);
+    const approval = { type: "tool-approval-response", approvalId, approved: true };
+    expect((await run(agent, [{ role: "tool", content: [approval] }])).reports).toHaveLength(1);
+    expect(JSON.stringify(calls[1].prompt)).toContain("Refunded");
+    await run(agent, "Refund the other");
+    await run(agent, "Never mind");
+    expect(execute).toHaveBeenCalledTimes(1);
+    expect(roles(calls[3].prompt)).toBe("user assistant tool assistant user assistant tool user");
+  });
+});
+
+describe("memory", () => {
+  async function talk(agent, turns = 12) {
+    let result;
+    for (let turn = 0; turn < turns; turn++) result = await agent.generate(long(`Turn ${turn}`));
+    return result;
+  }
+
+  it("sends the whole history by default", async () => {
+    const { model, calls } = scripted(() => say("Noted."));
+    expect((await talk(createAgent({ model }))).reports).toEqual([]);
+    expect(calls.map(({ prompt }) => prompt.length).at(-1)).toBe(23);
+  });
+
+  it("writes its own summaries when it has no summarizer", async () => {
+    const { model, calls } = scripted(() => say("The customer awaits a parcel."));
+    const { reports } = await talk(createAgent({ model, summarizeMemory: true }));
+    expect(reports[0]).toMatchObject({ summarySource: "model" });
+    expect(calls).toHaveLength(13);
+  });
+
+  it("says where to raise the budget when the instructions fill its own", async () => {
+    const agent = createAgent({ model: () => "Hi", instructions: long("Rule").repeat(10), summarizeMemory: true });
+    await expect(agent.generate("Hello")).rejects.toThrow(/Set maxTokens to \d+.*createSummarizer/);
+  });
+
+  it("keeps the summary's tokens out of the stream, though one model writes both", async () => {
+    let summarizing = false;
+    const { model } = scripted(() => say(summarizing ? "The customer awaits a parcel." : "On its way."));
+    const agent = createAgent({ model, summarizeMemory: true });
+    const heard: string[] = [];
+    const onEvent = ({ type }) => {
+      heard.push(type);
+      summarizing = type === "start" || (summarizing && type !== "summary");
+    };
+    for (let turn = 0; turn < 10; turn++) {
+      const pieces: string[] = [];
+      for await (const piece of agent.stream(long("Hi"), { onEvent }).textStream) pieces.push(piece);
+      expect(pieces).toEqual(["On ", "its ", "way."]);
+    }
+    expect(heard).toContain("summary");
+  });
+
+  it("lets the model recall a summarized message of its own thread", async () => {
+    const recall = call(0, recallTool.name, { query: "doorbell" });
+    const { model } = scripted((step) => (step === 7 ? recall : say("Noted.")));
+    const agent = createAgent({ model, summarizeMemory: true, summarizer: small({ recall: "tool" }) });
+    await agent.generate("The doorbell is broken.");
+    await agent.thread("other").append({ role: "user", content: "My doorbell is purple." });
+    const { messages } = await talk(agent, 7);
+    expect(JSON.stringify(messages[1])).toContain("The doorbell is broken.");
+    expect(JSON.stringify(messages[1])).not.toContain("purple");
+  });
+
+  it("counts tool definitions toward contextWindow", async () => {
+    const tools = { lookUp: tool({ inputSchema: z.object({ id: z.string().describe(long("Id").repeat(4)) }) }) };
+    const summarizer = small({ contextWindow: 600 });
+    const agent = createAgent({ model: scripted(() => say("Hi")).model, tools, summarizeMemory: true, summarizer });
+    await expect(agent.generate("Hello")).rejects.toMatchObject({ setting: "contextWindow" });
+  });
+
+  it("corrects the count by reported usage only when no tools are in it", async () => {
+    for (const [tools, times] of [
+      [{}, 1],
+      [{ lookUp }, 0],
+    ] as const) {
+      const summarizer = small();
+      const calibrate = vi.spyOn(summarizer, "calibrate");
+      const { model } = scripted(() => say("Hi"), { inputTokens: 77 });
+      await createAgent({ model, tools, summarizeMemory: true, summarizer }).generate("Hello");
+      expect(calibrate.mock.calls.map(([, tokens]) => tokens)).toEqual(Array(times).fill(77));
+    }
+  });
+});
+
+describe("runs", () => {
+  it("take turns on a thread, even between agents, and do not hold up another thread", async () => {
+    const store = memoryStore();
+    const model = async ({ messages }) => (messages[0].content === "Hang" ? never() : `Seen ${messages.length}`);
+    const agents = [createAgent({ model, store }), createAgent({ model, store })];
+    void agents[0]?.generate("Hang", { threadId: "slow" });
+    const results = await Promise.all([...agents, ...agents].map((agent) => agent.generate("Hi")));
+    expect(results.map(({ text }) => text)).toEqual(["Seen 1", "Seen 3", "Seen 5", "Seen 7"]);
+  });
+
+  it("stop at maxSteps", async () => {
+    const { model, calls } = scripted((step) => call(step));
+    const result = await createAgent({ model, tools: { lookUp }, maxSteps: 3 }).generate("Go");
+    expect([result.finishReason, calls.length]).toEqual(["tool-calls", 3]);
+  });
+
+  it("throw from the stream when the model fails halfway, and store no half reply", async () => {
+    const error = new Error("Connection lost");
+    const agent = createAgent({ model: scripted(() => [...say("Half a"), { type: "error", error }]).model });
+    const read = async () => {
+      for await (const piece of agent.stream("Hi").textStream) expect("Half a").toContain(piece);
+    };
+    await expect(read()).rejects.toBe(error);
+    expect(roles(await agent.thread().history())).toBe("user");
+  });
+
+  it("finish when the reader leaves early", async () => {
+    const { textStream, result } = createAgent({ model: scripted(() => say("One two three")).model }).stream("Hi");
+    for await (const _ of textStream) break;
+    expect((await result).text).toBe("One two three");
+  });
+
+  it.each([" ", 7, [{ role: "robot", content: "Hi" }]].map((input) => [input]))(
+    "refuse %j unstored",
+    async (input: any) => {
+      const agent = createAgent({ model: () => "Hi" });
+      await expect(agent.generate(input)).rejects.toMatchObject({ code: "invalid_message" });
+      expect(await agent.thread().history()).toEqual([]);
+    },
+  );
+});
+
+describe("models", () => {
+  it("streams a LangChain model's answer", async () => {
+    const agent = createAgent({ model: new FakeListChatModel({ responses: ["Hola"] }) });
+    expect((await agent.stream("Hi").result).text).toBe("Hola");
+  });
+
+  it("tags files for a v4 model, and skips the parts that only v4 has", async () => {
+    const { model, calls } = scripted(() => [{ type: "ping" }, ...say("A dot.")], { Mock: MockLanguageModelV4 });
+    const data = new Uint8Array([1, 2, 3]);
+    const content = [{ type: "file" as const, data, mediaType: "application/pdf" }];
+    expect((await createAgent({ model }).stream([{ role: "user", content }]).result).text).toBe("A dot.");
+    expect(calls[0].prompt[0].content).toMatchObject([{ type: "file", data: { type: "data", data } }]);
+  });
+
+  it.each([
+    [{ summarizer: small() }, /summarizeMemory: true/],
+    [{ tools: { lookUp } }, /summarizer-node\/langchain/],
+    [{ summarizeMemory: true, summarizer: small({ recall: "tool" }) }, /need an AI SDK model/],
+    [{ tools: [lookUp] }, /tools by name/],
+    [{ model: "extractive" }, /needs a model that can answer/],
+    [{ sumarizeMemory: true }, /summarizeMemory/],
+  ])("refuses wrong options at creation: %#", (options: any, message) => {
+    expect(() => createAgent({ model: () => "Hi", ...options })).toThrow(message);
+  });
+});

@@ -1,0 +1,129 @@
+import type { ModelMessage } from "ai";
+import { Queues } from "../async.js";
+import { SummarizerError } from "../errors.js";
+import type { Model } from "../models/model.js";
+import { checkOptions, isCount, isStore, isText, oneOf, type Rules } from "../options.js";
+import type { Report, SummarizerEvent } from "../report.js";
+import { createSummarizer, type Summarizer } from "../summarizer.js";
+import { memoryStore } from "../threads/memory.js";
+import type { Store } from "../threads/store.js";
+import type { Thread } from "../threads/thread.js";
+import { TURN_RULES } from "../turn/options.js";
+import { agentModel } from "./model.js";
+
+export interface AgentOptions {
+  /** Answers the user. Only an AI SDK model can call tools. */
+  model: Exclude<Model, "extractive">;
+  /** The system prompt. It counts toward the summarizer's `maxTokens`, and is not stored. */
+  instructions?: string;
+  /** AI SDK tools, by name. */
+  tools?: Record<string, { inputSchema?: unknown }>;
+  /** Keeps the threads. By default, this agent's own memory. */
+  store?: Store;
+  /** Off, the default, sends the whole history. On, it uses `summarizer`, or else the agent's own model. */
+  summarizeMemory?: boolean;
+  summarizer?: Summarizer;
+  /** The most model calls for one input. By default 20. */
+  maxSteps?: number;
+}
+
+export interface RunOptions {
+  /** By default `"default"`. Give each conversation its own. */
+  threadId?: string;
+  /** Stops the run, which rejects with the signal's reason. Finished steps stay stored. */
+  signal?: AbortSignal;
+  /** Hears the summarizer's events for this run. An error that it throws is ignored. */
+  onEvent?: (event: SummarizerEvent) => void;
+}
+
+export interface AgentResult {
+  /** The text of the last step. */
+  text: string;
+  /** The model's, for the last step. `"tool-calls"` means that `maxSteps` was reached, or that a call awaits you. */
+  finishReason: string;
+  /** What the run added to the thread after the input. */
+  messages: ModelMessage[];
+  /** The summarizer's report for each step. None while `summarizeMemory` is off. */
+  reports: Report[];
+  /** Of the agent's model, over all steps. The summary model's is in `reports`. */
+  usage: { inputTokens: number | undefined; outputTokens: number | undefined };
+}
+
+/** The user's text, or AI SDK messages. An empty list takes up a run that failed. */
+export type AgentInput = string | ModelMessage[];
+
+export interface Agent {
+  generate(input: AgentInput, options?: RunOptions): Promise<AgentResult>;
+  /** The run goes on whether or not `textStream` is read. A failure reaches both. */
+  stream(input: AgentInput, options?: RunOptions): { textStream: AsyncIterable<string>; result: Promise<AgentResult> };
+  /** A conversation of this agent, to read, search, pin to or clear. */
+  thread(id?: string): Thread<ModelMessage>;
+}
+
+const isTool = (tool: unknown): boolean => "inputSchema" in Object(tool);
+const RULES: Rules<keyof AgentOptions> = {
+  model: [() => true, ""],
+  instructions: isText,
+  tools: [
+    (tools) => typeof tools === "object" && !Array.isArray(tools) && Object.values(Object(tools)).every(isTool),
+    "AI SDK tools by name, such as { getOrder: tool({ inputSchema, execute }) }",
+  ],
+  store: isStore,
+  summarizeMemory: oneOf(true, false),
+  summarizer: [(value) => typeof Object(value).thread === "function", "what createSummarizer returns"],
+  maxSteps: isCount(1),
+};
+const RUN_RULES: Rules<keyof RunOptions> = { threadId: isText, signal: TURN_RULES.signal, onEvent: TURN_RULES.onEvent };
+
+/** Agents that share a store take turns on its threads. */
+const runsByStore = new WeakMap<Store, Queues>();
+
+export function createAgent(given: AgentOptions): Agent {
+  const options = checkOptions(given, RULES, "createAgent");
+  const { instructions, tools = {}, store = memoryStore(), summarizeMemory = false, maxSteps = 20 } = options;
+  if (options.summarizer && !summarizeMemory) {
+    const message = "A summarizer was given, but summarizeMemory is off. Set summarizeMemory: true, or remove it.";
+    throw new SummarizerError("invalid_setting", message, { setting: "summarizeMemory" });
+  }
+  const needsTools = Object.keys(tools).length > 0 || options.summarizer?.settings.recall === "tool";
+  const { model, callsTools } = agentModel(options.model, { needsTools });
+  const summarizer = options.summarizer ?? createSummarizer({ model: options.model });
+  const runs = runsByStore.get(store) ?? new Queues();
+  runsByStore.set(store, runs);
+  const thread: Agent["thread"] = (id = "default") => summarizer.thread(id, { store });
+  const setup = { model, callsTools, instructions, tools, store, maxSteps };
+
+  async function run(input: AgentInput, how: RunOptions, onText?: (text: string) => void): Promise<AgentResult> {
+    const { threadId, ...rest } = checkOptions(how, RUN_RULES, onText ? "stream" : "generate");
+    const turn = { ...setup, ...rest, onText, thread: thread(threadId) };
+    const work = async (): Promise<AgentResult> =>
+      (await import("./run.js")).runAgent(input, summarizeMemory ? { ...turn, summarizer } : turn);
+    return runs.run(turn.thread.id, work, rest.signal).catch((error: unknown) => {
+      throw options.summarizer ? error : explainOwnBudget(error);
+    });
+  }
+
+  return {
+    thread,
+    generate: (input, how = {}) => run(input, how),
+    stream(input, how = {}) {
+      const { readable, writable } = new TransformStream<string, string>();
+      const writer = writable.getWriter();
+      // Writes fail once the reader has left, and the run goes on without it.
+      const result = run(input, how, (text) => void writer.write(text).catch(() => {}));
+      result.finally(() => void writer.close().catch(() => {})).catch(() => {});
+      async function* read(): AsyncGenerator<string> {
+        yield* readable;
+        await result;
+      }
+      return { textStream: read(), result };
+    },
+  };
+}
+
+/** The agent has no `maxTokens` of its own, so say where to set it. */
+function explainOwnBudget(error: unknown): unknown {
+  if (!(error instanceof SummarizerError) || error.setting !== "maxTokens") return error;
+  const message = `${error.message} Give createAgent a summarizer: createSummarizer({ model, maxTokens }).`;
+  return new SummarizerError(error.code, message, { cause: error, setting: error.setting });
+}

@@ -1,0 +1,107 @@
+import type { LanguageModelV3 } from "@ai-sdk/provider";
+import { generateText, type ModelMessage, type StepResult, stepCountIs, streamText, type ToolSet } from "ai";
+import { abortable } from "../async.js";
+import { SummarizerError } from "../errors.js";
+import type { Report } from "../report.js";
+import type { Summarizer } from "../summarizer.js";
+import type { Store } from "../threads/store.js";
+import type { Thread } from "../threads/thread.js";
+import type { AgentInput, AgentResult, RunOptions } from "./agent.js";
+import { closeWaitingCalls, joinUserTurns, readInput } from "./messages.js";
+import { describeTools, withRecall } from "./tools.js";
+
+interface Run extends Omit<RunOptions, "threadId"> {
+  model: LanguageModelV3;
+  callsTools: boolean;
+  instructions: string | undefined;
+  tools: object;
+  maxSteps: number;
+  store: Store;
+  thread: Thread<ModelMessage>;
+  /** Absent while `summarizeMemory` is off. */
+  summarizer?: Summarizer;
+  /** Given for a streamed run. */
+  onText: ((text: string) => void) | undefined;
+}
+
+/** One input through the AI SDK's tool loop. The thread is the truth: each step is stored, and the next read from it. */
+export async function runAgent(input: AgentInput, run: Run): Promise<AgentResult> {
+  const { thread, summarizer, instructions, onText, onEvent } = run;
+  const stop = new AbortController();
+  const signal = run.signal ? AbortSignal.any([run.signal, stop.signal]) : stop.signal;
+  const own = run.tools as ToolSet;
+  const tools = summarizer?.settings.recall && run.callsTools ? withRecall(own, thread) : own;
+  const hasTools = Object.keys(tools).length > 0;
+  const definitions = hasTools && summarizer?.settings.contextWindow ? await describeTools(tools) : undefined;
+  const reports: Report[] = [];
+  let added: ModelMessage[] = [];
+  let saving: Promise<void> = Promise.resolve();
+
+  async function prepare(): Promise<{ system?: string; messages: ModelMessage[] }> {
+    if (!summarizer) return { system: instructions, messages: joinUserTurns(await thread.history()) };
+    const prepared = await thread.prepare({ system: instructions, tools: definitions, signal, onEvent });
+    reports.push(prepared.report);
+    return { system: prepared.system, messages: joinUserTurns(prepared.messages) };
+  }
+
+  /** Takes all that the loop has produced. A run that has ended stores nothing: the next may have begun. */
+  function save(produced: ModelMessage[]): Promise<void> {
+    const fresh = produced.slice(added.length);
+    if (signal.aborted || fresh.length === 0) return saving;
+    added = produced;
+    saving = saving.then(() => thread.append(...fresh));
+    return saving;
+  }
+
+  const messages = await closeWaitingCalls(run.store, thread.id, readInput(input));
+  signal.throwIfAborted();
+  if (messages.length > 0) await thread.appendAll(messages);
+  const first = await prepare();
+  if (messages.length === 0 && (first.messages.at(-1)?.role ?? "assistant") === "assistant") {
+    throw new SummarizerError("invalid_message", "The input is empty, and nothing in the thread awaits a reply.");
+  }
+
+  const call = {
+    ...first,
+    model: run.model,
+    tools: hasTools ? tools : undefined,
+    stopWhen: stepCountIs(run.maxSteps),
+    abortSignal: signal,
+    allowSystemInMessages: true,
+    // Before the first step, the loop has produced something only if it ran a call that was approved.
+    async prepareStep(step: { stepNumber: number; messages: ModelMessage[] }) {
+      await save(step.messages.slice(first.messages.length));
+      if (step.stepNumber === 0 && added.length === 0) return first;
+      if (step.stepNumber === 0) reports.pop();
+      return prepare();
+    },
+    // The loop ignores an error here, so `saving` is awaited again before the next step and at the end.
+    onStepFinish({ response, usage }: StepResult<ToolSet>): Promise<void> {
+      const report = reports.at(-1);
+      if (report && !hasTools) summarizer?.calibrate(report, usage.inputTokens);
+      return save(response.messages);
+    },
+  };
+
+  async function stream(write: (text: string) => void): Promise<Ended> {
+    const result = streamText({ ...call, onError: ({ error }) => stop.abort(error) });
+    for await (const text of result.textStream) write(text);
+    return { text: await result.text, finishReason: await result.finishReason, totalUsage: await result.totalUsage };
+  }
+
+  try {
+    const { text, finishReason, totalUsage } = await abortable<Ended>(
+      onText ? stream(onText) : generateText(call),
+      signal,
+    );
+    const { inputTokens, outputTokens } = totalUsage;
+    return { text, finishReason, messages: added, reports, usage: { inputTokens, outputTokens } };
+  } catch (error) {
+    stop.abort(error);
+    throw error;
+  } finally {
+    await saving;
+  }
+}
+
+type Ended = Pick<AgentResult, "text" | "finishReason"> & { totalUsage: AgentResult["usage"] };
