@@ -18,8 +18,12 @@ export interface View extends RecordText {
 /** A summary and its facts, bound to the messages that it covers. Positions start after the system prompt. */
 export interface Checkpoint {
   covers: number;
+  /** Binds the messages that are covered or read, whichever are more. */
   hash: string;
-  /** How many of those the model has read. The rest wait for it to come back, and `standIn` speaks for them. */
+  /**
+   * How many messages the model has read. It is fewer than `covers` while the model is failing, and `standIn` speaks for
+   * the rest. It is more when the model has read ahead, so that the next cut needs no call.
+   */
   read: number;
   summary: string;
   standIn?: string;
@@ -89,10 +93,9 @@ const COUNTS: Shape = { covers: "count", read: "count", messages: "count", token
 
 function isCheckpoint(value: unknown): boolean {
   if (!has(value, COUNTS, { request: "count", note: "count" })) return false;
-  const { facts, view, read, covers, request = -1, note = -1 } = value as Checkpoint;
+  const { facts, view, covers, request = -1, note = -1 } = value as Checkpoint;
   return (
     has(value, { hash: "string", summary: "string" }, { standIn: "string" }) &&
-    read <= covers &&
     Math.max(request, note) < covers &&
     Array.isArray(facts) &&
     facts.every((fact) => has(fact, FACT)) &&

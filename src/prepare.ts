@@ -1,6 +1,7 @@
 import { type Checkpoint, readState, STATE_VERSION, type State } from "./checkpoint.js";
 import type { Engine } from "./engine.js";
 import { addPins } from "./facts/pins.js";
+import { unwrapBeside } from "./history/carried.js";
 import { openShelf } from "./history/lookup.js";
 import { openList } from "./history/open.js";
 import { replacedHistory } from "./history/replace.js";
@@ -53,7 +54,8 @@ export async function prepare<Message>(
   const { store, scope = "", signal } = options;
   const state = readState(options.state, "state");
   const pins = addPins(state.pins, options.pin ?? [], settings);
-  const { list, bind } = openList(messages, state, scope, engine);
+  const { beside, carried } = unwrapBeside(options.system, state, engine);
+  const { list, bind } = openList(messages, state, scope, engine, carried);
   const whole = messages.slice();
   const shelf = store && openShelf(store, scope, settings);
 
@@ -62,12 +64,13 @@ export async function prepare<Message>(
       (a, b) => a.messages - b.messages,
     );
     const { conversation, matching } = bind(offered, pins, shelf);
-    const { checkpoint, draft, window, report, system, messages: input } = await runTurn(engine, conversation, options);
+    const outcome = await runTurn(engine, conversation, { ...options, system: beside });
+    const { checkpoint, draft, window, report, system, messages: input } = outcome;
     const changed = checkpoint !== undefined && checkpoint.view !== conversation.checkpoint?.view;
     if (changed && checkpoint.covers > 0) await shelf?.save(checkpoint);
 
     // History is replaced only once the model has read all that would go.
-    const replaces = settings.outputMessagesKey === "messages" && checkpoint && checkpoint.read === checkpoint.covers;
+    const replaces = settings.outputMessagesKey === "messages" && checkpoint && checkpoint.read >= checkpoint.covers;
     const role = system === undefined ? settings.summaryRole : "user";
     const history =
       replaces && (checkpoint.covers > 0 || changed)

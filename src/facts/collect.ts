@@ -39,7 +39,7 @@ export function collectFacts(items: Item[], first: number, { patterns = [], pin 
     for (const { entry } of exchange) {
       const speaker = entry.role === "tool" ? "user" : entry.role;
       const sourceOf = (part: Part): [string, number] => {
-        if (part.type === "call") return [`assistant called ${part.name}`, SOURCE_WEIGHTS.call];
+        if (part.type === "call") return [`tool ${part.name}`, SOURCE_WEIGHTS.call];
         if (part.type === "result") return [`tool ${names?.get(part) ?? part.name ?? "result"}`, SOURCE_WEIGHTS.result];
         return [speaker, speaker === "user" ? SOURCE_WEIGHTS.user : SOURCE_WEIGHTS.assistant];
       };

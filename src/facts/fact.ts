@@ -5,7 +5,7 @@ export interface Fact {
   text: string;
   /** Its JSON key. */
   key?: string;
-  /** The identifier of the JSON object that it is in, and that of the whole document. */
+  /** The identifier of its row in a JSON list, and that of the whole document. */
   row?: string;
   subject?: string;
   /** Who said it: `user`, `assistant`, a tool's name, or `pinned`. */

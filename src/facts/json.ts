@@ -24,7 +24,7 @@ function parse(text: string): unknown {
 
 function kindOf(value: string, key: string, patterns: RegExp[]): Kind | undefined {
   if (!value || value.length > 500 || holdsMask(maskSecrets(value))) return undefined;
-  const words = key.replace(/([a-z])([A-Z])/g, "$1_$2");
+  const words = spaced(key);
   if (/^-?\d+(\.\d+)?$/.test(value) && MONEY_KEY.test(words)) return "amount";
   const [found] = findValues(value, patterns);
   if (found?.value === value) return found.kind;
@@ -32,12 +32,30 @@ function kindOf(value: string, key: string, patterns: RegExp[]): Kind | undefine
   return /^(?=.*[A-Z]{3})[A-Z]{5,12}$/.test(value) && /^\d*$/.test(key) ? "id" : undefined;
 }
 
+/** Tools list prices, timestamps and bare numbers by the dozen, and few are ever asked for again. */
+function weightOf(kind: Kind, value: string, key: string, depth: number): number {
+  if (kind === "date") return value.includes("T") ? 0.4 : 3.5;
+  if (kind === "amount") return depth <= 1 || /refund|discount|reembolso|descuento|total/i.test(key) ? 3 : 0.6;
+  return kind === "id" && /^\d{1,5}$/.test(value) && !ID_KEY.test(spaced(key)) ? 1 : KIND_WEIGHTS[kind];
+}
+
+function spaced(key: string): string {
+  return key.replace(/([a-z])([A-Z])/g, "$1_$2");
+}
+
 /** The values in a JSON document, each with its key. Returns `undefined` for any other text. */
 export function jsonMentions(text: string, patterns: RegExp[]): Mention[] | undefined {
   const root = parse(text);
   if (root === undefined) return undefined;
   const mentions: Mention[] = [];
-  let subject: string | undefined;
+  const fieldsOf = (node: unknown): [string, unknown][] =>
+    typeof node === "object" && node ? Object.entries(node).filter(([name]) => !isSecretKey(name)) : [];
+  const idOf = (node: unknown): string | undefined =>
+    fieldsOf(Array.isArray(node) ? undefined : node).find(
+      (field): field is [string, string] =>
+        typeof field[1] === "string" && kindOf(field[1], field[0], patterns) === "id",
+    )?.[1];
+  const subject = idOf(root);
 
   const walk = (node: unknown, key: string, parent: string, row: string | undefined, depth: number): void => {
     if (typeof node === "string") {
@@ -51,23 +69,20 @@ export function jsonMentions(text: string, patterns: RegExp[]): Mention[] | unde
         return;
       }
       const loose = kind === "amount" || kind === "date";
-      const weight = kind === "date" ? (node.includes("T") ? 0.4 : 2.5) : kind === "amount" ? 0.6 : KIND_WEIGHTS[kind];
+      const weight = weightOf(kind, node, key, depth);
       mentions.push({ value: node, text: node, key: label, row, subject, weight, ...(loose && { loose }) });
     } else if (Array.isArray(node) && depth < DEEPEST) {
-      for (const child of node) walk(child, key, parent, row, depth + 1);
-    } else if (typeof node === "object" && node !== null && depth < DEEPEST) {
-      const fields = Object.entries(node).filter(([name]) => !isSecretKey(name));
-      const own = fields.find(([name, value]) => typeof value === "string" && kindOf(value, name, patterns) === "id");
-      if (depth === 0) subject = own?.[1];
-      for (const [name, value] of fields) {
+      for (const child of node) walk(child, key, parent, idOf(child) ?? row, depth + 1);
+    } else if (depth < DEEPEST) {
+      for (const [name, value] of fieldsOf(node)) {
         // An object may be keyed by identifiers, which are values and not labels.
         const keyed = typeof value === "object" && findValues(name)[0]?.value === name;
         if (keyed) walk(name, key, parent, name, depth + 1);
         if (keyed) walk(value, key, parent, name, depth + 1);
-        else walk(value, name.replace(/\s+/g, " ").slice(0, 60), key, own?.[1] ?? row, depth + 1);
+        else walk(value, name.replace(/\s+/g, " ").slice(0, 60), key, row, depth + 1);
       }
     }
   };
-  walk(root, "", "", undefined, 0);
+  walk(root, "", "", subject, 0);
   return mentions;
 }

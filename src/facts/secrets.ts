@@ -11,6 +11,9 @@ const DECLARED = new RegExp(
     `("[^"\\n]{1,200}"|[^\\s，。]{3,2000})`,
   "giu",
 );
+/** Words after which the value is no longer the secret's: "my password fails and the order is…", "clave de rastreo". */
+const OTHER_THING =
+  /\b(order|booking|ticket|invoice|tracking|reference|pedido|reserva|factura|rastreo|seguimiento|env[íi]o)\b/i;
 const KEY_SHAPE =
   /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[^-]*(?:-----END [A-Z ]*-----)?|\b(?:[sr]k[-_][\w-]{12,}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{16,}|xox[a-z]-[\w-]{10,}|AKIA[A-Z\d]{16}|AIza[\w-]{30,}|hf_\w{20,}|whsec_\w{16,}|eyJ[\w-]{8,}\.[\w.-]{16,}|Bearer [\w.~+/=-]{12,})|(?<=:\/\/)[^\s/@:]{1,100}:[^\s/@]{1,200}(?=@)|(?<=[?&](?:key|sig|signature|X-Amz-Signature|auth)=)[^\s&]+/g;
 const CARD = /(?<![\w-])[2-6]\d{3}(?:\d{9,15}|(?:[ -]\d{4}){3}|[ -]\d{6}[ -]\d{4,5})(?![\w-])/g;
@@ -29,7 +32,7 @@ function passesLuhn(number: string): boolean {
 export function maskSecrets(text: string): string {
   return text
     .replace(KEY_SHAPE, MASK)
-    .replace(DECLARED, `$1$2${MASK}`)
+    .replace(DECLARED, (all, name, between) => (OTHER_THING.test(between) ? all : name + between + MASK))
     .replace(CARD, (number) => (passesLuhn(number) ? MASK : number));
 }
 

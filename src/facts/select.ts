@@ -2,7 +2,7 @@ import type { CountTokens } from "../tokens/counter.js";
 import { FACTS_HEADING } from "../window/record.js";
 import { PINNED } from "./collect.js";
 import type { Fact } from "./fact.js";
-import { worth } from "./ledger.js";
+import { WEIGHTY, worth } from "./ledger.js";
 import { occursIn } from "./values.js";
 import { writeFacts } from "./write.js";
 
@@ -19,10 +19,14 @@ export interface Scene {
   now: number;
 }
 
+/** Every token of facts brings the next summary closer, so those needed less than this get only a part of the room. */
+const MINOR_NEED = 1.4;
+const MINOR_SHARE = 0.25;
+
 /** An amount that was offered is not covered by the same amount standing for something else, so it needs its words. */
 function isShown({ value, text, loose, key, weight }: Fact, shown: string): boolean {
   if (!occursIn(shown, value)) return false;
-  if (!loose || key || weight < 6) return true;
+  if (!loose || key || weight < WEIGHTY) return true;
   const word = text
     .slice(0, text.indexOf(value))
     .match(/\p{L}{4,}/gu)
@@ -30,62 +34,68 @@ function isShown({ value, text, loose, key, weight }: Fact, shown: string): bool
   return !word || shown.toLowerCase().includes(word.toLowerCase());
 }
 
-/** Lists the facts likeliest to be needed that fit in `tokens`, heading included. */
-export function selectFacts(facts: Fact[], { visible, now }: Scene, tokens: number, count: CountTokens): Selection {
-  const hidden = facts.filter((fact) => !isShown(fact, visible));
-  const spoken = new Map(facts.map((fact) => [fact.value, fact.score]));
+/** Best first, for their length. A value gains when it belongs to something that is being talked about. */
+function rank(
+  hidden: Fact[],
+  all: Fact[],
+  { visible, now }: Scene,
+  count: CountTokens,
+): { fact: Fact; need: number }[] {
+  const scores = new Map(all.map(({ value, score }) => [value, score]));
   const interest = (id: string | undefined): number =>
-    id === undefined ? 0 : occursIn(visible, id) ? 1 : Math.min(1, (spoken.get(id) ?? 0) / 12);
-  const need = (fact: Fact): number =>
-    (worth(fact, now) * (1 + interest(fact.subject) + (fact.row === fact.value ? 0 : interest(fact.row) / 2))) /
-    (fact.source === PINNED ? 1 : Math.sqrt(count(fact.text) + 2));
-  const ranked = hidden
-    .map((fact) => ({ fact, need: need(fact) }))
-    .sort((a, b) => b.need - a.need || b.fact.at - a.fact.at);
+    id === undefined ? 0 : occursIn(visible, id) ? 1 : Math.min(1, (scores.get(id) ?? 0) / 12);
+  const rated = hidden.map((fact) => {
+    const need =
+      worth(fact, now) * (1 + interest(fact.subject) + (fact.row === fact.value ? 0 : interest(fact.row) / 2));
+    return { fact, need, merit: fact.source === PINNED ? need : need / Math.sqrt(count(fact.text) + 2) };
+  });
+  return rated.sort((a, b) => b.merit - a.merit || b.fact.at - a.fact.at);
+}
 
+/** Lists the facts likeliest to be needed that fit in `tokens`, heading included. */
+export function selectFacts(facts: Fact[], scene: Scene, tokens: number, count: CountTokens): Selection {
+  const hidden = facts.filter((fact) => !isShown(fact, scene.visible));
+  const order = new Map(facts.map((fact, index) => [fact, index]));
+  // With one order in the whole conversation, there is no need to say which one a value belongs to.
+  const named = new Set(facts.flatMap(({ subject }) => subject ?? [])).size > 1;
   const picked: Fact[] = [];
-  const opened = new Set<string>();
+  const written = new Set<string>();
   let shown = "";
-  let free = tokens - count(FACTS_HEADING);
-  for (const { fact } of ranked) {
-    if (free < 3) break;
-    // An amount or a date means nothing without the thing that it belongs to.
-    const orphan = fact.loose && fact.row !== undefined && fact.row !== fact.subject && !occursIn(shown, fact.row);
-    if (isShown(fact, shown)) continue;
-    const owner = orphan ? facts.find(({ value }) => value === fact.row) : undefined;
-    const added = owner ? [{ ...owner, ...placeOf(fact), text: owner.value }, fact] : [fact];
-    const line = `${fact.at} ${fact.source}`;
-    const label = opened.has(`${line} ${fact.key}`) ? "" : (fact.key ?? "");
-    const head = opened.has(line) ? "" : `\n- ${fact.source} ${fact.subject ?? ""}`;
-    const cost = count(`${head}, ${label} ${added.map(({ text }) => text).join(", ")}`);
-    if (cost > free) continue;
-    free -= cost;
+  let used = count(FACTS_HEADING);
+  for (const { fact, need } of rank(hidden, facts, scene, count)) {
+    if (used + 3 > tokens) break;
+    if ((need < MINOR_NEED && used > tokens * MINOR_SHARE) || isShown(fact, shown)) continue;
+    const added = [...ownerOf(fact, facts, shown), fact];
+    const subject = (named && fact.subject) || "";
+    const labels = [`\n- ${fact.source}:`, `| ${subject}`, fact.key ?? ""];
+    const marks = [fact.source, `${fact.at} ${fact.source}`, `${fact.at} ${fact.source} ${fact.key}`];
+    const texts = added.map(({ text }) => text);
+    const cost = count([...labels.filter((_, at) => !written.has(marks[at] ?? "")), `${texts.join(", ")},`].join(" "));
+    if (used + cost > tokens) continue;
+    used += cost;
+    for (const one of added) if (!order.has(one)) order.set(one, (order.get(fact) ?? 0) - 0.5);
+    for (const mark of marks) written.add(mark);
     picked.push(...added);
-    opened.add(line).add(`${line} ${fact.key}`);
-    shown += `\n${added.map(({ text }) => text).join("\n")}\n${fact.subject ?? ""}`;
+    shown += `\n${texts.join("\n")}\n${subject}`;
   }
 
-  const order = new Map(facts.map((fact, index) => [fact, index]));
-  const place = (fact: Fact, index: number): number =>
-    order.get(fact) ?? (order.get(picked[index + 1] as Fact) ?? 0) - 0.5;
+  // The costs above are estimates, and this is the real one.
   const write = (): string =>
     writeFacts(
-      picked
-        .map((fact, index) => ({ fact, place: place(fact, index) }))
-        .sort((a, b) => a.place - b.place)
-        .map(({ fact }) => fact),
+      picked.toSorted((a, b) => (order.get(a) ?? 0) - (order.get(b) ?? 0)),
+      named,
     );
   let text = write();
   while (text && count(FACTS_HEADING) + count(text) > tokens) {
     picked.pop();
     text = write();
   }
-  return {
-    text,
-    omitted: new Set(hidden.filter(({ value }) => !occursIn(text, value)).map(({ value }) => value)).size,
-  };
+  return { text, omitted: new Set(hidden.flatMap(({ value }) => (occursIn(text, value) ? [] : [value]))).size };
 }
 
-function placeOf({ at, source, row, subject }: Fact): Partial<Fact> {
-  return { at, source, row, subject };
+/** An amount or a date means nothing without the identifier of its row, so that goes before it unless it is listed. */
+function ownerOf(fact: Fact, facts: Fact[], shown: string): Fact[] {
+  const { loose, row, subject } = fact;
+  if (!loose || row === undefined || row === subject || occursIn(shown, row)) return [];
+  return [{ ...fact, value: row, text: row, key: facts.find(({ value }) => value === row)?.key ?? "id" }];
 }

@@ -1,32 +1,48 @@
 import { defuse } from "../window/record.js";
 import type { Fact } from "./fact.js";
 
-/** Facts from one source, in their order. A key is not repeated, and `;` opens the next JSON object. */
+/** Splits a list wherever `keyOf` changes. */
+function runs<Value>(values: Value[], keyOf: (value: Value) => unknown): [Value, ...Value[]][] {
+  const groups: [Value, ...Value[]][] = [];
+  for (const value of values) {
+    const open = groups.at(-1);
+    if (open && keyOf(open[0]) === keyOf(value)) open.push(value);
+    else groups.push([value]);
+  }
+  return groups;
+}
+
+/** Facts of one message, in their order. JSON objects are rows, and a row with the keys of the last does not repeat them. */
 export function writeValues(facts: Fact[]): string {
+  const distinct = runs(facts, ({ text, key, row }) => `${text}\n${key}\n${row}`).map(([fact]) => fact);
   let line = "";
-  let last: Fact | undefined;
-  for (const fact of facts) {
-    if (last && last.text === fact.text && last.key === fact.key && last.row === fact.row) continue;
-    if (last) line += !fact.key ? " … " : last.key === fact.key || last.row === fact.row ? ", " : "; ";
-    line += fact.key && last?.key !== fact.key ? `${fact.key} ${fact.text}` : fact.text;
-    last = fact;
+  let lastKeys: (string | undefined)[] = [];
+  for (const row of runs(distinct, (fact) => fact.row)) {
+    const keyed = runs(row, ({ key }) => key);
+    const known = keyed.every(([{ key }], at) => key === lastKeys[at]);
+    const cells = keyed.map((same) => {
+      const texts = same.map(({ text }) => text).join(same[0].key ? ", " : " … ");
+      return same[0].key && !known ? `${same[0].key} ${texts}` : texts;
+    });
+    line += `${line && (known && lastKeys.length === 1 ? ", " : "; ")}${cells.join(known ? " " : ", ")}`;
+    if (!known) lastKeys = keyed.map(([{ key }]) => key);
   }
   return line;
 }
 
-/** A line for each message, newest first, so that a correction comes ahead of what it corrects. */
-export function writeFacts(facts: Fact[]): string {
-  const lines = new Map<string, Fact[]>();
-  for (const fact of facts.toSorted((a, b) => b.at - a.at)) {
-    const key = `${fact.at} ${fact.source}`;
-    const line = lines.get(key) ?? [];
-    lines.set(key, line);
-    line.push(fact);
-  }
-  const write = (line: Fact[]): string => {
-    const { source, subject } = line[0] as Fact;
-    const about = subject && !line.some(({ value }) => value === subject) ? ` (${subject})` : "";
-    return `- ${source}${about}: ${writeValues(line)}`.replace(/[\r\n]+/g, " ");
+/** A line for each speaker or tool in turn, newest first, so that a correction comes ahead of what it corrects. */
+export function writeFacts(facts: Fact[], withSubjects: boolean): string {
+  const writeMessage = (own: [Fact, ...Fact[]]): string => {
+    const { subject } = own[0];
+    const named = !withSubjects || subject === undefined || own.some(({ value }) => value === subject);
+    return named ? writeValues(own) : `(${subject}) ${writeValues(own)}`;
   };
-  return defuse([...lines.values()].map(write).join("\n"));
+  const lines = runs(
+    facts.toSorted((a, b) => b.at - a.at),
+    ({ source }) => source,
+  ).map((own) => {
+    const messages = runs(own, ({ at, subject }) => `${at} ${subject}`).map(writeMessage);
+    return `- ${own[0].source}: ${messages.join(" | ")}`.replace(/[\r\n]+/g, " ");
+  });
+  return defuse(lines.join("\n"));
 }

@@ -3,7 +3,7 @@ import type { Conversation } from "../conversation.js";
 import type { Engine } from "../engine.js";
 import { SummarizerError } from "../errors.js";
 import { shapeOf } from "../window/window.js";
-import { inherit, unwrap } from "./carried.js";
+import { inherit, type Unwrapped, unwrap } from "./carried.js";
 import { readItem } from "./item.js";
 import type { MessageList } from "./list.js";
 import type { Shelf } from "./lookup.js";
@@ -14,19 +14,26 @@ export interface OpenList {
   bind(offered: Checkpoint[], pins: string[], shelf?: Shelf): { conversation: Conversation; matching: Checkpoint[] };
 }
 
-/** Reads the messages that a caller holds. */
-export function openList(messages: readonly unknown[], state: State, scope: string, engine: Engine): OpenList {
+/** Reads the messages that a caller holds. `fromSystem` is a record that came in a system prompt beside them. */
+export function openList(
+  messages: readonly unknown[],
+  state: State,
+  scope: string,
+  engine: Engine,
+  fromSystem?: Unwrapped["carried"],
+): OpenList {
   if (!Array.isArray(messages)) {
     const example = '[{ role: "user", content: "Hello" }]';
     throw new SummarizerError("invalid_message", `The conversation must be a list of messages, such as ${example}.`);
   }
-  const { system, body, carried } = unwrap(messages, state, engine);
+  const { system, body, carried = fromSystem } = unwrap(messages, state, engine);
   const list = engine.readList(body, system.length, carried ? JSON.stringify([scope, carried.record]) : scope);
 
   function bind(offered: Checkpoint[], pins: string[], shelf?: Shelf): ReturnType<OpenList["bind"]> {
-    const own = offered.filter(
-      ({ covers, hash, view }) => list.cutsAt(covers, view?.since) && list.hash(covers) === hash,
-    );
+    const own = offered.filter(({ covers, read, hash, view }) => {
+      const bound = Math.max(covers, read);
+      return bound <= list.length && list.cutsAt(covers, view?.since) && list.hash(bound) === hash;
+    });
     const shape = shapeOf({ settings: engine.settings, conversation: { ...list, pins } });
     const inherited = carried && inherit(carried, list.hash(0), shape);
     const conversation: Conversation = {

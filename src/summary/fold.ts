@@ -8,7 +8,7 @@ import type { Budget } from "../window/budget.js";
 import { hasNote, isRequest } from "../window/exchanges.js";
 import type { Task } from "./caller.js";
 import { extendSummary } from "./extend.js";
-import { pickSentences, type Source } from "./extractive.js";
+import { pickSentences } from "./extractive.js";
 
 export interface Fold extends Task {
   engine: Engine;
@@ -16,6 +16,8 @@ export interface Fold extends Task {
   budget: Budget;
   focus?: string | undefined;
   background?: boolean;
+  /** How far the model is to read, if that is past the cut. */
+  readTo?: number;
 }
 
 /** More facts are remembered than shown, since which of them matter changes with the conversation. */
@@ -24,53 +26,30 @@ const LEAST_LEDGER = 200;
 /** Moves the cut to `covers`: the only step that calls a model. It changes nothing, and returns the next checkpoint. */
 export async function fold(base: Checkpoint, covers: number, work: Fold): Promise<Checkpoint> {
   const { engine, conversation, budget, log, background = false } = work;
-  const { settings, counter, writer } = engine;
-  const resting = writer?.resting && settings.onModelError === "fallback";
-  const unread = await conversation.read([[resting ? base.covers : base.read, covers]]);
-  const leaving = unread.filter(({ position }) => position >= base.covers);
+  const { facts: options } = engine.settings;
+  const leaving = await conversation.read([[base.covers, covers]]);
   const messages = base.messages + leaving.length;
-  const fresh = settings.facts
-    ? collectFacts(leaving, base.messages, settings.facts === true ? {} : settings.facts)
-    : [];
+  const fresh = options ? collectFacts(leaving, base.messages, options === true ? {} : options) : [];
   const { facts, dropped } = mergeFacts(
     base.facts,
     fresh,
     messages,
     Math.max(LEAST_LEDGER, Math.floor(budget.facts / 3)),
   );
-  log.emit({ type: "start", messages: unread.length, background });
 
-  let { summary, read } = base;
-  let standIn: string | undefined;
-  if (!writer) {
-    summary = pickSentences([{ label: "", text: summary }, ...sourcesOf(unread)], budget.summary, counter.text);
-    read = covers;
-  } else if (!resting) {
-    const extended = await extendSummary(summary, unread, {
-      ...work,
-      settings,
-      counter,
-      writer,
-      limit: budget.summary,
-    });
-    summary = extended.summary;
-    read += extended.read;
-  }
-  if (read < covers) {
-    const sources = sourcesOf(leaving.filter(({ position }) => position >= read));
-    const free = budget.summary - counter.text(summary) - 2;
-    standIn = free > 0 ? pickSentences([{ label: "", text: base.standIn ?? "" }, ...sources], free, counter.text) : "";
-  }
-
+  const { summary, read } = await summarize(base, covers, leaving, work);
+  const unread = leaving.filter(({ position }) => position >= read);
+  const free = budget.summary - engine.counter.text(summary) - 2;
+  const standIn = read < covers && free > 0 && extract(base.standIn ?? "", unread, free, engine);
   const request = leaving.findLast(isRequest)?.position ?? base.request;
   const note = leaving.findLast(hasNote)?.position ?? base.note;
   const checkpoint: Checkpoint = {
     covers,
-    hash: conversation.hash(covers),
+    hash: conversation.hash(Math.max(covers, read)),
     read,
     summary,
     ...(standIn && { standIn }),
-    source: writer ? "model" : "extractive",
+    source: engine.writer ? "model" : "extractive",
     messages,
     tokens: base.tokens + tokensOf(leaving),
     facts,
@@ -79,13 +58,38 @@ export async function fold(base: Checkpoint, covers: number, work: Fold): Promis
     ...(note !== undefined && note > (request ?? -1) && { note }),
     ...(base.forced && { forced: true }),
   };
-  if (read === covers || leaving.length > 0) log.emit({ type: "summary", summary: summaryOf(checkpoint), background });
+  if (read > base.read || unread.length > 0) log.emit({ type: "summary", summary: summaryOf(checkpoint), background });
   return checkpoint;
 }
 
-function sourcesOf(items: Item[]): Source[] {
-  return items.map(({ entry }) => ({
+/** Has the model read on from where it stopped, and says how far it got. */
+async function summarize(
+  base: Checkpoint,
+  covers: number,
+  leaving: Item[],
+  work: Fold,
+): Promise<Pick<Checkpoint, "summary" | "read">> {
+  const { engine, conversation, budget, log, background = false, readTo = covers } = work;
+  const { settings, counter, writer } = engine;
+  if (base.read >= covers || (writer?.resting && settings.onModelError === "fallback")) return base;
+  const end = writer ? readTo : covers;
+  const unread = base.read === base.covers && end === covers ? leaving : await conversation.read([[base.read, end]]);
+  log.emit({ type: "start", messages: unread.length, background });
+  if (!writer) return { summary: extract(base.summary, unread, budget.summary, engine), read: covers };
+  const { summary, read } = await extendSummary(base.summary, unread, {
+    ...work,
+    settings,
+    counter,
+    writer,
+    limit: budget.summary,
+  });
+  return { summary, read: base.read + read };
+}
+
+function extract(earlier: string, items: Item[], tokens: number, { counter }: Engine): string {
+  const said = items.map(({ entry }) => ({
     label: entry.role === "assistant" ? "Assistant: " : "User: ",
     text: textOf(entry),
   }));
+  return pickSentences([{ label: "", text: earlier }, ...said], tokens, counter.text);
 }

@@ -74,7 +74,7 @@ export function createThread<Message>(engine: Engine, store: Store, id: string):
     if (now.revision !== opened.record.revision && shown(current) !== shown(state)) return false;
 
     const system = conversation.system.length;
-    const deletes = engine.settings.outputMessagesKey === "messages" && checkpoint.read === checkpoint.covers;
+    const deletes = engine.settings.outputMessagesKey === "messages" && checkpoint.read >= checkpoint.covers;
     const removed = deletes ? checkpoint.covers : (state.thread?.removed ?? 0);
     const keep = [checkpoint.request ?? [], checkpoint.note ?? []].flat().map((position) => position + system);
     const carried = checkpoint.view?.carries ? keep : [];

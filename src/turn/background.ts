@@ -32,7 +32,8 @@ export function startDraft(current: Candidate, turn: Turn): void {
   const { checkpoint, tail } = current;
   const covers = nextCut(current, turn, budget.keep / 2);
   const gain = tokensOf(tail.filter(({ position }) => position < covers));
-  if (engine.writer?.resting || (gain < budget.keep && checkpoint.read === checkpoint.covers)) return;
+  const worthwhile = covers > checkpoint.read && (gain >= budget.keep || checkpoint.read < checkpoint.covers);
+  if (!worthwhile || engine.writer?.resting) return;
   const log = turn.log.fork();
   engine.drafts.start(conversation.hash(covers), log, async () => {
     const draft = await fold(checkpoint, covers, { engine, conversation, budget, log, background: true });

@@ -27,8 +27,10 @@ export async function settle(turn: Turn): Promise<Settled> {
   };
   const write = async (covers: number): Promise<void> => {
     const { checkpoint } = current;
-    waited ||= engine.writer?.resting === false;
-    const next = await fold(checkpoint, covers, turn);
+    const calls = covers > checkpoint.read;
+    waited ||= calls && engine.writer?.resting === false;
+    const readTo = calls && willCrowd(current.tail, turn) ? conversation.length : covers;
+    const next = await fold(checkpoint, covers, { ...turn, readTo });
     if (next.covers > checkpoint.covers || next.read > checkpoint.read) await adopt(next);
   };
   /** The model missed some messages, and may be back. */
@@ -87,6 +89,17 @@ async function open(checkpoint: Checkpoint, { conversation, settings }: Turn, kn
     known?.filter(({ position }) => position >= covers) ?? (await conversation.read([[covers, conversation.length]]));
   const positions = view?.carries || needsRequest(tail, settings) ? [request ?? [], note ?? []].flat() : [];
   return { checkpoint, tail, request: await conversation.read(positions.map((at) => [at, at + 1])) };
+}
+
+/**
+ * Whether the newest exchange holds results so large that it will have to go at the next step. The model then reads it
+ * with the rest, which saves that step a call. A replaced history has no way to say that a message was read.
+ */
+function willCrowd(tail: Item[], { settings, budget, conversation }: Turn): boolean {
+  if (settings.outputMessagesKey === "messages" || conversation.replaced) return false;
+  const last = groupExchanges(tail).at(-1) ?? [];
+  const answered = last.at(-1)?.entry.role === "tool" && pairCalls(last).unanswered.size === 0;
+  return answered && tokensOf(last) > budget.room / 5;
 }
 
 /** The last resort, for an exchange with more parts than the window can hold. A call that has yet to run must stay. */

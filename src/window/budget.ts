@@ -52,7 +52,7 @@ export function planBudget(settings: Settings, counter: Counter, fixed: Fixed): 
     room,
     frame,
     summary,
-    facts: settings.facts ? Math.min(2000, share(recalls ? 0.15 : 0.4)) : 0,
+    facts: settings.facts ? Math.min(2000, share(recalls ? 0.15 : 0.6)) : 0,
     recall: recalls ? Math.min(4000, share(0.5)) : 0,
     keep: share(recalls ? 0.08 : 0.15),
   };

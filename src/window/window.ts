@@ -39,7 +39,7 @@ export interface Stage {
 }
 
 /** The share of their budget that facts keep even when a message must be shortened for it. */
-const LEAST_FACTS = 0.6;
+const LEAST_FACTS = 0.4;
 
 export function shapeOf({ settings, conversation }: Pick<Stage, "settings" | "conversation">): string {
   const { maxTokens, maxSummaryTokens, facts, recall, summaryRole } = settings;
@@ -88,8 +88,8 @@ export function tryWindow(candidate: Candidate, stage: Stage): Window | undefine
   const summary = clipAtSentence(summaryOf(checkpoint), budget.summary, counter.text);
   const spare = free - (checkpoint.messages > 0 ? budget.frame + counter.text(summary) : 0);
   if (spare < 0) return undefined;
-  const facts = listFacts(checkpoint, summary, items, Math.min(budget.facts, spare), stage);
-  if (facts.omitted > 0 && spare < budget.facts) return undefined;
+  const facts = listFacts(checkpoint, summary, items, budget.facts, stage);
+  if (factsTokens(facts.text, counter) > spare) return undefined;
   const fixed = fixView(checkpoint, { summary, facts: facts.text, omitted: facts.omitted, carries }, stage);
   return { checkpoint: fixed, originals, items, squeezed: false };
 }

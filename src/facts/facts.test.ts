@@ -1,0 +1,178 @@
+import { describe, expect, test } from "vitest";
+import { createSummarizer } from "../index.js";
+import { jsonMentions } from "./json.js";
+
+const forgetful = async () => "They talked about several things.";
+const user = (content) => ({ role: "user", content });
+const assistant = (content) => ({ role: "assistant", content });
+const lookup = (name, result) => [
+  {
+    role: "assistant",
+    content: null,
+    tool_calls: [{ id: "c", type: "function", function: { name, arguments: "{}" } }],
+  },
+  { role: "tool", tool_call_id: "c", content: typeof result === "string" ? result : JSON.stringify(result) },
+];
+const chatter = (turns, say = () => "") =>
+  Array.from({ length: turns }, (_, turn) => [
+    user(`Cuéntame algo más sobre zapatillas para correr por la montaña cuando llueve mucho. ${say(turn)}`),
+    assistant("Busca una suela con buen agarre y una membrana que deje salir el sudor, y pruébalas por la tarde."),
+  ]).flat();
+
+async function play(opening, options = {}, rest = chatter(40)) {
+  const summarizer = createSummarizer({ model: forgetful, ...options });
+  const all = [...opening, ...rest, user("¿Qué me ofrecisteis?")];
+  let result;
+  let history = [];
+  for (const message of all) {
+    history = [...history, message];
+    if (message.role !== "user") continue;
+    result = await summarizer.prepare(history, { state: options.outputMessagesKey ? undefined : result?.state });
+    history = result.history;
+  }
+  return {
+    ...result,
+    input: result.messages.map(({ content }) => content).join("\n"),
+    facts: result.report.facts.join("\n"),
+  };
+}
+
+const claim = [
+  user("Quiero reclamar el pedido PED-48213, llegó roto."),
+  ...lookup("buscar_pedido", {
+    pedido: "PED-48213",
+    total: 89.9,
+    envio: { seguimiento: "ES0099887766", entrega: "2026-03-02" },
+  }),
+  assistant("Lo siento. Te ofrezco un vale de 15 € por las molestias."),
+];
+
+describe("exact values survive", () => {
+  test("any number of rounds, with their words or key and who said them", async () => {
+    const { facts, report } = await play(claim, {}, chatter(400));
+    expect(report.summarizedMessages).toBeGreaterThan(750);
+    expect(facts).toContain("assistant: Te ofrezco un vale de 15 € por las molestias");
+    expect(facts).toContain("user: Quiero reclamar el pedido PED-48213");
+    expect(facts).toMatch(/tool buscar_pedido: .*total 89\.9.*seguimiento ES0099887766, entrega 2026-03-02/);
+  });
+
+  test("a replaced history that is kept without its state", async () => {
+    const { input } = await play(claim, { outputMessagesKey: "messages" }, chatter(200));
+    for (const value of ["PED-48213", "vale de 15 €", "ES0099887766"]) expect(input).toContain(value);
+  });
+
+  test("a flood of tool results, and the report says that some values did not fit", async () => {
+    const catalogue = (page) =>
+      Array.from({ length: 12 }, (_, row) => ({ sku: `ZX-${page}0${row}`, precio: 20 + row }));
+    const flood = Array.from({ length: 40 }, (_, page) => [
+      user("Enséñame más."),
+      ...lookup("catalogo", catalogue(page + 10)),
+      assistant("Aquí tienes."),
+    ]);
+    const { facts, report } = await play(claim, {}, flood.flat());
+    expect(facts).toContain("PED-48213");
+    expect(facts).toContain("vale de 15 €");
+    expect(report.sections.facts).toBeLessThan(1024 / 2);
+    expect(report.warnings.map(({ code }) => code)).toContain("facts_omitted");
+  });
+
+  test("in Chinese", async () => {
+    const { facts } = await play([
+      user("我要投诉订单DD20260301，鞋子坏了。"),
+      assistant("抱歉，我们可以补偿您50元优惠券。"),
+    ]);
+    expect(facts).toMatch(/assistant: .*补偿您50元优惠券\nuser: 我要投诉订单DD20260301/);
+  });
+});
+
+test("nothing is spent on a value that is still visible", async () => {
+  const model = async () => "La clienta reclama el pedido PED-48213.";
+  const { facts } = await play(
+    claim,
+    { model },
+    chatter(40, () => "Sigo con ES0099887766."),
+  );
+  expect(facts).toContain("15 €");
+  expect(facts).not.toMatch(/user:|ES0099887766/);
+});
+
+test("an offer is listed although the same amount is visible for something else", async () => {
+  const { facts } = await play(
+    claim,
+    {},
+    chatter(40, () => "Estos calcetines cuestan 15 €."),
+  );
+  expect(facts).toContain("vale de 15 €");
+});
+
+test("a correction comes ahead of what it corrects", async () => {
+  const { facts } = await play([
+    user("Mi pedido es el A-11111."),
+    assistant("No lo encuentro."),
+    user("Perdón, es el A-22222."),
+    assistant("Bien."),
+  ]);
+  expect(facts).toMatch(/A-22222.*A-11111/s);
+});
+
+test("passwords, keys and card numbers are not collected, even as the words around a value", async () => {
+  const { facts, state } = await play([
+    user("Pedido A-11111 con tarjeta 4111 1111 1111 1111 y mi contraseña es Verano2026"),
+    ...lookup("login", {
+      userId: "U-99887",
+      apiKey: "ZZ12345678",
+      card: "4111111111111111",
+      auth: { password: "p4ssw0rd1" },
+    }),
+    assistant("Hecho."),
+  ]);
+  expect(facts).toMatch(/U-99887.*A-11111/s);
+  expect(JSON.stringify(state)).not.toMatch(/4111|Verano2026|ZZ12345678|p4ssw0rd1/);
+});
+
+test("users add patterns and pin messages", async () => {
+  const facts = { patterns: [/talla \d+/], pin: ({ text }) => text.includes("alérgica") };
+  const result = await play(
+    [user("Uso la talla 39."), assistant("Anotado."), user("Soy alérgica al látex."), assistant("Vale.")],
+    { facts },
+  );
+  expect(result.report.facts).toEqual(["pinned: user: Soy alérgica al látex.", "user: Uso la talla 39"]);
+});
+
+test("a pinned fact shows at once and stays, in a list and in a thread", async () => {
+  const summarizer = createSummarizer({ model: forgetful });
+  const history = [...chatter(40), user("Hola")];
+  const first = await summarizer.prepare(history);
+  const pinned = await summarizer.prepare(history, { state: first.state, pin: ["Cliente VIP"] });
+  const later = await summarizer.prepare([...history, assistant("Hola"), ...history], { state: pinned.state });
+  expect([pinned.report.facts, pinned.report.usage.calls, later.report.facts]).toEqual([
+    ["pinned: Cliente VIP"],
+    0,
+    ["pinned: Cliente VIP"],
+  ]);
+
+  const thread = summarizer.thread("t");
+  await thread.pin("Cliente VIP");
+  await thread.appendAll(history);
+  expect((await thread.prepare()).report.facts).toEqual(["pinned: Cliente VIP"]);
+});
+
+test("an identifier that the model made up is reported, and a real one is not", async () => {
+  const summarizer = createSummarizer({ model: async () => "Reclama PED-48213 y PED-48231." });
+  const { report } = await summarizer.prepare([...claim, ...chatter(40), user("Hola")]);
+  expect(report.warnings).toEqual([{ code: "invented_value", message: expect.stringContaining("PED-48231") }]);
+});
+
+test("facts: false gives the plain summary alone", async () => {
+  const { input, report } = await play(claim, { facts: false });
+  expect(report.facts).toEqual([]);
+  expect(input).not.toMatch(/PED-48213|Exact values/);
+});
+
+test("JSON numbers keep every digit as written", () => {
+  const mentions = jsonMentions('{"order_id": 12345678901234567890, "total": 15.50, "note": "a \\"5\\" b"}', []);
+  expect(mentions.map(({ key, value }) => [key, value])).toEqual([
+    ["order_id", "12345678901234567890"],
+    ["total", "15.50"],
+  ]);
+});
