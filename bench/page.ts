@@ -1,0 +1,69 @@
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { availableParallelism, cpus, totalmem } from "node:os";
+import { pythonVersion } from "./contenders/python.js";
+import type { Share } from "./replay.js";
+
+export interface Target {
+  measure: string;
+  target: string;
+  result: string;
+  met: boolean;
+}
+
+export interface Figures {
+  markdown: string;
+  targets: Target[];
+  chart?: string;
+}
+
+const at = (path: string): URL => new URL(path, import.meta.url);
+const [PAGE, CHART, TARGETS] = [at("../docs/benchmarks.md"), at("../docs/images/benchmarks.svg"), at("targets.json")];
+
+export const whole = (value: number): string => Math.round(value).toLocaleString("en");
+
+/** Only a true zero is written as 0, and only all as 100%. */
+export function percent({ hits, total, percent }: Share): string {
+  if (total === 0) return "–";
+  if (hits === 0 || hits === total) return hits ? "100%" : "0";
+  return `${Math.min(99.9, Math.max(0.1, percent)).toFixed(1)}%`;
+}
+
+export function table(head: string[], rows: string[][]): string {
+  return [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
+}
+
+export function targetTable(targets: Target[]): string {
+  const rows = targets.map(({ measure, target, result, met }) => [measure, target, result, met ? "met" : "**missed**"]);
+  return table(["Measure", "Target", "Result", "Verdict"], rows);
+}
+
+function machine(): string {
+  const version = (name: string): string =>
+    `${name} ${JSON.parse(readFileSync(at(`../node_modules/${name}/package.json`), "utf8")).version}`;
+  const pinned = readFileSync(at("contenders/requirements.txt"), "utf8").match(/^(langmem|tiktoken)==.*/gm) ?? [];
+  const software = [`Node ${process.versions.node}`, version("langchain"), version("gpt-tokenizer"), pythonVersion()];
+  return (
+    `${cpus()[0]?.model.trim()}, ${availableParallelism()} cores, ${whole(totalmem() / 2 ** 30)} GB, ` +
+    `${process.platform}. ${[...software, ...pinned.map((line) => line.replace("==", " "))].join(", ")}.`
+  );
+}
+
+/** Writes one section's figures between its markers, and leaves the other sections' as they are. */
+export function publish(section: string, { markdown, targets, chart }: Figures, order: string[]): void {
+  const known: Record<string, Target[]> = existsSync(TARGETS) ? JSON.parse(readFileSync(TARGETS, "utf8")) : {};
+  known[section] = targets;
+  const blocks = {
+    [section]: `${markdown}\n\n<sub>${machine()}</sub>`,
+    targets: targetTable(order.flatMap((name) => known[name] ?? [])),
+  };
+  let page = readFileSync(PAGE, "utf8");
+  for (const [name, text] of Object.entries(blocks)) {
+    const [open, close] = [`<!-- ${name} -->`, `<!-- /${name} -->`];
+    const [from, to] = [page.indexOf(open), page.indexOf(close)];
+    if (from < 0 || to < from) throw new Error(`docs/benchmarks.md needs the markers ${open} and ${close}.`);
+    page = `${page.slice(0, from)}${open}\n${text}\n${page.slice(to)}`;
+  }
+  writeFileSync(PAGE, page);
+  writeFileSync(TARGETS, `${JSON.stringify(known, null, 2)}\n`);
+  if (chart) writeFileSync(CHART, chart);
+}
