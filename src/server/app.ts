@@ -2,6 +2,8 @@ import { Hono } from "hono";
 import { createIdentifier } from "./caller.js";
 import { handlerOf, openApi } from "./endpoint.js";
 import { checkSource, hostName } from "./guards.js";
+import { pageRoutes } from "./page.js";
+import { pageFiles } from "./page-files.js";
 import { Refusal, toRefusal } from "./refusal.js";
 import { ENDPOINTS } from "./rest.js";
 import type { Env, Services } from "./services.js";
@@ -22,11 +24,13 @@ export function createApp(services: Services): Hono<Env> {
     return context.json({ status: "ok" });
   });
   app.get("/openapi.json", (context) => context.json(openApi(ENDPOINTS)));
+  app.route("/", pageFiles());
 
   app.use((context, next) => {
     context.set("caller", identify(context.env.incoming.headers));
     return next();
   });
+  app.route("/", pageRoutes(services));
   for (const endpoint of Object.values(ENDPOINTS))
     app.on(endpoint.method, endpoint.path, handlerOf(endpoint, services));
 

@@ -1,0 +1,73 @@
+import type { LanguageModelV3 } from "@ai-sdk/provider";
+import { type ModelMessage, modelMessageSchema } from "ai";
+import { createAgent } from "../agent/agent.js";
+import { joinUserTurns } from "../agent/messages.js";
+import { messageOf, SummarizerError } from "../errors.js";
+import type { Report } from "../report.js";
+import type { Summarizer } from "../summarizer.js";
+import type { Store } from "../threads/store.js";
+import { readLines, showTurn } from "./page-lines.js";
+import type { Run } from "./page-stream.js";
+import { Refusal } from "./refusal.js";
+
+interface Chat {
+  model: LanguageModelV3;
+  summarizer: Summarizer;
+  store: Store;
+  threadId: string;
+  text: string;
+  /** The number of the next turn on the page. */
+  turn: number;
+  /** The first position that the page has not seen. */
+  from: number;
+}
+
+/** The agent reads AI SDK messages, and a thread that was written through the API may hold another format. */
+export function canContinue(messages: object[]): boolean {
+  return messages.every((message) => modelMessageSchema.safeParse(message).success);
+}
+
+/** Runs the agent on one message, and tells the page what is stored, what the model receives and what it writes. */
+export async function chat(given: Chat, { send, signal, onEvent }: Run): Promise<void> {
+  const { model, summarizer, store, threadId, text } = given;
+  let { turn, from } = given;
+
+  async function sendStored(): Promise<void> {
+    const length = (await store.load(threadId))?.length ?? from;
+    if (length > from)
+      send({ type: "stored", ...(await readLines(store, threadId, [from, length], summarizer.settings)) });
+    from = length;
+  }
+
+  function sendTurn(made: object[], { summary, summarySource: source, facts, ...report }: Report): void {
+    const record = summary === undefined ? undefined : { summary, source, facts };
+    const input = made.map((_, slot) => ({ turn, slot }));
+    send({ type: "turn", turn: showTurn({ ...report, turn, at: from, input, made, record }, summarizer.settings) });
+    turn++;
+  }
+
+  const watched: Summarizer = {
+    ...summarizer,
+    thread<Message extends object>(id: string) {
+      const thread = summarizer.thread<Message>(id, { store });
+      const prepare: typeof thread.prepare = async (options) => {
+        await sendStored();
+        const prepared = await thread.prepare(options);
+        sendTurn(joinUserTurns(prepared.messages as ModelMessage[]), prepared.report);
+        return prepared;
+      };
+      return { ...thread, prepare };
+    },
+  };
+
+  const agent = createAgent({ model, store, summarizeMemory: true, summarizer: watched });
+  try {
+    for await (const piece of agent.stream(text, { threadId, signal, onEvent }).textStream) {
+      send({ type: "text", text: piece });
+    }
+  } catch (error) {
+    if (signal.aborted || error instanceof SummarizerError) throw error;
+    throw new Refusal(502, "model_failed", `The model did not reply: ${messageOf(error)}`);
+  }
+  await sendStored();
+}

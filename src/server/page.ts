@@ -1,0 +1,147 @@
+import { type Context, Hono } from "hono";
+import { z } from "zod";
+import { DEFAULTS } from "../defaults.js";
+import { SummarizerError } from "../errors.js";
+import { readConversations } from "../files/read-conversations.js";
+import { replay, turnPoints } from "../replay/replay.js";
+import { sportsShop } from "../samples/index.js";
+import type { Settings } from "../settings.js";
+import { createSummarizer, type Summarizer } from "../summarizer.js";
+import { stateOf } from "../threads/open.js";
+import { check, parseJson, readBody } from "./body.js";
+import { listOwned, storedId } from "./owned.js";
+import { linesOf, readLines, showTurn } from "./page-lines.js";
+import type { PageInfo, PageSettings, PageThread, PageThreads } from "./page-protocol.js";
+import { failureOf, streamRun } from "./page-stream.js";
+import { Refusal } from "./refusal.js";
+import type { Env, Services } from "./services.js";
+
+const prompt = z.string().max(20_000);
+const SETTINGS = z.object({
+  model: z.enum(["server", "extractive"]),
+  initialSummarizationPrompt: prompt,
+  existingSummarizationPrompt: prompt,
+  finalPrompt: prompt,
+  maxTokens: z.number(),
+  maxSummaryTokens: z.number(),
+  outputMessagesKey: z.enum(["llm_input_messages", "messages"]),
+  facts: z.boolean(),
+  recall: z.literal([false, "auto"]),
+}) satisfies z.ZodType<PageSettings>;
+const RUN = z.object({ settings: SETTINGS, upstreamModel: z.string().max(256).optional() });
+const messages = z.array(z.record(z.string(), z.unknown()));
+const REPLAY = RUN.extend({
+  recording: z.object({ messages, system: z.string().optional(), tools: z.unknown().optional() }),
+});
+const CHAT = RUN.extend({ thread: z.string(), text: z.string(), turn: z.int().min(1), from: z.int().min(0) });
+const THREADS = z.object({ prefix: z.string(), limit: z.coerce.number().int().min(1).max(10_000) });
+const FILE = z.partialRecord(
+  z.enum(["name", "encoding", "delimiter", "roleColumn", "textColumn", "conversationColumn"]),
+  z.string(),
+);
+const ROLES = z.record(z.string(), z.enum(["user", "assistant", "system", "tool", "text"]));
+
+/** The form starts on the summarizer that costs nothing. */
+function formOf(given: Omit<Settings, "model">): PageSettings {
+  return SETTINGS.parse({ ...given, model: "extractive", facts: !!given.facts, recall: given.recall && "auto" });
+}
+
+/** What the page needs beyond the REST API. These routes are the page's own, and may change with it. */
+export function pageRoutes(services: Services): Hono<Env> {
+  const { options, store, summarizers, upstream } = services;
+  const common = summarizers.reader.settings;
+  const bytes = ({ env }: Context<Env>): Promise<Buffer> => readBody(env.incoming, options.maxBodyBytes);
+  const app = new Hono<Env>().basePath("/page");
+
+  function summarizerFor(context: Context<Env>, run: z.infer<typeof RUN>, more?: Partial<Settings>): Summarizer {
+    const { model, ...chosen } = run.settings;
+    const settings = { ...chosen, ...more };
+    if (model === "extractive") return createSummarizer({ ...options.settings, ...settings, model, background: false });
+    return summarizers.get(context.get("caller"), { model: run.upstreamModel, settings });
+  }
+
+  app.use((context, next) => {
+    context.header("cache-control", "no-store");
+    return next();
+  });
+
+  app.get("/info", (context) => {
+    const model = typeof options.model === "object" ? options.model.modelId : options.model;
+    return context.json<PageInfo>({
+      model,
+      upstream: !!upstream,
+      settings: formOf(common),
+      defaults: formOf(DEFAULTS),
+    });
+  });
+
+  app.get("/sample", (context) =>
+    context.json({ messages: sportsShop(context.req.query("language") === "es" ? "es" : "en") }),
+  );
+
+  app.post("/file", async (context) => {
+    const { roles = "{}", ...rest } = context.req.query();
+    const how = { ...check(FILE, rest), roles: check(ROLES, parseJson(Buffer.from(roles))) };
+    try {
+      return context.json<object>(readConversations(await bytes(context), how));
+    } catch (error) {
+      if (!(error instanceof SummarizerError)) throw error;
+      return context.json({ error: failureOf(error) }, 400);
+    }
+  });
+
+  app.get("/threads", async (context) => {
+    const { prefix, limit } = check(THREADS, context.req.query());
+    const caller = context.get("caller");
+    const exact = prefix ? await store.load(storedId(caller, prefix)) : undefined;
+    const later = await listOwned(store, caller, { after: prefix, limit: limit + 1 });
+    const found = [...(exact ? [{ ...exact, id: prefix }] : []), ...later.filter(({ id }) => id.startsWith(prefix))];
+    const threads = found.slice(0, limit).map(({ id, length, updatedAt }) => ({ id, length, updatedAt }));
+    return context.json<PageThreads>({ threads, more: found.length > limit });
+  });
+
+  app.get("/thread", async (context) => {
+    const id = storedId(context.get("caller"), context.req.query("id") ?? "");
+    const record = await store.load(id);
+    if (!record) throw new Refusal(404, "thread_not_found", "This thread no longer exists.");
+    const { messages, lines } = await readLines(store, id, [0, record.length], common);
+    const { view, messages: summarizedMessages = 0 } = stateOf(record).checkpoints.find((one) => one.view) ?? {};
+    const facts = view?.facts ? view.facts.split("\n").map((line) => line.replace(/^- /, "")) : [];
+    const stored = view && { summary: view.summary, facts, summarizedMessages };
+    const { canContinue } = await import("./page-chat.js");
+    return context.json<object>({ messages, lines, stored, foreign: !canContinue(messages) } satisfies PageThread);
+  });
+
+  app.post("/replay", async (context) => {
+    const { recording, ...run } = check(REPLAY, parseJson(await bytes(context)));
+    const summarizer = summarizerFor(context, run, { background: false });
+    const { settings } = summarizer;
+    return streamRun(context.env.outgoing, async ({ send, signal, onEvent }) => {
+      send({
+        type: "start",
+        lines: linesOf(recording.messages, settings),
+        turns: turnPoints(recording.messages).length,
+      });
+      const heard: Summarizer = {
+        ...summarizer,
+        prepare: (list, how) => summarizer.prepare(list, { ...how, onEvent }),
+      };
+      for await (const turn of replay(heard, recording, { signal }))
+        send({ type: "turn", turn: showTurn(turn, settings) });
+    });
+  });
+
+  app.post("/chat", async (context) => {
+    const { thread, text, turn, from, ...run } = check(CHAT, parseJson(await bytes(context)));
+    const caller = context.get("caller");
+    const threadId = storedId(caller, thread);
+    const model = await services.chatModel(caller, run.upstreamModel);
+    const summarizer = summarizerFor(context, run);
+    const { chat } = await import("./page-chat.js");
+    return streamRun(context.env.outgoing, (how) =>
+      chat({ model, summarizer, store, threadId, text, turn, from }, how),
+    );
+  });
+
+  return app;
+}

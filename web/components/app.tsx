@@ -1,0 +1,143 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { PageInfo } from "../../src/server/page-protocol.js";
+import { newChat, playSample, show, sidebar, threadsVersion } from "../actions.js";
+import { accessPrompt, call } from "../api.js";
+import { notice, scene } from "../scene.js";
+import { canChat, info } from "../settings.js";
+import { chooseLanguage, language, texts } from "../texts/index.js";
+import { useRequest } from "../use-request.js";
+import { AccessDialog, askForAccess } from "./access-dialog.js";
+import { Choice } from "./controls.js";
+import { FileDialog, openFile, pickFile, reading } from "./file-dialog.js";
+import { SettingsForm } from "./settings-form.js";
+import { ThreadList } from "./threads.js";
+import { Workspace } from "./workspace.js";
+
+const STARTS = [
+  ["sample", playSample, "M8 5v14l11-7z"],
+  ["file", pickFile, "M12 15V4m-4 4 4-4 4 4M5 15v4h14v-4"],
+  ["chat", newChat, "M4 5h16v11H10l-4 4v-4H4z"],
+] as const;
+
+/** The three ways to begin: as cards on the empty page, and as buttons in the bar once something is open. */
+function Starts({ large }: { large?: boolean }): VNode {
+  const t = texts.value;
+  return (
+    <div class={large ? "starts large" : "starts"}>
+      {STARTS.map(([name, start, drawing]) => {
+        const disabled = name === "chat" && !canChat.value;
+        const hint = disabled ? t.noModel : t[`${name}Hint`];
+        return (
+          <button key={name} type="button" title={large ? undefined : hint} disabled={disabled} onClick={start}>
+            <svg viewBox="0 0 24 24" aria-hidden="true">
+              <path d={drawing} />
+            </svg>
+            <b>{t[name]}</b>
+            {large && <small>{hint}</small>}
+          </button>
+        );
+      })}
+    </div>
+  );
+}
+
+function Bar(): VNode {
+  const t = texts.value;
+  const { tab, open } = sidebar.value;
+  return (
+    <header class="top row">
+      <button
+        type="button"
+        class="quiet menu"
+        aria-label={t.menu}
+        aria-expanded={open}
+        onClick={() => setSidebar(tab, !open)}
+      >
+        {open ? "✕" : "☰"}
+      </button>
+      <button type="button" class="quiet brand" aria-label="Summarizer node" onClick={() => show(undefined)}>
+        <img src="icon.svg" alt="" />
+        <span>Summarizer node</span>
+      </button>
+      {scene.value && <Starts />}
+      <span class="grow" />
+      <button type="button" class="quiet" onClick={askForAccess}>
+        {t.access}
+      </button>
+      <Choice label={t.language} options={{ es: "ES", en: "EN" }} value={language.value} onChange={chooseLanguage} />
+    </header>
+  );
+}
+
+function setSidebar(tab: "settings" | "threads", open = true): void {
+  sidebar.value = { tab, open };
+  threadsVersion.value++;
+}
+
+export function App(): VNode {
+  const t = texts.value;
+  const [attempts, setAttempts] = useState(0);
+  const [dragging, setDragging] = useState(false);
+  const { error } = useRequest(async () => {
+    info.value = await call<PageInfo>("page/info");
+  }, [attempts]);
+  const { tab, open } = sidebar.value;
+
+  function drag(event: DragEvent): void {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    setDragging(event.type === "dragover");
+    const [file] = event.dataTransfer.files;
+    if (event.type === "drop" && file && info.value) void openFile(file);
+  }
+
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: a button opens files too.
+    <div class={open ? "app open" : "app"} onDragOver={drag} onDragLeave={drag} onDrop={drag}>
+      <a class="skip" href="#main">
+        {t.skip}
+      </a>
+      <Bar />
+      {info.value && (
+        <aside class="stack">
+          <Choice
+            label={t.menu}
+            options={{ settings: t.settings, threads: t.threads }}
+            value={tab}
+            onChange={setSidebar}
+          />
+          <div hidden={tab !== "settings"}>
+            <SettingsForm />
+          </div>
+          {tab === "threads" && <ThreadList />}
+        </aside>
+      )}
+      <main id="main" tabIndex={-1}>
+        {reading.value && <progress aria-label={t.loading} />}
+        {notice.value && (
+          <p class="notice" role="alert">
+            {notice.value}
+          </p>
+        )}
+        {scene.value ? (
+          <Workspace scene={scene.value} />
+        ) : (
+          <div class="welcome">
+            <h1>{t.tagline}</h1>
+            <p>{info.value ? t.intro : accessPrompt.value ? t.tokenBody : (error ?? t.loading)}</p>
+            {info.value && <Starts large />}
+            {error && !info.value && (
+              <button type="button" onClick={() => setAttempts(attempts + 1)}>
+                {t.retry}
+              </button>
+            )}
+          </div>
+        )}
+      </main>
+      {dragging && <div class="drop">{t.drop}</div>}
+      {accessPrompt.value && <AccessDialog />}
+      <FileDialog />
+    </div>
+  );
+}

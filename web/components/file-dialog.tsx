@@ -1,0 +1,123 @@
+import { signal } from "@preact/signals";
+import type { VNode } from "preact";
+import type { Conversation, ReadOptions } from "../../src/files/conversation.js";
+import type { PageFailure } from "../../src/server/page-protocol.js";
+import { replay } from "../actions.js";
+import { call, failureOf } from "../api.js";
+import { notice } from "../scene.js";
+import { number, texts } from "../texts/index.js";
+import { Dialog } from "./controls.js";
+
+type Question = { file: File; options: ReadOptions } & ({ failure: PageFailure } | { conversations: Conversation[] });
+
+/** What must be settled before a file can be replayed. */
+const question = signal<Question>();
+export const reading = signal(false);
+
+function close(): void {
+  question.value = undefined;
+}
+
+export async function openFile(file: File, options: ReadOptions = {}): Promise<void> {
+  close();
+  reading.value = true;
+  const query = new URLSearchParams({ ...options, name: file.name, roles: JSON.stringify(options.roles ?? {}) });
+  try {
+    const conversations = await call<Conversation[]>(`page/file?${query}`, file);
+    if (conversations[0] && conversations.length === 1) void replay(file.name, conversations[0]);
+    else question.value = { file, options, conversations };
+  } catch (error) {
+    const failure = failureOf(error);
+    if (failure.setting) question.value = { file, options, failure };
+    else notice.value = failure.message;
+  } finally {
+    reading.value = false;
+  }
+}
+
+export function pickFile(): void {
+  const input = Object.assign(document.createElement("input"), { type: "file" });
+  input.onchange = () => input.files?.[0] && openFile(input.files[0]);
+  input.click();
+}
+
+export function FileDialog(): VNode | null {
+  const asked = question.value;
+  if (!asked) return null;
+  return "failure" in asked ? <Settle {...asked} /> : <Pick {...asked} />;
+}
+
+function Pick({ file, conversations }: Extract<Question, { conversations: unknown }>): VNode {
+  const t = texts.value;
+  function run({ index }: Record<string, string>): void {
+    const chosen = conversations[Number(index)];
+    close();
+    if (chosen) void replay(`${file.name} · ${chosen.id ?? Number(index) + 1}`, chosen);
+  }
+  return (
+    <Dialog title={file.name} onClose={close} submit={{ label: t.replay, run }}>
+      <label class="field">
+        {t.pickConversation}
+        <select name="index">
+          {conversations.map(({ id, messages }, index) => (
+            <option key={index} value={index}>
+              {id ?? index + 1} · {t.messageCount(number(messages.length))}
+            </option>
+          ))}
+        </select>
+      </label>
+    </Dialog>
+  );
+}
+
+function Settle({ file, options, failure }: Extract<Question, { failure: unknown }>): VNode {
+  const t = texts.value;
+  // The reader names the speaker in the flag that it advises.
+  const advised = /--role ("(?:[^"\\]|\\.)*)=user"/.exec(failure.message)?.[1];
+  const speaker: string | undefined = advised && JSON.parse(`${advised}"`);
+  const known = Object.entries(options.roles ?? {}).map((pair) => pair.join("="));
+
+  function run({ role, speakers = "", ...rest }: Record<string, string>): void {
+    const pairs = [...speakers.matchAll(/^\s*(.+?)\s*=\s*(user|assistant|system|tool|text)\s*$/gm)];
+    const roles = Object.fromEntries([...pairs.map((pair) => pair.slice(1)), ...(speaker ? [[speaker, role]] : [])]);
+    void openFile(file, { ...Object.fromEntries(Object.entries(rest).filter(([, value]) => value)), roles });
+  }
+
+  return (
+    <Dialog title={t.fileTitle} onClose={close} submit={{ label: t.fileRead, run }}>
+      <p class="notice" lang="en">
+        {failure.message}
+      </p>
+      {speaker && (
+        <label class="field">
+          {t.whoIs(speaker)}
+          <select name="role">
+            {(["user", "assistant", "system", "tool"] as const).map((role) => (
+              <option key={role} value={role}>
+                {t.roles[role]}
+              </option>
+            ))}
+            {failure.message.includes('=text"') && <option value="text">{t.justText}</option>}
+          </select>
+        </label>
+      )}
+      <details open={!speaker}>
+        <summary>{t.advanced}</summary>
+        <div class="stack">
+          <div class="columns">
+            {Object.entries(t.fileOptions).map(([name, label]) => (
+              <label key={name} class="field">
+                {label}
+                <input name={name} defaultValue={options[name as "encoding"]} aria-invalid={name === failure.setting} />
+              </label>
+            ))}
+          </div>
+          <label class="field">
+            {t.speakers}
+            <textarea name="speakers" defaultValue={known.join("\n")} />
+          </label>
+        </div>
+      </details>
+    </Dialog>
+  );
+}

@@ -1,0 +1,88 @@
+import type { VNode } from "preact";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import type { Line } from "../../src/server/page-protocol.js";
+import { say } from "../actions.js";
+import { chosenTurn, type Scene, sought, turn } from "../scene.js";
+import { canChat } from "../settings.js";
+import { number, texts } from "../texts/index.js";
+import { Empty } from "./controls.js";
+import { Message } from "./message.js";
+import { VirtualList } from "./virtual-list.js";
+
+export function History({ scene }: { scene: Scene }): VNode {
+  const t = texts.value;
+  const { lines, reply, stored, kind, activity } = scene;
+  const [now, found] = [turn.value, sought.value];
+  const follows = kind === "chat" && chosenTurn.value === undefined;
+  const end = follows || !now ? Number.POSITIVE_INFINITY : now.at;
+  const system = lines.findIndex(({ role, position }, index) => role !== "system" || position !== index);
+  const cut = system + ((now ?? stored)?.summarizedMessages ?? 0);
+  const gone = scene.settings?.outputMessagesKey === "messages" ? "replaced" : "summarized";
+  const closed = scene.foreign ? t.foreign : !canChat.value && t.noModel;
+  const draft: Line[] = reply ? [{ role: "assistant", parts: [{ type: "text", text: reply }], tokens: 0 }] : [];
+
+  const target = useMemo(() => {
+    const last = found ? found.position : end - 1;
+    const index = lines.findLastIndex(({ position = 0 }) => position <= last) + (follows && !found ? draft.length : 0);
+    return { index, align: found ? ("center" as const) : ("end" as const) };
+  }, [found, end, lines, reply]);
+
+  function row(index: number): VNode | undefined {
+    const line = lines[index] ?? draft[0];
+    const position = line?.position ?? -1;
+    const recalled = now?.recalled.some((passage) => passage.index === position);
+    const summarized = position >= system && position < cut;
+    const mark = position >= end ? "later" : recalled ? "recalled" : summarized ? gone : undefined;
+    return line && <Message line={line} mark={mark} found={position === found?.position} />;
+  }
+
+  return (
+    <section class="card pane history">
+      <header class="row">
+        <h2 class="grow">{t.history}</h2>
+        <small>{t.messageCount(number(lines.length))}</small>
+      </header>
+      {lines.length > 0 ? (
+        <VirtualList label={t.history} count={lines.length + draft.length} row={row} target={target} />
+      ) : (
+        <Empty>{activity ? t.loading : kind === "chat" && t.noMessages}</Empty>
+      )}
+      {kind === "chat" && (closed ? <small class="composer">{closed}</small> : <Composer scene={scene} />)}
+    </section>
+  );
+}
+
+function Composer({ scene }: { scene: Scene }): VNode {
+  const t = texts.value;
+  const [text, setText] = useState("");
+  const box = useRef<HTMLTextAreaElement>(null);
+  const ready = text.trim() !== "" && !scene.activity;
+  useEffect(() => {
+    if (scene.lines.length === 0 && !scene.activity) box.current?.focus();
+  }, []);
+
+  async function send(event: Event): Promise<void> {
+    event.preventDefault();
+    if (!ready) return;
+    setText("");
+    if (!(await say(scene, text))) setText((typed) => text + typed);
+  }
+
+  return (
+    <form class="composer row" onSubmit={send}>
+      <textarea
+        ref={box}
+        class="grow"
+        rows={1}
+        aria-label={t.message}
+        placeholder={t.message}
+        value={text}
+        onInput={({ currentTarget }) => setText(currentTarget.value)}
+        onKeyDown={(event) => event.key === "Enter" && !event.shiftKey && !event.isComposing && send(event)}
+      />
+      <button type="submit" class="primary" disabled={!ready}>
+        {t.send}
+      </button>
+    </form>
+  );
+}

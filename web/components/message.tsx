@@ -1,0 +1,53 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { Line } from "../../src/server/page-protocol.js";
+import { sliceWhole } from "../../src/tokens/clip.js";
+import { number, texts } from "../texts/index.js";
+
+const FOLDED_CHARACTERS = 4000;
+
+/** Laying out megabytes of text would freeze the page, so a long one opens folded. */
+export function LongText({ text }: { text: string }): VNode {
+  const [opened, open] = useState("");
+  if (text.length <= FOLDED_CHARACTERS || opened === text) return <>{text}</>;
+  return (
+    <>
+      {sliceWhole(text, 0, FOLDED_CHARACTERS / 4)}…{" "}
+      <button type="button" class="link" onClick={() => open(text)}>
+        {texts.value.showAll}
+      </button>
+    </>
+  );
+}
+
+export function Tokens({ count }: { count: number }): VNode {
+  return <span class="tokens">{number(count)} tokens</span>;
+}
+
+interface Props {
+  line: Line;
+  mark?: "summarized" | "replaced" | "recalled" | "later" | undefined;
+  found?: boolean;
+}
+
+export function Message({ line, mark, found }: Props): VNode {
+  const t = texts.value;
+  return (
+    <article class={`message ${line.role} ${mark ?? ""}`} aria-current={found}>
+      <header>
+        <b>{t.roles[line.role]}</b>
+        {line.position !== undefined && <span>#{line.position}</span>}
+        {mark && <span class="badge">{t[mark]}</span>}
+        {line.tokens > 0 && <Tokens count={line.tokens} />}
+      </header>
+      {line.parts.map((part, index) => (
+        <p key={index} class={part.type === "text" ? "" : "mono"} dir="auto">
+          {part.type !== "text" && part.type !== "result" && (
+            <b>{part.type === "call" ? part.name : `[${part.type === "media" ? part.kind : part.type}]`} </b>
+          )}
+          <LongText text={part.text} />
+        </p>
+      ))}
+    </article>
+  );
+}

@@ -1,0 +1,151 @@
+import type { ComponentChildren, VNode } from "preact";
+import { useMemo, useState } from "preact/hooks";
+import { inputAt } from "../../src/replay/input.js";
+import type { Line, PageTurn } from "../../src/server/page-protocol.js";
+import { type Scene, turn } from "../scene.js";
+import { number, texts } from "../texts/index.js";
+import { Summaries, Values } from "./changes.js";
+import { Choice, Empty } from "./controls.js";
+import { LongText, Message, Tokens } from "./message.js";
+import { VirtualList } from "./virtual-list.js";
+
+type Section = keyof PageTurn["sections"];
+const SECTIONS: Section[] = ["system", "summary", "facts", "recall", "messages"];
+
+export function Received({ scene }: { scene: Scene }): VNode {
+  const t = texts.value;
+  const [view, setView] = useState<keyof typeof t.views>("input");
+  const now = turn.value;
+  return (
+    <section class="card pane received">
+      <header class="row">
+        <h2 class="grow">{now || !scene.stored ? t.received : t.storedSummary}</h2>
+        {now && <Choice label={t.received} options={t.views} value={view} onChange={setView} />}
+      </header>
+      {!now && <Stored scene={scene} />}
+      {now && (view === "input" || view === "json") && (
+        <Input key={view} scene={scene} now={now} raw={view === "json"} />
+      )}
+      {now && view === "summaries" && <Summaries />}
+      {now && view === "values" && <Values />}
+    </section>
+  );
+}
+
+function Block(props: { section: Section; tokens?: number; note?: string; children?: ComponentChildren }): VNode {
+  return (
+    <section class={`block ${props.section}`}>
+      <header>
+        <h3>{texts.value.sections[props.section]}</h3>
+        <span>{props.note}</span>
+        {props.tokens !== undefined && <Tokens count={props.tokens} />}
+      </header>
+      {props.children}
+    </section>
+  );
+}
+
+function paragraph(text: string): VNode {
+  return (
+    <p dir="auto">
+      <LongText text={text} />
+    </p>
+  );
+}
+
+function recordBlocks(record: Scene["stored"], tokens?: PageTurn["sections"]): VNode[] {
+  if (!record) return [];
+  const t = texts.value;
+  const note = t.standsFor(t.messageCount(number(record.summarizedMessages)));
+  const summary = (
+    <Block section="summary" tokens={tokens?.summary} note={note}>
+      {paragraph(record.summary)}
+    </Block>
+  );
+  const facts = (
+    <Block section="facts" tokens={tokens?.facts}>
+      <ul>
+        {record.facts.map((fact) => (
+          <li key={fact}>{fact}</li>
+        ))}
+      </ul>
+    </Block>
+  );
+  return record.facts.length > 0 ? [summary, facts] : [summary];
+}
+
+function Stored({ scene: { stored, kind, lines, activity } }: { scene: Scene }): VNode {
+  const t = texts.value;
+  const opened = kind === "chat" && lines.length > 0 && !activity;
+  const rows = [...recordBlocks(stored), <Empty key="note">{opened ? t.storedOnly : t.noInput}</Empty>];
+  return <VirtualList label={t.received} count={rows.length} row={(index) => rows[index]} />;
+}
+
+function Input({ scene, now, raw }: { scene: Scene; now: PageTurn; raw: boolean }): VNode {
+  const t = texts.value;
+  const { messages, system, record } = inputAt(scene.recording.messages, scene.turns, now.turn);
+  const top = useMemo(() => ({ index: 0, align: "start" as const }), [now]);
+  const { sections, recalled, summarizedMessages, tokensAfter } = now;
+  const budget = now.budget;
+
+  const lines = now.input.flatMap((piece): Line[] | Line =>
+    "from" in piece ? scene.lines.slice(piece.from, piece.to) : (scene.turns[piece.turn - 1]?.lines[piece.slot] ?? []),
+  );
+  const prompts = lines.splice(
+    0,
+    Math.max(
+      0,
+      lines.findIndex(({ role }) => role !== "system"),
+    ),
+  );
+  const prompt = [system ?? [], prompts.flatMap(({ parts }) => parts.map(({ text }) => text))].flat().join("\n\n");
+  const head = [
+    ...now.warnings.map(({ code, message }) => (
+      <details key={message} class="warning">
+        <summary>{t.warnings[code]}</summary>
+        <span lang="en">{message}</span>
+      </details>
+    )),
+    prompt && (
+      <Block section="system" tokens={sections.system}>
+        {paragraph(prompt)}
+      </Block>
+    ),
+    ...recordBlocks(record && { ...record, summarizedMessages }, sections),
+    recalled.length > 0 && (
+      <Block section="recall" tokens={sections.recall}>
+        {recalled.map(({ index, text }) => paragraph(`#${index} ${text}`))}
+      </Block>
+    ),
+    <Block key="messages" section="messages" tokens={sections.messages} />,
+  ].filter(Boolean);
+  const rest = lines.filter(({ parts }) => parts.length > 0);
+  const exact = [...(system === undefined ? [] : [{ system }]), ...messages];
+
+  function row(index: number): ComponentChildren {
+    if (raw) return <div class="json mono">{paragraph(JSON.stringify(exact[index], null, 2))}</div>;
+    const line = rest[index - head.length];
+    return line ? <Message line={line} /> : head[index];
+  }
+
+  return (
+    <>
+      <div class="meter row">
+        <div class="bar grow" aria-hidden="true">
+          {SECTIONS.map((name) => (
+            <i
+              key={name}
+              class={name}
+              title={t.sections[name]}
+              style={{ width: `${(100 * sections[name]) / budget}%` }}
+            />
+          ))}
+        </div>
+        <span>
+          <b>{number(tokensAfter)}</b> {t.of} {number(budget)} tokens
+        </span>
+      </div>
+      <VirtualList label={t.received} count={raw ? exact.length : head.length + rest.length} row={row} target={top} />
+    </>
+  );
+}

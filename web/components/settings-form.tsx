@@ -1,0 +1,154 @@
+import { useSignal } from "@preact/signals";
+import type { ComponentChildren, VNode } from "preact";
+import { useRef } from "preact/hooks";
+import type { PageSettings } from "../../src/server/page-protocol.js";
+import { codeFor } from "../code.js";
+import { edit, edits, info, serverModel, settingErrors, settings, settingsValid, upstreamModel } from "../settings.js";
+import { texts } from "../texts/index.js";
+
+const PROMPTS = [
+  ["initialSummarizationPrompt", "Initial Summarization Prompt"],
+  ["existingSummarizationPrompt", "Existing Summarization Prompt"],
+  ["finalPrompt", "Default Final Prompt"],
+] as const;
+
+function control(name: string) {
+  return { id: name, "aria-describedby": `${name}-note`, "aria-invalid": Boolean(settingErrors.value[name]) };
+}
+
+function Field(props: { name: string; label: string; hint?: string; children: ComponentChildren }): VNode {
+  const error = settingErrors.value[props.name];
+  return (
+    <div class="field">
+      <label for={props.name}>{props.label}</label>
+      {props.children}
+      <small id={`${props.name}-note`} class={error ? "error" : ""} aria-live="polite">
+        {error || props.hint}
+      </small>
+    </div>
+  );
+}
+
+function Count({ name, label }: { name: "maxTokens" | "maxSummaryTokens"; label: string }): VNode {
+  const value = settings.value[name];
+  return (
+    <Field name={name} label={label} hint={texts.value[`${name}Hint`]}>
+      <input
+        {...control(name)}
+        type="number"
+        min={1}
+        value={Number.isNaN(value) ? "" : value}
+        onInput={({ currentTarget }) => edit({ [name]: currentTarget.valueAsNumber })}
+      />
+    </Field>
+  );
+}
+
+export function SettingsForm(): VNode {
+  const [t, now] = [texts.value, settings.value];
+  return (
+    <div class="stack">
+      <Field name="model" label="Model" hint={t[`${now.model}Hint`]}>
+        <select
+          {...control("model")}
+          value={now.model}
+          onChange={({ currentTarget }) => edit({ model: currentTarget.value as PageSettings["model"] })}
+        >
+          <option value="extractive">{t.extractive}</option>
+          {serverModel.value && <option value="server">{serverModel.value}</option>}
+        </select>
+      </Field>
+      {info.value?.upstream && (
+        <Field name="upstreamModel" label={t.upstreamModel} hint={t.upstreamHint}>
+          <input
+            {...control("upstreamModel")}
+            value={upstreamModel.value}
+            onInput={({ currentTarget }) => {
+              upstreamModel.value = currentTarget.value.trim();
+            }}
+          />
+        </Field>
+      )}
+      {PROMPTS.map(([name, label]) => (
+        <Field key={name} name={name} label={label}>
+          <textarea
+            {...control(name)}
+            value={now[name]}
+            onInput={(event) => edit({ [name]: event.currentTarget.value })}
+          />
+        </Field>
+      ))}
+      <details>
+        <summary>{t.advanced}</summary>
+        <div class="stack">
+          <Count name="maxTokens" label="Max Tokens" />
+          <Count name="maxSummaryTokens" label="Max Summary Tokens" />
+          <Field
+            name="outputMessagesKey"
+            label="Output Messages Key"
+            hint={now.outputMessagesKey === "messages" ? t.replacesHistory : t.keepsHistory}
+          >
+            <select
+              {...control("outputMessagesKey")}
+              value={now.outputMessagesKey}
+              onChange={(event) => edit({ outputMessagesKey: event.currentTarget.value as "messages" })}
+            >
+              <option>llm_input_messages</option>
+              <option>messages</option>
+            </select>
+          </Field>
+          <Field name="facts" label={t.factsOption}>
+            <input
+              {...control("facts")}
+              type="checkbox"
+              checked={now.facts}
+              onChange={() => edit({ facts: !now.facts })}
+            />
+          </Field>
+          <Field name="recall" label={t.recallOption}>
+            <input
+              {...control("recall")}
+              type="checkbox"
+              checked={Boolean(now.recall)}
+              onChange={() => edit({ recall: now.recall ? false : "auto" })}
+            />
+          </Field>
+        </div>
+      </details>
+      <Code />
+    </div>
+  );
+}
+
+function Code(): VNode {
+  const t = texts.value;
+  const code = codeFor(settings.value, info.value?.defaults ?? settings.value, t.ownModel);
+  const block = useRef<HTMLPreElement>(null);
+  const done = useSignal<{ code: string; label: "copied" | "copyByHand" }>();
+
+  async function copy(): Promise<void> {
+    try {
+      await navigator.clipboard.writeText(code);
+      done.value = { code, label: "copied" };
+    } catch {
+      // Browsers offer no clipboard over plain HTTP, except on loopback.
+      if (block.current) getSelection()?.selectAllChildren(block.current);
+      done.value = { code, label: "copyByHand" };
+    }
+  }
+
+  return (
+    <section class="code" aria-label={t.code}>
+      <div class="row">
+        <h2 class="grow">{t.code}</h2>
+        <button type="button" class="quiet" disabled={!Object.keys(edits.value).length} onClick={() => edit(undefined)}>
+          {t.reset}
+        </button>
+        <button type="button" aria-live="polite" disabled={!settingsValid.value} onClick={copy}>
+          {t[done.value?.code === code ? done.value.label : "copy"]}
+        </button>
+      </div>
+      <pre ref={block}>{code}</pre>
+    </section>
+  );
+}

@@ -1,0 +1,56 @@
+import { elementScroll, observeElementOffset, observeElementRect, Virtualizer } from "@tanstack/virtual-core";
+import type { ComponentChildren, VNode } from "preact";
+import { useLayoutEffect, useReducer, useRef, useState } from "preact/hooks";
+
+interface Props {
+  label: string;
+  count: number;
+  row(index: number): ComponentChildren;
+  /** Scrolls there whenever it is a new object. */
+  target?: { index: number; align: "start" | "center" | "end" } | undefined;
+}
+
+/** A scrolling list of rows of any height, of which only those in sight are in the document. */
+export function VirtualList({ label, count, row, target }: Props): VNode {
+  const scroller = useRef<HTMLElement>(null);
+  const [, redraw] = useReducer<number, void>((times) => times + 1, 0);
+  const options = {
+    count,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => 76,
+    overscan: 6,
+    paddingStart: 8,
+    paddingEnd: 8,
+    scrollToFn: elementScroll,
+    observeElementOffset,
+    observeElementRect,
+    onChange: () => redraw(),
+  };
+  const [list] = useState(() => new Virtualizer<HTMLElement, HTMLLIElement>(options));
+  list.setOptions(options);
+  useLayoutEffect(() => list._didMount(), []);
+  useLayoutEffect(() => list._willUpdate());
+  useLayoutEffect(() => {
+    if (target && count > 0) list.scrollToIndex(Math.min(target.index, count - 1), { align: target.align });
+  }, [target]);
+
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
+    <section class="list" ref={scroller} tabIndex={0} aria-label={label}>
+      <ol style={{ height: `${list.getTotalSize()}px` }}>
+        {list.getVirtualItems().map(({ index, start }) => (
+          <li
+            key={index}
+            data-index={index}
+            ref={list.measureElement}
+            aria-posinset={index + 1}
+            aria-setsize={count}
+            style={{ transform: `translateY(${start}px)` }}
+          >
+            {row(index)}
+          </li>
+        ))}
+      </ol>
+    </section>
+  );
+}

@@ -1,0 +1,56 @@
+import type { VNode } from "preact";
+import { replay, stop } from "../actions.js";
+import type { Scene } from "../scene.js";
+import { settings } from "../settings.js";
+import { number, texts } from "../texts/index.js";
+import { History } from "./history.js";
+import { Received } from "./received.js";
+import { ThreadActions } from "./threads.js";
+import { Timeline } from "./timeline.js";
+
+function isStale({ kind, settings: used }: Scene): boolean {
+  return kind === "replay" && JSON.stringify(used) !== JSON.stringify(settings.value);
+}
+
+function statusOf(scene: Scene): string {
+  const t = texts.value;
+  const { activity, turns, expected, author } = scene;
+  if (activity) return t[activity];
+  if (expected === 0) return t.noTurns;
+  if (isStale(scene)) return t.changed;
+  const written = turns.length > 0 ? t.writtenBy(author ?? t.extractive) : "";
+  return expected && turns.length < expected
+    ? `${t.stopped(number(turns.length), number(expected))} ${written}`
+    : written;
+}
+
+export function Workspace({ scene }: { scene: Scene }): VNode {
+  const t = texts.value;
+  const { title, thread, recording, lines, turns, expected, activity } = scene;
+  return (
+    <>
+      <div class="row wrap">
+        <div class="heading grow">
+          <h1>{title}</h1>
+          <small role="status">{statusOf(scene)}</small>
+        </div>
+        {activity && <progress aria-label={t[activity]} {...(expected && { max: expected, value: turns.length })} />}
+        {thread && lines.length > 0 && <ThreadActions thread={thread} />}
+        {scene.settings || lines.length > 0 ? (
+          <button
+            type="button"
+            class={isStale(scene) && !activity ? "primary" : ""}
+            onClick={activity ? stop : () => replay(title, recording, thread)}
+          >
+            {activity ? t.stop : isStale(scene) ? t.replayAgain : t.replay}
+          </button>
+        ) : undefined}
+      </div>
+      {turns.length > 0 && <Timeline scene={scene} />}
+      <div class="panes" key={scene.kind + title}>
+        <History scene={scene} />
+        <Received scene={scene} />
+      </div>
+    </>
+  );
+}

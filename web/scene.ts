@@ -1,0 +1,70 @@
+import { computed, signal } from "@preact/signals";
+import type { Recording } from "../src/replay/replay.js";
+import { totalsOf } from "../src/replay/totals.js";
+import type { Line, PageEvent, PageSettings, PageThread, PageTurn } from "../src/server/page-protocol.js";
+
+/** The conversation on screen, and the turns that have been seen of it. */
+export interface Scene {
+  kind: "chat" | "replay";
+  title: string;
+  /** The stored thread that a chat is, or that a replay was made from. */
+  thread?: string | undefined;
+  recording: Recording;
+  lines: Line[];
+  turns: PageTurn[];
+  /** What the thread held when it was opened. */
+  stored?: PageThread["stored"];
+  foreign?: boolean;
+  /** The settings and the summary model of the latest run. */
+  settings?: PageSettings;
+  author?: string | undefined;
+  /** How many turns a replay has in all. */
+  expected?: number;
+  activity?: "loading" | "summarizing" | "replying" | undefined;
+  /** The part of the agent's reply that has come. */
+  reply?: string;
+}
+
+export const scene = signal<Scene>();
+export const notice = signal<string>();
+/** The turn that the user chose. Without one, the page follows the latest. */
+export const chosenTurn = signal<number>();
+/** A message to scroll to, such as a search result. */
+export const sought = signal<{ position: number }>();
+
+const turns = computed(() => scene.value?.turns ?? []);
+export const turn = computed(() => turns.value[(chosenTurn.value ?? turns.value.length) - 1]);
+
+export const totals = computed(() => {
+  const { recording, turns, activity, stored } = scene.value ?? {};
+  if (activity || !recording || !turns?.[0]) return undefined;
+  const all = totalsOf(recording.messages, turns);
+  if (!stored) return all;
+  // The first new summary of a reopened thread is compared with the one that was stored.
+  const before = { ...turns[0], summarized: true, record: { ...stored, source: undefined } };
+  return { ...all, summaries: totalsOf([], [before, ...turns]).summaries.slice(1) };
+});
+
+export function chooseTurn(number: number): void {
+  sought.value = undefined;
+  chosenTurn.value = number >= turns.value.length ? undefined : Math.max(1, number);
+}
+
+export function withEvents(before: Scene, events: PageEvent[]): Scene {
+  const now = { ...before };
+  const added: PageTurn[] = [];
+  for (const event of events) {
+    if (event.type === "start") [now.lines, now.expected] = [event.lines, event.turns];
+    else if (event.type === "summarizing") now.activity = "summarizing";
+    else if (event.type === "text") now.reply = (now.reply ?? "") + event.text;
+    else if (event.type === "stored") {
+      now.recording = { messages: [...now.recording.messages, ...event.messages] };
+      now.lines = [...now.lines, ...event.lines];
+      now.reply = "";
+    } else if (event.type === "turn") {
+      added.push(event.turn);
+      now.activity = now.kind === "chat" ? "replying" : "loading";
+    }
+  }
+  return added.length > 0 ? { ...now, turns: now.turns.concat(added) } : now;
+}

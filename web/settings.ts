@@ -1,0 +1,42 @@
+import { computed, signal } from "@preact/signals";
+import type { PageFailure, PageInfo, PageSettings } from "../src/server/page-protocol.js";
+import { texts } from "./texts/index.js";
+
+export const info = signal<PageInfo>();
+/** The server's settings are laid under what the user changed. */
+export const edits = signal<Partial<PageSettings>>({});
+export const settings = computed(() => ({ ...info.value?.settings, ...edits.value }) as PageSettings);
+export const upstreamModel = signal("");
+/** The name of the model that the server can write summaries with, if there is one. */
+export const serverModel = computed(() => {
+  const { model = upstreamModel.value || texts.value.upstreamModel } = info.value ?? {};
+  return model === "extractive" ? undefined : model;
+});
+export const canChat = computed(() => Boolean(info.value?.upstream || serverModel.value));
+/** What only the server can tell, such as a budget too small for a conversation's system prompt. */
+export const refusal = signal<PageFailure>();
+
+export function edit(changes: Partial<PageSettings> | undefined): void {
+  edits.value = changes ? { ...edits.value, ...changes } : {};
+  refusal.value = undefined;
+}
+
+export const settingErrors = computed(() => {
+  const [t, now, refused] = [texts.value, settings.value, refusal.value];
+  const count = (value: number) => !(Number.isSafeInteger(value) && value > 0) && t.wholeNumber;
+  const holds = (prompt: string, placeholder: string) => !prompt.includes(placeholder) && t.mustContain(placeholder);
+  const errors: Partial<Record<string, string | false>> = {
+    initialSummarizationPrompt: !now.initialSummarizationPrompt.trim() && t.required,
+    existingSummarizationPrompt: holds(now.existingSummarizationPrompt, "{existing_summary}"),
+    finalPrompt: holds(now.finalPrompt, "{summary}"),
+    maxTokens: count(now.maxTokens),
+    maxSummaryTokens:
+      count(now.maxSummaryTokens) || (now.maxTokens > 0 && now.maxSummaryTokens >= now.maxTokens && t.belowMaxTokens),
+    recall: now.recall && now.outputMessagesKey === "messages" && t.recallNeedsHistory,
+  };
+  const least = refused?.message.match(/to (\d+) or more/)?.[1];
+  if (refused?.setting) errors[refused.setting] = least ? t.tooSmall(least) : refused.message;
+  return errors;
+});
+
+export const settingsValid = computed(() => !Object.values(settingErrors.value).some(Boolean));
