@@ -1,8 +1,12 @@
 #!/usr/bin/env node
 import { readFileSync } from "node:fs";
 import { Command } from "commander";
+import { chatCommand } from "./commands/chat.js";
+import { compactCommand } from "./commands/compact.js";
+import { demoCommand } from "./commands/demo.js";
 import { replayCommand } from "./commands/replay.js";
 import { textCommand } from "./commands/text.js";
+import { threadsCommand } from "./commands/threads.js";
 import { reportFailure } from "./failure.js";
 
 // The AI SDK would print its warnings among the results.
@@ -23,8 +27,12 @@ const program = new Command("summarizer-node")
   .exitOverride();
 
 // Each of these only declares a command. Its action imports what it needs, so that --help is instant.
+demoCommand(program);
+chatCommand(program);
+compactCommand(program);
 replayCommand(program);
 textCommand(program);
+threadsCommand(program);
 
 try {
   await program.parseAsync();

@@ -18,6 +18,11 @@ export async function openStore(flags: StoreFlags): Promise<{ store: Store; labe
   return { store: (await import("../threads/sqlite.js")).sqliteStore(chosen), label: chosen };
 }
 
+export async function withStore(flags: StoreFlags, work: (store: Store) => Promise<void>): Promise<void> {
+  const { store } = await openStore(flags);
+  await work(store).finally(() => store.close());
+}
+
 function dataFolder(): string {
   const { XDG_DATA_HOME, LOCALAPPDATA } = process.env;
   if (XDG_DATA_HOME) return XDG_DATA_HOME;

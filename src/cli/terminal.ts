@@ -16,7 +16,13 @@ export function print(text = ""): void {
 /** Prints a value as one line of JSON. Control characters are escaped, so nothing is lost. */
 export function printJson(value: unknown): void {
   const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  process.stdout.write(`${JSON.stringify(value).replace(CONTROL, escaped)}\n`);
+  process.stdout.write(`${JSON.stringify(value, bytesAsBase64).replace(CONTROL, escaped)}\n`);
+}
+
+/** The AI SDK takes a file as bytes or as base64, and only one of those survives JSON. */
+function bytesAsBase64(this: Record<string, unknown>, key: string, value: unknown): unknown {
+  const original = this[key];
+  return original instanceof Uint8Array ? Buffer.from(original).toString("base64") : value;
 }
 
 /** Prints progress or a warning on standard error. */

@@ -11,3 +11,9 @@ export type { SampleMessage };
 export function sportsShop(lang: "es" | "en"): SampleMessage[] {
   return lang === "en" ? english() : spanish();
 }
+
+/** What the agent needs for the customer's last question. All of it is said on the first day. */
+export const SPORTS_SHOP_ANSWER = {
+  es: { order: "PED-48213", offer: "vale de 20 €", code: "CUMBRE-7K2M" },
+  en: { order: "ORD-48213", offer: "£20 voucher", code: "SUMMIT-7K2M" },
+};

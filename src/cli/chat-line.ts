@@ -1,0 +1,66 @@
+import type { Agent } from "../agent/agent.js";
+import { messageOf, SummarizerError } from "../errors.js";
+import { maskSecrets } from "../facts/secrets.js";
+import type { Report } from "../report.js";
+import type { Store } from "../threads/store.js";
+import { CHAT_HELP } from "./commands/chat.js";
+import { describeReport, failOnStandIn, logWarnings } from "./status.js";
+import { log, plain, print, printJson } from "./terminal.js";
+import { showSummary, summaryOf } from "./threads.js";
+import { showMessages } from "./transcript.js";
+
+export interface Session {
+  agent: Agent;
+  store: Store;
+  threadId: string;
+  instructions: string | undefined;
+  json: boolean;
+  maxTokens: number;
+  /** A report repeats a warning for as long as it holds, and a chat says it once. */
+  warned: Set<string>;
+}
+
+/** Runs a command, or sends a message. A path such as "/etc/hosts is missing" is a message. */
+export async function answerLine(line: string, session: Session, signal: AbortSignal): Promise<void> {
+  const { agent, store, threadId, instructions: system, json, maxTokens } = session;
+  const [, command, focus] = /^\/([a-z]+)(?:\s+(.*))?$/.exec(line.trim()) ?? [];
+  if (!command) return reply(line, session, signal);
+  if (command === "help") return log(CHAT_HELP);
+  if (command === "context") {
+    const prepared = await agent.thread(threadId).prepare({ system, signal });
+    return json
+      ? printJson(prepared)
+      : print(`${showMessages(prepared)}\n\n${describeReport(prepared.report, maxTokens)}`);
+  }
+  if (command === "compact") {
+    announce((await agent.thread(threadId).prepare({ system, signal, compact: { focus } })).report, session);
+  } else if (command !== "summary") {
+    throw new SummarizerError("invalid_setting", `There is no command /${command}. These exist:\n${CHAT_HELP}`);
+  }
+  const record = await store.load(threadId);
+  return json ? printJson(summaryOf(record)) : print(showSummary(record));
+}
+
+async function reply(line: string, session: Session, signal: AbortSignal): Promise<void> {
+  const { textStream, result } = session.agent.stream(line, { threadId: session.threadId, signal });
+  try {
+    for await (const text of textStream) if (!session.json) process.stdout.write(plain(text));
+  } catch (cause) {
+    if (cause instanceof SummarizerError) throw cause;
+    const reason = maskSecrets(messageOf(Object(cause).message ?? cause));
+    throw new SummarizerError("model_failed", `The model did not answer: ${reason}\nYour message is stored.`, {
+      cause,
+    });
+  } finally {
+    if (!session.json) print();
+  }
+  if (session.json) printJson(await result);
+  for (const report of (await result).reports) announce(report, session);
+}
+
+function announce(report: Report, { maxTokens, warned }: Session): void {
+  if (report.summarized) log(`New summary (see /summary). Now ${describeReport(report, maxTokens)}`);
+  logWarnings({ ...report, warnings: report.warnings.filter(({ message }) => !warned.has(message)) });
+  for (const { message } of report.warnings) warned.add(message);
+  if (report.summarized && !process.stdin.isTTY) failOnStandIn(report);
+}

@@ -1,0 +1,95 @@
+import { createInterface } from "node:readline";
+import { defaultSettingsMiddleware, wrapLanguageModel } from "ai";
+import { type AgentOptions, createAgent } from "../agent/agent.js";
+import { SummarizerError } from "../errors.js";
+import type { SummarizerEvent } from "../report.js";
+import { createSummarizer } from "../summarizer.js";
+import { answerLine, type Session } from "./chat-line.js";
+import { reportFailure } from "./failure.js";
+import type { JsonFlags, SettingFlags, StoreFlags } from "./flags.js";
+import { type ResolvedModel, resolveModel } from "./models.js";
+import { logProgress } from "./status.js";
+import { withStore } from "./store.js";
+import { readSettings, summarizerOptions } from "./summarizer.js";
+import { count, log } from "./terminal.js";
+
+interface Flags extends SettingFlags, StoreFlags, JsonFlags {
+  thread: string;
+  instructions?: string;
+  agentModel?: string;
+}
+
+/** A small local model may never stop by itself. */
+const LOCAL_REPLY_TOKENS = 512;
+
+export async function chat(flags: Flags): Promise<void> {
+  const { instructions, json = false, thread: threadId } = flags;
+  const check = createSummarizer({ ...readSettings(flags), model: "extractive" });
+  // A wrong id, budget or store is refused before a model is downloaded.
+  await check.thread(threadId).prepare({ system: instructions });
+  await withStore(flags, async (store) => {
+    const stored = (await store.load(threadId))?.length ?? 0;
+    const { options, ...writer } = await summarizerOptions(flags, { background: true });
+    const speaker = flags.agentModel ? await resolveModel(flags.agentModel, { log }) : writer;
+    let writing = false;
+    const onEvent = (event: SummarizerEvent): void => {
+      if (event.type === "start") writing = event.background;
+      if (event.type === "summary" || (event.type === "usage" && event.failed)) writing = false;
+      if (!writing) logProgress(event, writer.label);
+    };
+    const summarizer = createSummarizer({ ...options, onEvent });
+    const agent = createAgent({ model: answering(speaker), instructions, store, summarizeMemory: true, summarizer });
+
+    log(`Thread ${JSON.stringify(threadId)}, ${stored ? `resumed at ${count(stored, "message")}` : "new"}.`);
+    log(
+      `Replies by ${speaker.label}${speaker === writer ? "" : `, summaries by ${writer.label}`}. Type /help for commands.`,
+    );
+    const { maxTokens } = summarizer.settings;
+    await converse({ agent, store, threadId, instructions, json, maxTokens, warned: new Set() });
+    if (writing) log("Finishing a summary. Ctrl-C leaves without it, and loses no message.");
+    await summarizer.idle();
+  });
+}
+
+function answering({ model, label }: ResolvedModel): AgentOptions["model"] {
+  if (model === "extractive") {
+    const message = "extractive only picks sentences, and cannot answer. Name a model that can with --agent-model.";
+    throw new SummarizerError("invalid_setting", message);
+  }
+  const middleware = defaultSettingsMiddleware({ settings: { maxOutputTokens: LOCAL_REPLY_TOKENS } });
+  return label.startsWith("local:") ? wrapLanguageModel({ model, middleware }) : model;
+}
+
+/** On a terminal, a failure is reported and the chat goes on. With piped input it ends the command. */
+async function converse(session: Session): Promise<void> {
+  const interactive = Boolean(process.stdin.isTTY);
+  const lines = createInterface({ input: process.stdin, output: interactive ? process.stderr : undefined });
+  let running: AbortController | undefined;
+  let open = true;
+  const prompt = (): void => void (interactive && open && lines.prompt(true));
+  const interrupt = (): void => (running ? running.abort() : lines.close());
+  lines.on("SIGINT", interrupt).on("close", () => (open = false));
+  if (interactive) process.on("SIGINT", interrupt);
+
+  try {
+    prompt();
+    for await (const line of lines) {
+      if (/^\/(exit|quit)$/.test(line.trim())) break;
+      running = new AbortController();
+      const { signal } = running;
+      try {
+        if (line.trim()) await answerLine(line, session, signal);
+      } catch (error) {
+        if (!interactive) throw error;
+        if (signal.aborted) log("Stopped.");
+        else reportFailure(error);
+      }
+      running = undefined;
+      prompt();
+    }
+  } finally {
+    lines.close();
+    process.off("SIGINT", interrupt);
+    if (interactive) log("");
+  }
+}

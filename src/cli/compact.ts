@@ -1,0 +1,74 @@
+import { SummarizerError } from "../errors.js";
+import type { Conversation } from "../files/conversation.js";
+import type { Prepared, PrepareOptions } from "../prepare.js";
+import { createSummarizer, type Summarizer } from "../summarizer.js";
+import type { FileFlags, JsonFlags, SettingFlags } from "./flags.js";
+import { readInputConversations } from "./input.js";
+import { openStateFile } from "./state-file.js";
+import { describeReport, failOnStandIn, logProgress, logWarnings } from "./status.js";
+import { readSettings, summarizerOptions } from "./summarizer.js";
+import { count, log, print, printJson } from "./terminal.js";
+import { showMessages } from "./transcript.js";
+
+interface Flags extends SettingFlags, FileFlags, JsonFlags {
+  state?: string;
+  conversation?: string;
+  force?: boolean;
+  focus?: string;
+}
+
+export async function compact(file: string | undefined, flags: Flags): Promise<void> {
+  const { prepare, maxTokens } = loadOnNeed(flags);
+  const conversations = pick(await readInputConversations(file, flags), flags);
+  const stateFile = flags.state === undefined ? undefined : await openStateFile(flags.state);
+  const forced = flags.focus ? { focus: flags.focus } : flags.force;
+
+  for (const [index, { id, messages, system, tools }] of conversations.entries()) {
+    const result = await prepare(messages, { system, tools, compact: forced, state: stateFile?.state });
+    await stateFile?.save(result.state);
+    const name = conversations.length > 1 ? `Conversation ${id ?? index + 1}: ` : "";
+    if (flags.json) printJson({ id, ...result });
+    else print(name ? `=== ${name.slice(0, -2)} ===\n\n${showMessages(result)}\n` : showMessages(result));
+    log(name + describeReport(result.report, maxTokens));
+    logWarnings(result.report);
+    failOnStandIn(result.report);
+  }
+}
+
+function pick(all: Conversation[], { conversation: wanted, state }: Flags): Conversation[] {
+  if (wanted === undefined && (state === undefined || all.length === 1)) return all;
+  const found = all.find(({ id }) => id !== undefined && id === wanted) ?? all[Number(wanted) - 1];
+  if (found) return [found];
+  const fault = wanted === undefined ? "--state is for one conversation" : `None is ${JSON.stringify(wanted)}`;
+  throw new SummarizerError(
+    "invalid_setting",
+    `The input holds ${count(all.length, "conversation")}. ${fault}. Give --conversation an id, or a number from 1.`,
+  );
+}
+
+type Prepare = (messages: object[], options: PrepareOptions) => Promise<Prepared<object>>;
+
+/** Tries each conversation without a model first, so that none is downloaded or loaded until one is called. */
+function loadOnNeed(flags: SettingFlags): { prepare: Prepare; maxTokens: number } {
+  const needed = new AbortController();
+  const model = (): string => {
+    needed.abort();
+    return "";
+  };
+  const probe = createSummarizer({ ...readSettings(flags), model });
+  let real: Summarizer | undefined;
+
+  const prepare: Prepare = async (messages, options) => {
+    try {
+      if (!real) return await probe.prepare(messages, { ...options, signal: needed.signal });
+    } catch (error) {
+      if (!needed.signal.aborted) throw error;
+    }
+    if (!real) {
+      const { options: settings, label } = await summarizerOptions(flags);
+      real = createSummarizer({ ...settings, onEvent: (event) => logProgress(event, label) });
+    }
+    return real.prepare(messages, options);
+  };
+  return { prepare, maxTokens: probe.settings.maxTokens };
+}

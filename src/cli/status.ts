@@ -1,0 +1,28 @@
+import type { Report, SummarizerEvent } from "../report.js";
+import { nameFlags } from "./flags.js";
+import { count, log } from "./terminal.js";
+
+/** Says on standard error that the command is waiting for a summary. */
+export function logProgress(event: SummarizerEvent, label: string): void {
+  if (event.type === "start" && !event.background)
+    log(`Summarizing ${count(event.messages, "message")} with ${label}…`);
+  if (event.type === "progress" && event.read < event.messages) log(`Read ${event.read} of ${event.messages}`);
+}
+
+export function logWarnings({ warnings }: Report): void {
+  for (const { message } of warnings) log(`warning: ${nameFlags(message)}`);
+}
+
+export function describeReport({ tokensBefore, tokensAfter, summarizedMessages }: Report, maxTokens: number): string {
+  const sent = `${count(tokensAfter, "token")} of a budget of ${maxTokens.toLocaleString("en")}`;
+  if (summarizedMessages === 0) return `${sent}. Nothing is summarized.`;
+  const whole = `The whole conversation takes ${tokensBefore.toLocaleString("en")}`;
+  return `${sent}. ${whole}; the summary stands for ${count(summarizedMessages, "message")}.`;
+}
+
+/** What was printed is usable, but it is not what was asked for. */
+export function failOnStandIn({ summarySource }: Report): void {
+  if (summarySource !== "stand-in") return;
+  log("error: The summary model failed, so the result holds picked sentences in place of its summary. Check --model.");
+  process.exitCode = 1;
+}

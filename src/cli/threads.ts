@@ -1,0 +1,88 @@
+import { SummarizerError } from "../errors.js";
+import { createSummarizer } from "../summarizer.js";
+import { stateOf } from "../threads/open.js";
+import type { Store, ThreadRecord } from "../threads/store.js";
+import type { JsonFlags, StoreFlags } from "./flags.js";
+import { withStore } from "./store.js";
+import { count, log, print, printJson } from "./terminal.js";
+import { showMessages } from "./transcript.js";
+
+type Flags = StoreFlags & JsonFlags;
+
+export function listThreads(flags: Flags & { prefix?: string }): Promise<void> {
+  return withStore(flags, async (store) => {
+    const threads = (await listAll(store, flags.prefix)).map(({ id, length, updatedAt }) => ({
+      id,
+      messages: length,
+      updatedAt: new Date(updatedAt).toISOString(),
+    }));
+    if (flags.json) return printJson(threads);
+    if (threads.length === 0) log("No threads.");
+    for (const { id, messages, updatedAt } of threads) {
+      print(`${updatedAt}  ${count(messages, "message").padStart(16)}  ${id.replaceAll("\n", " ")}`);
+    }
+  });
+}
+
+export function showThread(id: string, flags: Flags): Promise<void> {
+  return withStore(flags, async (store) => {
+    const record = await find(store, id);
+    const messages = await historyOf(store, id);
+    if (flags.json) printJson({ id, messages, ...summaryOf(record) });
+    else print(`${showMessages({ messages })}\n\n${showSummary(record)}`);
+  });
+}
+
+export function exportThreads(ids: string[], flags: Flags): Promise<void> {
+  return withStore(flags, async (store) => {
+    const records = await (ids.length > 0 ? Promise.all(ids.map((id) => find(store, id))) : listAll(store));
+    if (records.length === 0) log("No threads.");
+    for (const { id } of records) printJson({ id, messages: await historyOf(store, id) });
+  });
+}
+
+export function deleteThreads(ids: string[], flags: Flags): Promise<void> {
+  return withStore(flags, async (store) => {
+    const deleted = [...new Set(ids)];
+    // A mistyped id stops the command before anything is deleted.
+    for (const id of deleted) await find(store, id);
+    for (const id of deleted) await store.delete(id);
+    if (flags.json) printJson({ deleted });
+    else print(`Deleted ${count(deleted.length, "thread")}.`);
+  });
+}
+
+/** The summary as it was last sent. No model is called. */
+export function summaryOf(record?: ThreadRecord): { summary?: string; summarizedMessages: number; facts: string[] } {
+  const { view, messages = 0 } = stateOf(record).checkpoints.find(({ view }) => view) ?? {};
+  const facts = view?.facts ? view.facts.split("\n").map((line) => line.replace(/^- /, "")) : [];
+  return { summary: messages > 0 ? view?.summary : undefined, summarizedMessages: messages, facts };
+}
+
+export function showSummary(record?: ThreadRecord): string {
+  const { summary, summarizedMessages, facts } = summaryOf(record);
+  if (summary === undefined) return "No summary yet.";
+  return [`Summary of ${count(summarizedMessages, "message")}:`, summary, ...facts.map((fact) => `- ${fact}`)].join(
+    "\n",
+  );
+}
+
+async function listAll(store: Store, prefix?: string): Promise<ThreadRecord[]> {
+  const all: ThreadRecord[] = [];
+  for (;;) {
+    const page = await store.list({ prefix, after: all.at(-1)?.id, limit: 1000 });
+    if (page.length === 0) return all;
+    all.push(...page);
+  }
+}
+
+async function find(store: Store, id: string): Promise<ThreadRecord> {
+  const record = await store.load(id);
+  if (record) return record;
+  const message = `There is no thread ${JSON.stringify(id)}. Check --store, and see "summarizer-node threads list".`;
+  throw new SummarizerError("invalid_input", message);
+}
+
+function historyOf(store: Store, id: string): Promise<object[]> {
+  return createSummarizer({ model: "extractive" }).thread(id, { store }).history();
+}
