@@ -25,7 +25,7 @@ export interface Chart {
 }
 
 const LEFT = 56;
-const RIGHT = 16;
+const RIGHT = 24;
 const BOTTOM = 40;
 const ROW = 20;
 const CHARACTER_WIDTH = 6.8;

@@ -35,7 +35,8 @@ export function htmlReport(comparison: Comparison, { name, model, notices }: Hea
       figures.conversations > 0
         ? html`<b>${savedShare(figures)}</b> net tokens saved<p>${keptShare(figures)} exact values kept</p>`
         : html`<b>Not played</b><p>The reason is below.</p>`;
-    return html`<div class="card"><p><small>Max Tokens ${number(figures.maxTokens)}</small></p>${body}</div>`;
+    const played = several && ` · ${number(figures.conversations)} of ${number(conversations.length)} played`;
+    return html`<div class="card"><p><small>Max Tokens ${number(figures.maxTokens)}${played}</small></p>${body}</div>`;
   });
   const each = conversations.map((played, at) =>
     several
