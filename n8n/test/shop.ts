@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { setTimeout } from "node:timers/promises";
 import type { N8n } from "./host.js";
 
 export interface Variant {
@@ -57,9 +58,12 @@ export async function publishShop(n8n: N8n, variant: Variant) {
 
   async function post(path: string, body: object): Promise<string> {
     const request = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
-    const response = await fetch(`${n8n.url}/webhook/${path}`, request);
+    const send = () => fetch(`${n8n.url}/webhook/${path}`, request);
+    let response = await send();
+    // n8n registers webhooks a moment after it has published a workflow, or started.
+    for (let tries = 0; response.status === 404 && tries < 120; tries++) response = await setTimeout(250).then(send);
     const text = await response.text();
-    if (!response.ok) throw new Error(`${response.status} ${text}\n${n8n.output().slice(-2000)}`);
+    if (!response.ok) throw new Error(`${response.status} ${text.slice(0, 300)}\n${n8n.output().slice(-500)}`);
     return text;
   }
 
