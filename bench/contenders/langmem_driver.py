@@ -45,7 +45,7 @@ def count_exactly(messages):
 
 def export(message):
     """A message of the history goes back as its index."""
-    if message.id and message.content == history[int(message.id)].content:
+    if (message.id or "").isdigit() and message.content == history[int(message.id)].content:
         return int(message.id)
     return {"role": {"human": "user", "ai": "assistant"}.get(message.type, message.type), "content": message.text}
 
