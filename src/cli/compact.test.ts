@@ -1,0 +1,68 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it } from "vitest";
+import { runCli, scriptedProvider, temporaryFolder } from "../../test/support/cli-process.js";
+import { sportsShop } from "../samples/index.js";
+
+const chat = sportsShop("es").slice(1);
+const input = JSON.stringify(chat);
+
+it("needs no model under the budget, and says what to configure over it", async () => {
+  const under = await runCli(["compact", "--json", "--max-tokens", "8000"], { input });
+  expect(under.code).toBe(0);
+  expect(under.lines()).toMatchObject([{ messages: chat, history: chat, report: { summarized: false } }]);
+  const over = await runCli(["compact"], { input });
+  expect(over).toMatchObject({ code: 1, stdout: "", stderr: expect.stringContaining("SUMMARIZER_MODEL") });
+});
+
+it("summarizes a file once, and resumes from --state without a model", async () => {
+  const { model, requests } = await scriptedProvider(() => "Lucía reclamó unas zapatillas.");
+  const folder = temporaryFolder();
+  writeFileSync(join(folder, "chat.json"), input);
+  const words = ["compact", join(folder, "chat.json"), "--json", "--state", join(folder, "state.json")];
+  const first = await runCli([...words, "--focus", "the voucher"], { env: { SUMMARIZER_MODEL: model } });
+  const [{ report, messages }] = first.lines();
+  expect(report).toMatchObject({ summary: "Lucía reclamó unas zapatillas.", summarySource: "model" });
+  expect(report.tokensAfter).toBeLessThanOrEqual(1024);
+  expect(first.stderr).toContain("Summarizing");
+  expect(JSON.stringify(requests)).toContain("the voucher");
+  expect((await runCli(words)).lines()).toMatchObject([{ messages, report: { summarized: false } }]);
+});
+
+it("leaves a file alone that is not a state", async () => {
+  const file = join(temporaryFolder(), "chat.json");
+  writeFileSync(file, input);
+  const { code, stderr } = await runCli(["compact", file, "--state", file, "--model", "extractive"]);
+  expect([code, stderr]).toEqual([1, expect.stringContaining("--state")]);
+  expect(readFileSync(file, "utf8")).toBe(input);
+});
+
+it("prints a stand-in and exits with 1 when the model fails", async () => {
+  const { model } = await scriptedProvider(() => 401);
+  const { code, stdout, stderr } = await runCli(["compact", "--model", model], { input });
+  expect(stdout).toContain("PED-48213");
+  expect([code, stderr]).toEqual([1, expect.stringContaining("picked sentences in place of its summary")]);
+});
+
+it("gives one line for each conversation, or the one that is picked", async () => {
+  const input = "ticket;speaker;text\nA;Ana;Hola\nA;Bot;Buenas\nB;Ana;Adiós";
+  const words = ["compact", "--json", "--role", "Ana=user", "--conversation-column", "ticket"];
+  expect((await runCli(words, { input })).lines().map(({ id }) => id)).toEqual(["A", "B"]);
+  const picked = await runCli([...words, "--conversation", "B"], { input });
+  expect(picked.lines()).toMatchObject([{ messages: [{ role: "user", content: "Adiós" }] }]);
+  expect((await runCli([...words, "--conversation", "C"], { input })).code).toBe(2);
+});
+
+it("strips control sequences from text, and escapes them in JSON", async () => {
+  const messages = [{ role: "user", content: "\x1b[2Jhola\x9b" }];
+  const input = JSON.stringify(messages);
+  expect((await runCli(["compact"], { input })).stdout).toBe("User: hola\n");
+  const json = await runCli(["compact", "--json"], { input });
+  expect(json.stdout).not.toContain("\x9b");
+  expect(json.lines()).toMatchObject([{ messages }]);
+});
+
+it("names a file that is missing", async () => {
+  const { code, stderr } = await runCli(["compact", "missing.json"]);
+  expect([code, stderr]).toEqual([1, expect.stringContaining('"missing.json": there is no such file')]);
+});
