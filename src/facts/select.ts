@@ -17,6 +17,8 @@ export interface Scene {
   visible: string;
   /** The number of messages summarized. */
   now: number;
+  /** Whether passages are recalled, which finds a date or amount in prose again by the words around it. */
+  recalls: boolean;
 }
 
 /** Every token of facts brings the next summary closer, so those needed less than this get only a part of the room. */
@@ -64,7 +66,8 @@ export function selectFacts(facts: Fact[], scene: Scene, tokens: number, count: 
   let used = count(FACTS_HEADING);
   for (const { fact, need } of rank(hidden, facts, scene, count)) {
     if (used + 3 > tokens) break;
-    if ((need < MINOR_NEED && used > tokens * MINOR_SHARE) || isShown(fact, shown)) continue;
+    const minor = need < MINOR_NEED || (scene.recalls && fact.loose && !fact.key && fact.weight < WEIGHTY);
+    if ((minor && used > tokens * MINOR_SHARE * (scene.recalls ? 0.5 : 1)) || isShown(fact, shown)) continue;
     const added = [...ownerOf(fact, facts, shown), fact];
     const subject = (named && fact.subject) || "";
     const labels = [`\n- ${fact.source}:`, `| ${subject}`, fact.key ?? ""];

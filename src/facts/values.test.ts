@@ -15,6 +15,7 @@ describe("finds values as they were written", () => {
     ["by March 3rd, 2026 (2026-03-03T10:00:00Z)", ["date March 3rd, 2026", "date 2026-03-03T10:00:00Z"]],
     ["escribe a ana.ruiz+tienda@example.com.", ["email ana.ruiz+tienda@example.com"]],
     ["llámame al +34 612 345 678 o al 912 345 678", ["phone +34 612 345 678", "phone 912 345 678"]],
+    ["el 12\u00a0de\u00a0marzo, co\u0301digo ABCDE", ["date 12\u00a0de\u00a0marzo", "id ABCDE"]],
     ["call (415) 555-0132", ["phone (415) 555-0132"]],
     [
       "see https://example.com/a?b=1, then /var/log/app.log.",

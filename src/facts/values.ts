@@ -11,7 +11,7 @@ const MONTH =
   "oct(?:ober|ubre)?|nov(?:ember|iembre)?|dec(?:ember)?|ene(?:ro)?|abr(?:il)?|ago(?:sto)?|setiembre|dic(?:iembre)?)\\b";
 const DAY = "\\d{1,2}(?:st|nd|rd|th|º)?";
 const YEAR = "(?:(?:,| de| del)? \\d{4}(?!\\d))?";
-const NUMBER = "\\d{1,12}(?:[.,'\\u00a0\\u202f]\\d{1,6}| \\d{3}(?!\\d)){0,5}";
+const NUMBER = "\\d{1,12}(?:[.,']\\d{1,6}| \\d{3}(?!\\d)){0,5}";
 const CURRENCY = "(?:USD|EUR|GBP|MXN|ARS|COP|CLP|PEN|BRL|CNY|RMB|JPY|CAD|AUD|CHF)";
 const MONEY_WORD =
   "(?:euros?|d[óo]lar(?:es)?|dollars?|pesos?|soles|pounds?|libras?|cents?|c[ée]ntimos?|percent|por ciento)";
@@ -68,12 +68,13 @@ function isIdentifier(token: string, text: string, start: number): boolean {
   const digits = /\d/.test(token);
   if (token.length < 3 || (!digits && !/^#?[A-Z][A-Z_-]{4,}$/.test(token)) || QUANTITY.test(token)) return false;
   if (digits && (token.length >= 5 || token.startsWith("#") || /^[A-Z]+-?\d+$/.test(token))) return true;
-  return ANNOUNCED.test(text.slice(Math.max(0, start - 40), start));
+  return ANNOUNCED.test(text.slice(Math.max(0, start - 40), start).normalize());
 }
 
 /** The exact values in a text, in order. */
-export function findValues(text: string, custom: RegExp[] = []): Found[] {
-  if (custom.length === 0 && !/[\d@/\\]|[A-Z]{5}|www\./.test(text)) return [];
+export function findValues(given: string, custom: RegExp[] = []): Found[] {
+  if (custom.length === 0 && !/[\d@/\\]|[A-Z]{5}|www\./.test(given)) return [];
+  const text = given.replace(/[\u00a0\u202f]/g, " ");
   const found: Found[] = [];
   const taken = new Uint8Array(text.length);
   const scan = (kind: Kind, pattern: RegExp): void => {
@@ -81,7 +82,7 @@ export function findValues(text: string, custom: RegExp[] = []): Found[] {
       if (!value || (kind === "id" && !isIdentifier(value, text, start))) continue;
       if (taken.subarray(start, start + value.length).includes(1)) continue;
       taken.fill(1, start, start + value.length);
-      found.push({ kind, value, start });
+      found.push({ kind, value: given.slice(start, start + value.length), start });
     }
   };
   for (const { source, flags } of custom) scan("custom", new RegExp(source, `${flags.replace(/[gy]/g, "")}g`));

@@ -4,7 +4,8 @@ import { mentionsIn, PINNED, pinnedFact, weigh } from "../facts/collect.js";
 import type { Fact } from "../facts/fact.js";
 import { defaultFormat } from "../formats/detect.js";
 import { findRecord, type RecordText, writeRecord } from "../window/record.js";
-import { checkShape, readEntry } from "./item.js";
+import { checkShape, readEntry, tokensOf } from "./item.js";
+import type { MessageList } from "./list.js";
 
 export interface Unwrapped {
   system: object[];
@@ -34,9 +35,7 @@ export function unwrap(messages: readonly unknown[], state: State, { settings, c
     const part = entry.parts.at(side === "start" ? 0 : -1);
     const record = part?.type === "text" ? findRecord(settings.finalPrompt, part.text, side) : undefined;
     if (!record || entry.role !== (side === "start" ? "user" : "system")) continue;
-    const origin = state.checkpoints.findLast(
-      (known) => known.view?.facts === record.facts && [known.view.summary, summaryOf(known)].includes(record.summary),
-    );
+    const origin = originOf(record, state);
     // A user can type something that looks like a record. It must gain no authority, and lose no text, by that.
     const elevated = side === "start" && settings.summaryRole === "system";
     if (!origin && (elevated || counter.text(record.summary) > settings.maxSummaryTokens)) continue;
@@ -50,10 +49,28 @@ export function unwrap(messages: readonly unknown[], state: State, { settings, c
   return plain;
 }
 
+/** The same for a system prompt that is sent beside the messages. */
+export function unwrapBeside(
+  system: string | undefined,
+  state: State,
+  { settings: { finalPrompt } }: Engine,
+): { beside: string | undefined; carried?: Unwrapped["carried"] } {
+  const record = system && findRecord(finalPrompt, system, "end");
+  if (!record) return { beside: system };
+  const beside = system.slice(0, -writeRecord(finalPrompt, record).length).replace(/\n\n$/, "");
+  return { beside, carried: { record, origin: originOf(record, state) } };
+}
+
+function originOf({ summary, facts }: RecordText, state: State): Checkpoint | undefined {
+  return state.checkpoints.findLast(
+    (known) => known.view?.facts === facts && [known.view.summary, summaryOf(known)].includes(summary),
+  );
+}
+
 /** The checkpoint that a carried record stands for. It covers none of the messages that are left. */
 export function inherit(
   { record, origin }: NonNullable<Unwrapped["carried"]>,
-  hash: string,
+  list: MessageList,
   shape: string,
 ): Checkpoint {
   const lines = record.facts.split("\n").filter(Boolean).reverse();
@@ -69,7 +86,11 @@ export function inherit(
   };
   const shown = { omitted: 0, shape, ...origin?.view, ...record };
   const summary = origin ? summaryOf(origin) : record.summary;
-  return { ...known, summary, covers: 0, read: 0, hash, view: { ...shown, since: 0, hash, carries: false } };
+  // A request that was repeated after the record is now the first message again, and must not count twice.
+  const repeated = origin?.view?.carries && origin.messages > 1 ? list.slice(0, Math.min(1, list.length)) : [];
+  const totals = { messages: known.messages - repeated.length, tokens: Math.max(0, known.tokens - tokensOf(repeated)) };
+  const hash = list.hash(0);
+  return { ...known, ...totals, summary, covers: 0, read: 0, hash, view: { ...shown, since: 0, hash, carries: false } };
 }
 
 /** Without the state, the facts are read back from the lines that show them. */

@@ -1,6 +1,7 @@
 import type { Format } from "../formats/format.js";
 import { Lru } from "../lru.js";
 import { TermIndex } from "../recall/term-index.js";
+import type { Posting } from "../threads/store.js";
 import type { Counter } from "../tokens/counter.js";
 import { addText, canonical, digest, type Hasher, startHash } from "./hash.js";
 import { checkShape, type Item, type Reading, readEntry } from "./item.js";
@@ -24,7 +25,7 @@ export interface MessageList {
   hash(count: number): string;
   /** Whether a cut there, made when the list had `since` messages, still leaves whole exchanges after it. */
   cutsAt(position: number, since: number | undefined): boolean;
-  index: TermIndex;
+  postings(terms: string[], before: number, limit: number): Posting[][];
 }
 
 const CACHE_BYTES = 64_000_000;
@@ -62,13 +63,13 @@ export function createListReader(counter: Counter): (messages: unknown[], offset
       const firstFormat = last?.firstFormat ?? format;
       rows.push({ entry, format, tokens: counter.entry(entry), snapshot, bytes, firstFormat, hashed: undefined });
     }
-    const index = known && known.index.length <= same && rows === old ? known.index : new TermIndex();
+    const index = known?.index ?? new TermIndex();
     if (rows.length >= KEY_MESSAGES) cache.set(key, { rows, index }, rows.at(-1)?.bytes);
 
     return {
       length: messages.length,
       format: rows[messages.length - 1]?.firstFormat,
-      index,
+      postings: (terms, before, limit) => index.cover(rows, before).postings(terms, before, limit),
       slice: (from, to) =>
         rows.slice(from, to).map(({ entry, format, tokens }, step) => {
           return { entry, format, tokens, message: messages[from + step] as object, position: from + step };

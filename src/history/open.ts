@@ -35,7 +35,7 @@ export function openList(
       return bound <= list.length && list.cutsAt(covers, view?.since) && list.hash(bound) === hash;
     });
     const shape = shapeOf({ settings: engine.settings, conversation: { ...list, pins } });
-    const inherited = carried && inherit(carried, list.hash(0), shape);
+    const inherited = carried && inherit(carried, list, shape);
     const conversation: Conversation = {
       system: system.map((message, index) => readItem(message, index, engine.counter)),
       length: list.length,
@@ -46,10 +46,7 @@ export function openList(
       replaced: carried !== undefined,
       read: async (ranges) => ranges.toSorted((a, b) => a[0] - b[0]).flatMap(([from, to]) => list.slice(from, to)),
       hash: list.hash,
-      async postings(terms, before, limit) {
-        for (const { entry } of list.slice(list.index.length, before)) list.index.add(entry);
-        return list.index.postings(terms, before, limit);
-      },
+      postings: async (terms, before, limit) => list.postings(terms, before, limit),
       saveDraft: async (draft) => shelf?.save(draft),
     };
     return {

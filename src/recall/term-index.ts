@@ -19,16 +19,26 @@ export function weighTerms({ parts }: Entry): Map<string, number> {
 
 /** An inverted index in memory, for a history that no store holds. */
 export class TermIndex {
-  length = 0;
+  readonly #entries: Entry[] = [];
   readonly #postings = new Map<string, Posting[]>();
 
-  add(entry: Entry): void {
-    for (const [term, weight] of weighTerms(entry)) {
-      const postings = this.#postings.get(term) ?? [];
-      this.#postings.set(term, postings);
-      postings.push([this.length, weight]);
+  /** Indexes the first `count` messages. Histories that begin alike share their entries, and that part of the index. */
+  cover(history: { entry: Entry }[], count: number): this {
+    let same = Math.min(count, this.#entries.length);
+    while (same > 0 && this.#entries[same - 1] !== history[same - 1]?.entry) same--;
+    if (same === count) return this;
+    for (const stale of this.#entries.splice(same)) {
+      for (const term of weighTerms(stale).keys()) this.#postings.get(term)?.pop();
     }
-    this.length++;
+    for (const { entry } of history.slice(same, count)) {
+      for (const [term, weight] of weighTerms(entry)) {
+        const postings = this.#postings.get(term) ?? [];
+        this.#postings.set(term, postings);
+        postings.push([this.#entries.length, weight]);
+      }
+      this.#entries.push(entry);
+    }
+    return this;
   }
 
   postings(terms: string[], before: number, limit: number): Posting[][] {

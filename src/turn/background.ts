@@ -1,7 +1,7 @@
 import { tokensOf } from "../history/item.js";
 import type { Draft } from "../summary/drafts.js";
 import { fold } from "../summary/fold.js";
-import { type Candidate, recordTokens, type Window } from "../window/window.js";
+import { type Candidate, messageRoom, type Window } from "../window/window.js";
 import { nextCut, type Turn } from "./turn.js";
 
 /** A draft is started when the recent messages have filled this share of their room. */
@@ -9,11 +9,8 @@ const DRAFT_AT = 0.55;
 const MOST_LOOKUPS = 2000;
 
 export function isFilling({ checkpoint, items }: Window, turn: Turn): boolean {
-  const { room, recall } = turn.budget;
-  const first = checkpoint.messages === 0;
-  const free = room - (first ? 0 : recall + recordTokens(checkpoint.view, turn));
   // The first draft starts later, so that what follows it still fits once a record takes its share of the room.
-  return tokensOf(items) >= free * (first ? (1 + DRAFT_AT) / 2 : DRAFT_AT);
+  return tokensOf(items) >= messageRoom(checkpoint, turn) * (checkpoint.messages === 0 ? (1 + DRAFT_AT) / 2 : DRAFT_AT);
 }
 
 /** A draft that goes beyond the checkpoint, finished or not: this process's own, or one that was saved. */

@@ -7,7 +7,7 @@ import type { Passage } from "../report.js";
 import { addText, assemble, dropBoundThinking } from "../window/assemble.js";
 import { isRequest } from "../window/exchanges.js";
 import { writeRecord } from "../window/record.js";
-import { recordTokens, type Window } from "../window/window.js";
+import { messageRoom, recordTokens, type Window } from "../window/window.js";
 import type { Turn } from "./turn.js";
 
 export interface Composed {
@@ -38,15 +38,18 @@ export async function compose(window: Window, system: Item[], turn: Turn): Promi
   const items = kept.map((item) =>
     item === live && recalled.length > 0 ? addText(item, writePassages(recalled), "start", counter) : item,
   );
-  const record = view.summary || view.facts ? writeRecord(settings.finalPrompt, view) : "";
+  // Even an empty record is written when nothing else would open the window with a user turn.
+  const opens = covers > 0 && settings.summaryRole === "user" && items[0]?.entry.role !== "user";
+  const record = view.summary || view.facts || opens ? writeRecord(settings.finalPrompt, view) : "";
   return { items: assemble({ system, record, role: settings.summaryRole, items, format }, counter), recalled };
 }
 
 /** A new request gets all the room that is free. Its tool loop needs that room, so passages then keep to their share. */
 function recall(window: Window, live: Item, turn: Turn): Promise<Passage[]> {
   const { budget, conversation, counter } = turn;
-  const free = budget.room - recordTokens(window.checkpoint.view, turn) - tokensOf(window.items);
-  const tokens = Math.min(free, live === window.items.at(-1) ? 2 * budget.recall : budget.recall);
+  const left = budget.room - recordTokens(window.checkpoint.view, turn);
+  const most = live === window.items.at(-1) ? 2 * budget.recall : left - messageRoom(window.checkpoint, turn);
+  const tokens = Math.min(left - tokensOf(window.items), most);
   const search = { query: textOf(live.entry), before: window.checkpoint.covers, tokens, skip: live.position };
   return findPassages(conversation, search, counter);
 }

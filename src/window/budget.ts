@@ -11,7 +11,7 @@ export interface Budget {
   frame: number;
   summary: number;
   facts: number;
-  /** Held back for recalled passages. */
+  /** Held back for recalled passages, less what the facts take: see `recallRoom`. */
   recall: number;
   /** The recent messages that a cut leaves. It is small so that the next cut is far off. */
   keep: number;
@@ -27,6 +27,11 @@ export interface Fixed {
 }
 
 const LEAST_ROOM = 24;
+
+/** Facts and passages do the same job, so a conversation that is rich in exact values gives its passages less room. */
+export function recallRoom({ recall }: Budget, factsTokens: number): number {
+  return Math.max(Math.floor(recall / 4), recall - factsTokens);
+}
 
 export function planBudget(settings: Settings, counter: Counter, fixed: Fixed): Budget {
   const { maxTokens, maxSummaryTokens, contextWindow = Number.POSITIVE_INFINITY } = settings;
@@ -52,8 +57,8 @@ export function planBudget(settings: Settings, counter: Counter, fixed: Fixed): 
     room,
     frame,
     summary,
-    facts: settings.facts ? Math.min(2000, share(recalls ? 0.15 : 0.6)) : 0,
-    recall: recalls ? Math.min(4000, share(0.5)) : 0,
+    facts: settings.facts ? Math.min(2000, share(recalls ? 0.5 : 0.6)) : 0,
+    recall: recalls ? Math.min(4000, share(0.6)) : 0,
     keep: share(recalls ? 0.08 : 0.15),
   };
 }

@@ -8,7 +8,7 @@ import type { Settings } from "../settings.js";
 import { clipAtSentence } from "../tokens/clip.js";
 import { type Counter, MESSAGE_TOKENS } from "../tokens/counter.js";
 import { addText } from "./assemble.js";
-import type { Budget } from "./budget.js";
+import { type Budget, recallRoom } from "./budget.js";
 import { isRequest } from "./exchanges.js";
 import { factsTokens, leastTokens, shortenOversize, squeeze } from "./layout.js";
 
@@ -77,21 +77,22 @@ export function tryWindow(candidate: Candidate, stage: Stage): Window | undefine
   const view = holds(checkpoint.view, stage) ? checkpoint.view : undefined;
   const carries = view?.carries ?? needsRequest(tail, settings);
   const originals = carries ? withRequest(candidate, counter) : tail;
-  const room = budget.room - (checkpoint.messages > 0 ? budget.recall : 0);
-  if (originals.length * MESSAGE_TOKENS > room || leastTokens(originals, budget) > room) return undefined;
+  if (originals.length * MESSAGE_TOKENS > budget.room || leastTokens(originals, budget) > budget.room) return undefined;
   const items = settings.onOversize === "shorten" ? shortenOversize(originals, budget, counter) : originals;
-  const free = room - tokensOf(items);
-  if (view) {
-    const fits = recordTokens(view, stage) <= free;
-    return fits ? { checkpoint: { ...checkpoint, view }, originals, items, squeezed: false } : undefined;
-  }
-  const summary = clipAtSentence(summaryOf(checkpoint), budget.summary, counter.text);
-  const spare = free - (checkpoint.messages > 0 ? budget.frame + counter.text(summary) : 0);
-  if (spare < 0) return undefined;
-  const facts = listFacts(checkpoint, summary, items, budget.facts, stage);
-  if (factsTokens(facts.text, counter) > spare) return undefined;
-  const fixed = fixView(checkpoint, { summary, facts: facts.text, omitted: facts.omitted, carries }, stage);
-  return { checkpoint: fixed, originals, items, squeezed: false };
+  const choose = (): View => {
+    const summary = clipAtSentence(summaryOf(checkpoint), budget.summary, counter.text);
+    const { text: facts, omitted } = listFacts(checkpoint, summary, items, budget.facts, stage);
+    return fixView(checkpoint, { summary, facts, omitted, carries }, stage);
+  };
+  const window = { checkpoint: { ...checkpoint, view: view ?? choose() }, originals, items, squeezed: false };
+  return tokensOf(items) <= messageRoom(window.checkpoint, stage) ? window : undefined;
+}
+
+/** What is left for the messages beside the record and the room held back for recall. */
+export function messageRoom({ view, messages }: Window["checkpoint"], stage: Stage): number {
+  const { budget, counter } = stage;
+  const recall = messages > 0 ? recallRoom(budget, factsTokens(view.facts, counter)) : 0;
+  return budget.room - recordTokens(view, stage) - recall;
 }
 
 /** The window of a candidate that has been cut as deep as it can be, unless no shortening makes it fit. */
@@ -106,17 +107,10 @@ export function forceWindow(candidate: Candidate, stage: Stage): Window | undefi
   const leastFacts = settings.onOversize === "throw" ? 0 : Math.floor(budget.facts * LEAST_FACTS);
   const fit = squeeze({ items: originals, summary, leastFacts, listFacts: list }, budget, counter);
   if (!fit) return undefined;
-  const fixed = fixView(
-    checkpoint,
-    { summary: fit.summary, facts: fit.facts.text, omitted: fit.facts.omitted, carries },
-    stage,
-  );
-  return {
-    checkpoint: fixed,
-    originals,
-    items: fit.items,
-    squeezed: fit.items.some((item, at) => item !== originals[at]),
-  };
+  const { items, facts } = fit;
+  const view = fixView(checkpoint, { summary: fit.summary, facts: facts.text, omitted: facts.omitted, carries }, stage);
+  const squeezed = items.some((item, at) => item !== originals[at]);
+  return { checkpoint: { ...checkpoint, view }, originals, items, squeezed };
 }
 
 function listFacts(checkpoint: Checkpoint, summary: string, items: Item[], tokens: number, stage: Stage): Selection {
@@ -124,17 +118,13 @@ function listFacts(checkpoint: Checkpoint, summary: string, items: Item[], token
   if (now === 0 || !stage.settings.facts) return { text: "", omitted: 0 };
   const pins = stage.conversation.pins.map((pin, index) => pinnedFact(pin, now + index));
   const texts = items.flatMap(({ entry }) => entry.parts.map((part) => (part.type === "reasoning" ? "" : part.text)));
-  const scene = { visible: [summary, ...texts].join("\n"), now };
+  const scene = { visible: [summary, ...texts].join("\n"), now, recalls: stage.settings.recall === "auto" };
   return selectFacts([...checkpoint.facts, ...pins], scene, tokens, stage.counter.text);
 }
 
-function fixView(
-  checkpoint: Checkpoint,
-  shown: Omit<View, "since" | "hash" | "shape">,
-  stage: Stage,
-): Window["checkpoint"] {
+function fixView(checkpoint: Checkpoint, shown: Omit<View, "since" | "hash" | "shape">, stage: Stage): View {
   const { length, hash } = stage.conversation;
   // Until something is summarized there is no record, and nothing to bind.
   const since = checkpoint.messages > 0 ? length : 0;
-  return { ...checkpoint, view: { ...shown, since, hash: hash(since), shape: shapeOf(stage) } };
+  return { ...shown, since, hash: hash(since), shape: shapeOf(stage) };
 }
