@@ -3,13 +3,20 @@ import type { Recording } from "../src/replay/replay.js";
 import type { PageThread } from "../src/server/page-protocol.js";
 import { call, failureOf, stream, threadPath } from "./api.js";
 import { chosenTurn, notice, type Scene, scene, sought, withEvents } from "./scene.js";
-import { refusal, serverModel, settings, settingsValid, upstreamModel } from "./settings.js";
+import { edit, edits, refusal, serverModel, settings, settingsValid, upstreamModel } from "./settings.js";
 import { language, texts } from "./texts/index.js";
 
 /** The sidebar's tab, and whether it is open on a narrow screen. */
 export const sidebar = signal<{ tab: "settings" | "threads"; open: boolean }>({ tab: "settings", open: false });
 /** Goes up when the stored threads may have changed. */
 export const threadsVersion = signal(0);
+
+/** The sample's system prompt alone is over the default budget. */
+const SAMPLE_BUDGET = 4000;
+
+settingsValid.subscribe((valid) => {
+  if (valid) notice.value = undefined;
+});
 
 let running = new AbortController();
 
@@ -75,6 +82,7 @@ export async function replay(title: string, recording: Recording, thread?: strin
 }
 
 export function playSample(): Promise<void> {
+  if (!("maxTokens" in edits.value) && settings.value.maxTokens < SAMPLE_BUDGET) edit({ maxTokens: SAMPLE_BUDGET });
   return attempt(async () => replay(texts.value.sampleTitle, await call(`page/sample?language=${language.value}`)));
 }
 

@@ -20,7 +20,7 @@ export interface Scene {
   author?: string | undefined;
   /** How many turns a replay has in all. */
   expected?: number;
-  activity?: "loading" | "summarizing" | "replying" | undefined;
+  activity?: "loading" | "replaying" | "summarizing" | "replying" | undefined;
   /** The part of the agent's reply that has come. */
   reply?: string;
 }
@@ -63,7 +63,7 @@ export function withEvents(before: Scene, events: PageEvent[]): Scene {
       now.reply = "";
     } else if (event.type === "turn") {
       added.push(event.turn);
-      now.activity = now.kind === "chat" ? "replying" : "loading";
+      now.activity = now.kind === "chat" ? "replying" : "replaying";
     }
   }
   return added.length > 0 ? { ...now, turns: now.turns.concat(added) } : now;

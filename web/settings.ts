@@ -39,4 +39,4 @@ export const settingErrors = computed(() => {
   return errors;
 });
 
-export const settingsValid = computed(() => !Object.values(settingErrors.value).some(Boolean));
+export const settingsValid = computed(() => !info.value || !Object.values(settingErrors.value).some(Boolean));

@@ -20,6 +20,14 @@ const STARTS = [
   ["chat", newChat, "M4 5h16v11H10l-4 4v-4H4z"],
 ] as const;
 
+function Icon({ drawing }: { drawing: string }): VNode {
+  return (
+    <svg class="icon" viewBox="0 0 24 24" aria-hidden="true">
+      <path d={drawing} />
+    </svg>
+  );
+}
+
 /** The three ways to begin: as cards on the empty page, and as buttons in the bar once something is open. */
 function Starts({ large }: { large?: boolean }): VNode {
   const t = texts.value;
@@ -30,9 +38,7 @@ function Starts({ large }: { large?: boolean }): VNode {
         const hint = disabled ? t.noModel : t[`${name}Hint`];
         return (
           <button key={name} type="button" title={large ? undefined : hint} disabled={disabled} onClick={start}>
-            <svg viewBox="0 0 24 24" aria-hidden="true">
-              <path d={drawing} />
-            </svg>
+            <Icon drawing={drawing} />
             <b>{t[name]}</b>
             {large && <small>{hint}</small>}
           </button>
@@ -54,7 +60,7 @@ function Bar(): VNode {
         aria-expanded={open}
         onClick={() => setSidebar(tab, !open)}
       >
-        {open ? "✕" : "☰"}
+        <Icon drawing={open ? "m6 6 12 12M18 6 6 18" : "M4 7h16M4 12h16M4 17h16"} />
       </button>
       <button type="button" class="quiet brand" aria-label="Summarizer node" onClick={() => show(undefined)}>
         <img src="icon.svg" alt="" />

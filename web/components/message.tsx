@@ -4,15 +4,14 @@ import type { Line } from "../../src/server/page-protocol.js";
 import { sliceWhole } from "../../src/tokens/clip.js";
 import { number, texts } from "../texts/index.js";
 
-const FOLDED_CHARACTERS = 4000;
-
-/** Laying out megabytes of text would freeze the page, so a long one opens folded. */
-export function LongText({ text }: { text: string }): VNode {
+/** Laying out megabytes of text would freeze the page, so a long one opens folded. A `brief` one does so sooner. */
+export function LongText({ text, brief }: { text: string; brief?: boolean }): VNode {
   const [opened, open] = useState("");
-  if (text.length <= FOLDED_CHARACTERS || opened === text) return <>{text}</>;
+  const shown = brief ? 100 : 2000;
+  if (text.length <= 2 * shown || opened === text) return <>{text}</>;
   return (
     <>
-      {sliceWhole(text, 0, FOLDED_CHARACTERS / 4)}…{" "}
+      {sliceWhole(text, 0, shown).trimEnd()}…{" "}
       <button type="button" class="link" onClick={() => open(text)}>
         {texts.value.showAll}
       </button>
@@ -45,7 +44,7 @@ export function Message({ line, mark, found }: Props): VNode {
           {part.type !== "text" && part.type !== "result" && (
             <b>{part.type === "call" ? part.name : `[${part.type === "media" ? part.kind : part.type}]`} </b>
           )}
-          <LongText text={part.text} />
+          <LongText text={part.text} brief={line.role === "system"} />
         </p>
       ))}
     </article>

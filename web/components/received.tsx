@@ -45,10 +45,10 @@ function Block(props: { section: Section; tokens?: number; note?: string; childr
   );
 }
 
-function paragraph(text: string): VNode {
+function paragraph(text: string, brief = false): VNode {
   return (
     <p dir="auto">
-      <LongText text={text} />
+      <LongText text={text} brief={brief} />
     </p>
   );
 }
@@ -108,7 +108,7 @@ function Input({ scene, now, raw }: { scene: Scene; now: PageTurn; raw: boolean 
     )),
     prompt && (
       <Block section="system" tokens={sections.system}>
-        {paragraph(prompt)}
+        {paragraph(prompt, true)}
       </Block>
     ),
     ...recordBlocks(record && { ...record, summarizedMessages }, sections),

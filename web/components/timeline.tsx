@@ -72,7 +72,7 @@ function Chart({ scene: { turns } }: { scene: Scene }): VNode {
   return (
     // biome-ignore lint/a11y: the slider below is the keyboard's way to do the same.
     <div class="chart" ref={box} onClick={point} onPointerDown={point} onPointerMove={point}>
-      {/* biome-ignore lint/security/noDangerouslySetInnerHtml: it holds only numbers and the page's own labels. */}
+      {/* It holds only numbers and the page's own labels. */}
       <div dangerouslySetInnerHTML={{ __html: svg }} />
     </div>
   );

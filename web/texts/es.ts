@@ -14,7 +14,7 @@ export const es: typeof en = {
   offline: "El servidor no responde. Comprueba que sigue en marcha.",
 
   sample: "Ver el ejemplo",
-  sampleHint: "Un chat de posventa de una tienda de deportes, de varios días. Lo escribió un modelo.",
+  sampleHint: "La posventa de una tienda de deportes, escrita por un modelo. Su largo prompt sube Max Tokens a 4000.",
   sampleTitle: "Ejemplo: tienda de deportes",
   file: "Abrir un archivo",
   fileHint: "O suéltalo aquí: JSON, JSON Lines, CSV o una transcripción. No se guarda.",
@@ -68,6 +68,7 @@ export const es: typeof en = {
   stop: "Detener",
   stopped: (done, all) => `Detenido tras ${done} de ${all} turnos.`,
   summarizing: "Escribiendo un resumen…",
+  replaying: "Reproduciendo…",
   replying: "Respondiendo…",
   noTurns: "Esta conversación no tiene mensajes del usuario, así que no hay turnos que reproducir.",
   writtenBy: (model) => `Resúmenes: ${model}`,
@@ -95,7 +96,7 @@ export const es: typeof en = {
   later: "posterior",
   foreign: "El agente de esta página no puede continuar un hilo con este formato. Sí puedes reproducirlo.",
   showAll: "Mostrar todo",
-  message: "Mensaje para el agente",
+  message: "Mensaje al agente",
   send: "Enviar",
 
   received: "Lo que recibió el modelo",
