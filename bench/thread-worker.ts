@@ -1,9 +1,8 @@
 // One stored thread in a process of its own. Each message from the parent is an order, and gets one reply.
-import { createSummarizer, memoryStore } from "../src/index.js";
-import { sqliteStore } from "../src/threads/sqlite.js";
 import { loadData, type Message } from "./data.js";
 import { FILLER } from "./filler.js";
 import { LongChat } from "./long-chat.js";
+import { createSummarizer, memoryStore, sqliteStore } from "./product.js";
 
 export interface ThreadJob {
   folder: string;

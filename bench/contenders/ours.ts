@@ -1,4 +1,5 @@
-import { createSummarizer, type State, type SummarizerOptions } from "../../src/index.js";
+import type { State, SummarizerOptions } from "../../src/index.js";
+import { createSummarizer } from "../product.js";
 import type { Contender, Prepare } from "./contender.js";
 
 export function ours(variant = "", options: Partial<SummarizerOptions> = {}): Contender {

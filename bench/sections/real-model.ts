@@ -1,4 +1,3 @@
-import { resolveModel } from "../../src/cli/models.js";
 import { type Bench, SMALL } from "../bench.js";
 import { asText, cachedModel } from "../cached-model.js";
 import { answerText, type Contender, SUMMARY_TOKENS, type SummaryModel } from "../contenders/contender.js";
@@ -10,6 +9,7 @@ import { FILES, type File, type Message, type Question } from "../data.js";
 import { FILLER } from "../filler.js";
 import { count, matches, textOf, wilson } from "../measures.js";
 import { type Figures, percent, table, whole } from "../page.js";
+import { resolveModel } from "../product.js";
 import { newTally, replay, type Share, type Tally } from "../replay.js";
 import { type Case, drawSample, type SampleOptions } from "../sample.js";
 

@@ -1,5 +1,4 @@
 import { clearMergeCache } from "gpt-tokenizer/encoding/o200k_base";
-import { createSummarizer } from "../../src/index.js";
 import { type Bench, LARGE, SMALL, writeFiller } from "../bench.js";
 import type { SummaryModel } from "../contenders/contender.js";
 import { fromLangChain, middleware, toLangChain, tunedOptions } from "../contenders/langchain.js";
@@ -9,6 +8,7 @@ import { FILLER } from "../filler.js";
 import { LongChat } from "../long-chat.js";
 import { bare, count, countMessage, median, sizeOf, sum, textOf, wasShown } from "../measures.js";
 import { type Figures, type Target, table, whole } from "../page.js";
+import { createSummarizer } from "../product.js";
 
 const MESSAGES = 10_000;
 const [WARM_UP, TURNS, FIRST_ROUNDS] = [20, 40, 5];
