@@ -1,0 +1,126 @@
+// The seven promises of docs/promises.md, each with no more leeway than that page gives it.
+import type { Result } from "./hosts.js";
+import { newlyBroken } from "./provider-rules.js";
+import { rejection } from "./simulated-anthropic.js";
+import type { Scenario } from "./simulation.js";
+import { FAILING, tagsIn } from "./tracing-model.js";
+import { blocksOf, type Request, read, sizeOf, textOf, type Wire } from "./wire.js";
+
+/** A text in the conversation, which starts and ends with a tag. */
+export interface Piece {
+  text: string;
+  value?: string;
+}
+
+/** One call of `prepare`. */
+export interface Scene {
+  scenario: Scenario;
+  given: Request;
+  result: Result;
+  prompt: string;
+  /** Everything said in the conversation as it now stands. */
+  pieces: Piece[];
+  request: Piece;
+  /** The tags behind the summary that was sent. */
+  read: Set<string>;
+  /** The call before, unless the history has been edited since. */
+  previous: Scene | undefined;
+}
+
+const isFromUser = ({ role, blocks }: Wire) => role === "user" && blocks.some(({ type }) => type === "text");
+const warned = ({ result }: Scene, code: string) => result.report.warnings.filter((warning) => warning.code === code);
+const ever = (scene: Scene | undefined, codes: string[]): boolean =>
+  scene !== undefined && (codes.some((code) => warned(scene, code).length > 0) || ever(scene.previous, codes));
+/** A host that keeps only the model's input has thrown away whatever an earlier call left out of it. */
+const discarded = (scene: Scene | undefined, ...codes: string[]) =>
+  scene?.scenario.host.startsWith("carries") && ever(scene, codes);
+
+const squeezed = (now: Scene, before: Scene) =>
+  ["message_shortened", "summary_cut", "facts_omitted"].some(
+    (code) => JSON.stringify(warned(now, code)) !== JSON.stringify(warned(before, code)),
+  );
+
+/** Each returns what went wrong, if anything did. `sent` is all the text that the model receives. */
+const PROMISES: Record<string, (scene: Scene, sent: string) => string | false | undefined> = {
+  "it fits"({ scenario: { format, settings }, result }) {
+    const size = sizeOf(format, result);
+    const { tokensAfter } = result.report;
+    return (size > tokensAfter || tokensAfter > (settings.maxTokens ?? 1024)) && `${size}, reported as ${tokensAfter}`;
+  },
+
+  "nothing leaves unread"(scene, sent) {
+    if (warned(scene, "stand_in").length > 0) {
+      const failed = scene.scenario.steps.some(({ model }) => model && FAILING.includes(model));
+      return !failed && "a stand-in was used, and the model never failed";
+    }
+    if (discarded(scene.previous, "stand_in", "message_shortened", "summary_cut")) return false;
+    if (warned(scene, "summary_cut").length > 0 && scene.read.size === 0) return false;
+    const unread = scene.pieces.filter(
+      ({ text }) => !sent.includes(text) && !tagsIn(text).every((tag) => scene.read.has(tag)),
+    );
+    const shortened = warned(scene, "message_shortened").length > 0 ? sent.split("[…shortened").length - 1 : 0;
+    return unread.length > shortened && `${unread.map(({ text }) => tagsIn(text)[0])} left`;
+  },
+
+  "it is valid"({ scenario: { format, settings }, given, result }) {
+    return newlyBroken(format, given, result).join() || (!settings.keepThinking && rejection(format, result));
+  },
+
+  "the live request stays"(scene) {
+    const { scenario, result, request, prompt } = scene;
+    const [first] = read(scenario.format, result);
+    const [system] = blocksOf(first?.role === "system" ? [first] : [], "text");
+    const own = scenario.settings.summaryRole === "system" ? system?.text.slice(0, prompt.length) : system?.text;
+    if ((own ?? "") !== prompt) return "the system prompt changed";
+    if (warned(scene, "message_shortened").some(({ message }) => message.includes("live request"))) return false;
+    const fromUser = read(scenario.format, result).findLast(isFromUser);
+    const kept = fromUser?.blocks.some((block) => block.type === "text" && block.text.endsWith(request.text));
+    return !kept && !discarded(scene.previous, "message_shortened") && `${tagsIn(request.text)[0]} is missing`;
+  },
+
+  "a failure loses nothing"(scene, sent) {
+    if (sent.includes("BAD ANSWER")) return "a bad answer was used";
+    if (sent.split("[End of record").length > 2) return "summaries stack";
+    const current = new Set(scene.pieces.flatMap(({ text }) => tagsIn(text)));
+    const stale = [...scene.read].filter((tag) => !current.has(tag));
+    if (stale.length > 0) return `the summary covers ${stale}, which was edited away`;
+    const { previous, scenario, result } = scene;
+    if (!previous || scenario.host === "no state" || result.report.summarizedMessages === 0) return false;
+    if (warned(scene, "summary_cut").length > 0 || discarded(previous, "summary_cut")) return false;
+    return [...previous.read].some((tag) => !scene.read.has(tag)) && "the last good summary was replaced";
+  },
+
+  "exact values survive"(scene, sent) {
+    if (scene.scenario.settings.facts === false) return false;
+    const limits = ["facts_omitted", "message_shortened"];
+    if (limits.some((code) => warned(scene, code).length > 0) || discarded(scene.previous, ...limits)) return false;
+    // With neither the old messages nor the state, only the facts that were shown are left.
+    const { host, settings } = scene.scenario;
+    if (settings.outputMessagesKey === "messages" && /no state|store/.test(host) && ever(scene, limits)) return false;
+    const lost = scene.pieces.filter(({ value }) => value && !sent.includes(value));
+    return lost.length > 0 && `${lost.map(({ value }) => value)} lost without a warning`;
+  },
+
+  "the prefix holds still"(scene) {
+    const { scenario, result, previous } = scene;
+    const { format, settings, host } = scenario;
+    if (!previous || result.report.summarized || (host === "no state" && previous.result.report.summarized)) return;
+    // An exchange too large for the window takes room from the record, and may get some back on the next call.
+    if (squeezed(scene, previous)) return;
+    const [before = [], now = []] = [previous.result, result].map((request) => read(format, request));
+    // Recalled passages are joined to the live request, so the prefix holds only up to it.
+    const recalls = settings.recall === "auto" && previous.result.report.summarizedMessages > 0;
+    const still = recalls ? before.findLastIndex(isFromUser) : before.length;
+    const moved = before.slice(0, still).findIndex((wire, at) => JSON.stringify(wire) !== JSON.stringify(now[at]));
+    return moved >= 0 && `message ${moved} changed without a new summary`;
+  },
+};
+
+export function checkPromises(scene: Scene): void {
+  const sent = textOf(scene.scenario.format, scene.result);
+  const broken = Object.entries(PROMISES).flatMap(([promise, check]) => {
+    const fault = check(scene, sent);
+    return fault ? [`${promise}: ${fault}`] : [];
+  });
+  if (broken.length > 0) throw new Error(broken.join("; "), { cause: scene });
+}

@@ -1,0 +1,49 @@
+// A scripted summary model that keeps track of what each of its summaries was written from.
+
+const LETTERS = "bcdfghjklm";
+/** Letters only, so that it is never taken for an exact value. */
+const spell = (number: number) => [...String(number)].map((digit) => LETTERS[Number(digit)]).join("");
+/** A word that marks one piece of a conversation. */
+export const tag = (number: number) => `tag${spell(number)}x`;
+export const tagsIn = (text: string): string[] => text.match(/tag[b-m]+x/g) ?? [];
+const namesIn = (text: string): string[] => text.match(/Gist[b-m]+x/g) ?? [];
+
+const prose = (sentences: number) =>
+  Array.from({ length: sentences }, (_, at) => `They went over point ${spell(at)} together.`).join(" ");
+const refuse = (message: string) => Object.assign(new Error(message), { status: 400 });
+
+const BEHAVIOURS = {
+  good: (name) => `${name} begins. ${prose(3)}`,
+  verbose: (name) => `${name} begins. ${prose(160)}`,
+  loops: (name) => `${name} begins. ${"And so it went on. ".repeat(200)}`,
+  thinks: (name) => `<think>BAD ANSWER</think>${name} begins.`,
+  narrow: (name, prompt) => {
+    if (prompt.length > 2500) throw refuse("prompt is too long");
+    return `${name} begins.`;
+  },
+  throws: () => {
+    throw refuse("the key was revoked");
+  },
+  empty: () => "",
+  refuses: () => "I'm sorry, but I can't help with that. BAD ANSWER",
+  "calls a tool": () => '<tool_call>{"name":"BAD ANSWER"}</tool_call>',
+};
+export type Behaviour = keyof typeof BEHAVIOURS;
+export const WORKING: Behaviour[] = ["good", "verbose", "loops", "thinks"];
+export const FAILING: Behaviour[] = ["narrow", "throws", "empty", "refuses", "calls a tool"];
+
+export function tracingModel() {
+  const sources = new Map<string, Set<string>>();
+  const tracer = {
+    behaviour: "good" as Behaviour,
+    /** The tags that the model had been shown, directly or through earlier summaries, when it wrote this. */
+    behind: (text: string) => new Set(namesIn(text).flatMap((name) => [...(sources.get(name) ?? [])])),
+    model({ messages }) {
+      const prompt = messages.at(-1).content;
+      const name = `Gist${spell(sources.size)}x`;
+      sources.set(name, new Set([...tagsIn(prompt), ...tracer.behind(prompt)]));
+      return BEHAVIOURS[tracer.behaviour](name, prompt);
+    },
+  };
+  return tracer;
+}
