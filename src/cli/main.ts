@@ -5,6 +5,7 @@ import { chatCommand } from "./commands/chat.js";
 import { compactCommand } from "./commands/compact.js";
 import { demoCommand } from "./commands/demo.js";
 import { replayCommand } from "./commands/replay.js";
+import { serveCommand } from "./commands/serve.js";
 import { textCommand } from "./commands/text.js";
 import { threadsCommand } from "./commands/threads.js";
 import { reportFailure } from "./failure.js";
@@ -33,6 +34,7 @@ compactCommand(program);
 replayCommand(program);
 textCommand(program);
 threadsCommand(program);
+serveCommand(program);
 
 try {
   await program.parseAsync();

@@ -1,7 +1,10 @@
 import { Hono } from "hono";
+import { routePath } from "hono/route";
 import { createIdentifier } from "./caller.js";
+import { answerChat, listModels } from "./chat.js";
 import { handlerOf, openApi } from "./endpoint.js";
 import { checkSource, hostName } from "./guards.js";
+import { describeError } from "./monitor.js";
 import { pageRoutes } from "./page.js";
 import { pageFiles } from "./page-files.js";
 import { Refusal, toRefusal } from "./refusal.js";
@@ -10,12 +13,19 @@ import type { Env, Services } from "./services.js";
 
 /** Order matters: what is added before the access check is open to anyone who can reach the server. */
 export function createApp(services: Services): Hono<Env> {
-  const { options, store } = services;
+  const { options, store, monitor, summarizers } = services;
   const app = new Hono<Env>();
   const allowed = new Set([options.host, ...(options.allowHosts ?? [])].map(hostName));
   const identify = createIdentifier(options.accessToken);
 
   app.use((context, next) => {
+    const { outgoing } = context.env;
+    const started = performance.now();
+    outgoing.on("close", () => {
+      const ms = Math.round((performance.now() - started) * 10) / 10;
+      const caller = context.get("caller")?.id.slice(0, 8) || undefined;
+      monitor.request(outgoing, { route: routePath(context, -1), caller, ms, ...context.get("details") });
+    });
     checkSource(context.env.incoming, allowed);
     return next();
   });
@@ -30,6 +40,12 @@ export function createApp(services: Services): Hono<Env> {
     context.set("caller", identify(context.env.incoming.headers));
     return next();
   });
+  app.post("/v1/chat/completions", (context) => answerChat(context, "openai", services));
+  app.post("/v1/messages", (context) => answerChat(context, "anthropic", services));
+  app.get("/v1/models", (context) => listModels(context, services));
+  app.get("/metrics", (context) =>
+    context.body(monitor.metrics(summarizers.running), 200, { "content-type": "text/plain; version=0.0.4" }),
+  );
   app.route("/", pageRoutes(services));
   for (const endpoint of Object.values(ENDPOINTS))
     app.on(endpoint.method, endpoint.path, handlerOf(endpoint, services));
@@ -38,6 +54,9 @@ export function createApp(services: Services): Hono<Env> {
     const message = "There is no such route. Use /v1/chat/completions, /v1/messages, or one in /openapi.json.";
     return new Refusal(404, "not_found", message).toResponse();
   });
-  app.onError((error) => toRefusal(error).toResponse());
+  app.onError((error, context) => {
+    context.set("details", { ...context.get("details"), ...describeError(error) });
+    return toRefusal(error).toResponse();
+  });
   return app;
 }

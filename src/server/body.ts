@@ -46,7 +46,7 @@ export async function readBody(incoming: IncomingMessage, limit: number): Promis
 }
 
 /** An empty body counts as `{}`. */
-export function parseJson(bytes: Buffer): unknown {
+export function parseJson(bytes: Buffer | string): unknown {
   try {
     return bytes.length === 0 ? {} : JSON.parse(bytes.toString());
   } catch {

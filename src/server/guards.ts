@@ -1,8 +1,32 @@
 import type { IncomingMessage } from "node:http";
+import { SummarizerError } from "../errors.js";
+import type { ServerOptions } from "./options.js";
 import { Refusal } from "./refusal.js";
 
-export function isLoopback(host: string): boolean {
+const SHORTEST_TOKEN = 16;
+
+function isLoopback(host: string): boolean {
   return /^(localhost|127(\.\d{1,3}){3}|::1)$/i.test(host);
+}
+
+/** Refuses a start that would leave the server open to others, or unable to answer. */
+export function checkExposure(options: Omit<ServerOptions, "store"> & { host: string }): void {
+  const { host, accessToken, maxBodyBytes, maxSummaries, retentionDays } = options;
+  const refuse = (message: string): never => {
+    throw new SummarizerError("invalid_setting", message);
+  };
+  if (accessToken !== undefined && !/^[!-9;-~]+$/.test(accessToken)) {
+    refuse("The access token must be ASCII with no space or colon. Make one with: openssl rand -hex 24");
+  }
+  if (!isLoopback(host) && (accessToken?.length ?? 0) < SHORTEST_TOKEN) {
+    refuse(
+      `Other machines can reach "${host}", so it needs an access token of ${SHORTEST_TOKEN} characters or more. ` +
+        "Set SUMMARIZER_ACCESS_TOKEN or --access-token.",
+    );
+  }
+  if ([maxBodyBytes, maxSummaries, retentionDays].includes(0)) {
+    refuse("--max-body-mb, --max-summaries and --retention-days must be 1 or more. Leave one out for its default.");
+  }
 }
 
 /** `example.com:8787` gives `example.com`, and `[::1]:8787` gives `::1`. */

@@ -2,9 +2,13 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
+import { abortable, sleep } from "../async.js";
+import { SummarizerError } from "../errors.js";
 import { createApp } from "./app.js";
+import { checkExposure } from "./guards.js";
+import { describeError } from "./monitor.js";
 import type { ServerOptions } from "./options.js";
-import { createServices } from "./services.js";
+import { createServices, type Services } from "./services.js";
 
 export interface RunningServer {
   url: string;
@@ -12,17 +16,52 @@ export interface RunningServer {
   close(): Promise<void>;
 }
 
+const DAY = 86_400_000;
+const SWEEP_EVERY = DAY / 24;
+
 export async function startServer(given: ServerOptions): Promise<RunningServer> {
   const services = createServices(given);
-  const { host, port } = services.options;
-  const server = createServer(getRequestListener(createApp(services).fetch));
-  await once(server.listen(port, host), "listening");
-  return {
-    url: `http://${host}:${(server.address() as AddressInfo).port}`,
-    async close() {
-      server.close().closeAllConnections();
-      await services.summarizers.idle();
-      await services.store.close();
-    },
-  };
+  const { options, store, monitor } = services;
+  const { host, port } = options;
+  checkExposure(options);
+  const listener = getRequestListener(createApp(services).fetch, { overrideGlobalObjects: false });
+  let active = 0;
+  let stopping: Promise<void> | undefined;
+  // Longer than load balancers keep an idle connection, so that they never send on one that is closing.
+  const server = createServer({ keepAliveTimeout: 65_000 }, (incoming, outgoing) => {
+    active++;
+    outgoing.on("close", () => active--);
+    if (stopping) outgoing.setHeader("connection", "close");
+    void listener(incoming, outgoing);
+  });
+  await once(server.listen(port, host), "listening").catch((cause: NodeJS.ErrnoException) => {
+    const message = `Cannot listen on ${host}, port ${port} (${cause.code}). Choose another --port or --host.`;
+    throw new SummarizerError("invalid_setting", message, { cause });
+  });
+  const url = `http://${host.includes(":") ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`;
+  monitor.log("info", "listening", { url, upstream: services.upstream?.base });
+  void expire(services);
+  const sweeper = setInterval(() => expire(services), SWEEP_EVERY).unref();
+
+  async function stop(): Promise<void> {
+    const deadline = AbortSignal.timeout(options.stopTimeout);
+    clearInterval(sweeper);
+    server.close();
+    while (active > 0 && !deadline.aborted) await sleep(10, undefined);
+    server.closeAllConnections();
+    await abortable(services.summarizers.idle(), deadline).catch(() => {});
+    services.upstream?.close();
+    await store.close();
+    monitor.log("info", "stopped", { timedOut: deadline.aborted });
+  }
+  return { url, close: () => (stopping ??= stop()) };
+}
+
+async function expire({ options: { retentionDays }, store, monitor }: Services): Promise<void> {
+  if (!retentionDays) return;
+  try {
+    monitor.log("info", "expired", await store.expire(Date.now() - retentionDays * DAY));
+  } catch (error) {
+    monitor.log("error", "expiry_failed", describeError(error));
+  }
 }

@@ -2,6 +2,7 @@ import type { LanguageModelV3 } from "@ai-sdk/provider";
 import type { HttpBindings } from "@hono/node-server";
 import type { Store } from "../threads/store.js";
 import type { Caller } from "./caller.js";
+import { type Details, Monitor } from "./monitor.js";
 import { SERVER_DEFAULTS, type ServerOptions } from "./options.js";
 import { Refusal } from "./refusal.js";
 import { Summarizers } from "./summarizers.js";
@@ -13,24 +14,27 @@ export interface Services {
   store: Store;
   upstream: Upstream | undefined;
   summarizers: Summarizers;
+  monitor: Monitor;
   /** The upstream's model of this name, called with the caller's key, or else the configured one. */
   chatModel(caller: Caller, name?: string): Promise<LanguageModelV3>;
 }
 
 export interface Env {
   Bindings: HttpBindings;
-  Variables: { caller: Caller };
+  Variables: { caller: Caller; details: Details | undefined };
 }
 
 export function createServices(given: ServerOptions): Services {
   const defined = Object.entries(given).filter(([, value]) => value !== undefined);
   const options = { ...SERVER_DEFAULTS, ...Object.fromEntries(defined) } as Services["options"];
   const upstream = options.upstream === undefined ? undefined : new Upstream(options.upstream);
+  const monitor = new Monitor(options.log);
   return {
     options,
+    monitor,
     store: options.store,
     upstream,
-    summarizers: new Summarizers(options, upstream),
+    summarizers: new Summarizers(options, upstream, monitor.hear),
     async chatModel({ key }, name) {
       if (upstream && name) {
         const { createOpenAICompatible } = await import("@ai-sdk/openai-compatible");

@@ -11,7 +11,9 @@ import { Refusal } from "./refusal.js";
 import type { Upstream } from "./upstream.js";
 import { type Route, upstreamModel } from "./upstream-model.js";
 
-export interface Wanted extends Partial<Route> {
+type Listener = (event: SummarizerEvent) => void;
+
+interface Wanted extends Partial<Route> {
   settings?: Overrides;
 }
 
@@ -23,14 +25,15 @@ const BUSY = "Too many summaries are being written. Try again shortly, or raise 
 export class Summarizers {
   /** Calls to summary models now. */
   running = 0;
-  onEvent: (event: SummarizerEvent) => void = () => {};
   /** For work on threads that calls no model. Making it also checks the settings. */
   readonly reader: Summarizer;
   readonly #cache = new Lru<Summarizer>(CAPACITY);
   readonly #options: ServerOptions & { maxSummaries: number };
   readonly #upstream: Upstream | undefined;
+  readonly #onEvent: Listener;
 
-  constructor(options: ServerOptions & { maxSummaries: number }, upstream: Upstream | undefined) {
+  constructor(options: ServerOptions & { maxSummaries: number }, upstream: Upstream | undefined, onEvent: Listener) {
+    this.#onEvent = onEvent;
     this.#options = options;
     this.#upstream = upstream;
     this.reader = createSummarizer({ ...options.settings, model: "extractive" });
@@ -57,7 +60,7 @@ export class Summarizers {
       ...common,
       ...settings,
       model: this.#limited(configured ?? own),
-      onEvent: this.onEvent,
+      onEvent: this.#onEvent,
     });
     this.#cache.set(key, summarizer, Math.max(1000, key.length));
     return summarizer;
@@ -103,7 +106,7 @@ export async function orBusy<Value>(
 }
 
 /** A draft keeps its listener, so this one is made where it cannot hold on to the request's messages. */
-function abortWhenBusy(controller: AbortController): (event: SummarizerEvent) => void {
+function abortWhenBusy(controller: AbortController): Listener {
   let waiting = false;
   return (event) => {
     if (event.type === "start") waiting = !event.background;
