@@ -3,7 +3,7 @@ import { type Item, textOf } from "../history/item.js";
 import type { FactOptions } from "../settings.js";
 import { groupExchanges, pairCalls } from "../window/exchanges.js";
 import type { Fact, Mention } from "./fact.js";
-import { jsonMentions } from "./json.js";
+import { createJsonReader } from "./json.js";
 import { proseMentions } from "./prose.js";
 
 export const PINNED = "pinned";
@@ -12,8 +12,13 @@ const PINNED_WEIGHT = 1000;
 /** What people said is likelier to matter again than what a tool listed. */
 const SOURCE_WEIGHTS = { user: 3, call: 2.5, assistant: 1.5, result: 1 };
 
+function createReader(patterns: RegExp[]): (text: string) => Mention[] {
+  const readJson = createJsonReader(patterns);
+  return (text) => readJson(text) ?? proseMentions(text, patterns);
+}
+
 export function mentionsIn(text: string, patterns: RegExp[] = []): Mention[] {
-  return jsonMentions(text, patterns) ?? proseMentions(text, patterns);
+  return createReader(patterns)(text);
 }
 
 export function pinnedFact(text: string, at: number): Fact {
@@ -26,13 +31,15 @@ export function weigh(mentions: Mention[], source: string, sourceWeight: number,
   const factor = sourceWeight / Math.sqrt(Math.max(1, mentions.length / 8));
   return mentions.map((mention) => {
     const weight = Math.round(mention.weight * factor * 1000) / 1000;
-    return { ...mention, source, at, weight, score: weight };
+    const { value, text, key, row, subject, loose } = mention;
+    return { value, text, key, row, subject, loose, source, at, weight, score: weight };
   });
 }
 
 /** The facts in messages that are leaving the window. `first` is the number of the first among all summarized. */
 export function collectFacts(items: Item[], first: number, { patterns = [], pin }: FactOptions): Fact[] {
   const facts: Fact[][] = [];
+  const read = createReader(patterns);
   let at = first;
   for (const exchange of groupExchanges(items)) {
     const names = exchange.length > 1 ? pairCalls(exchange).names : undefined;
@@ -46,7 +53,7 @@ export function collectFacts(items: Item[], first: number, { patterns = [], pin 
       const text = pin && (textOf(entry) || entry.parts.find(({ type }) => type === "result")?.text);
       if (text && pin({ role: entry.role, text })) facts.push([pinnedFact(`${entry.role}: ${text}`, at)]);
       for (const part of entry.parts) {
-        const mentions = part.type === "reasoning" ? [] : mentionsIn(part.text, patterns);
+        const mentions = part.type === "reasoning" ? [] : read(part.text);
         if (mentions.length > 0) facts.push(weigh(mentions, ...sourceOf(part), at));
       }
       at++;

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { createSummarizer } from "../index.js";
-import { jsonMentions } from "./json.js";
+import { mentionsIn } from "./collect.js";
 
 const forgetful = async () => "They talked about several things.";
 const user = (content) => ({ role: "user", content });
@@ -170,7 +170,7 @@ test("facts: false gives the plain summary alone", async () => {
 });
 
 test("JSON numbers keep every digit as written", () => {
-  const mentions = jsonMentions('{"order_id": 12345678901234567890, "total": 15.50, "note": "a \\"5\\" b"}', []);
+  const mentions = mentionsIn('{"order_id": 12345678901234567890, "total": 15.50, "note": "a \\"5\\" b"}', []);
   expect(mentions.map(({ key, value }) => [key, value])).toEqual([
     ["order_id", "12345678901234567890"],
     ["total", "15.50"],

@@ -6,83 +6,136 @@ import { findValues, type Kind } from "./values.js";
 const ID_KEY =
   /(^|[_\s-])(ids?|number|no|code|ref|reference|sku|tracking|order|booking|reservation|ticket|invoice|c[óo]digo|n[úu]mero|referencia|seguimiento|pedido|reserva|factura|localizador)s?$|^(id|n[úu]m(ero)?|c[óo]digo)[_\s-]|号$/i;
 const MONEY_KEY =
-  /amount|price|total$|cost|fee|balance|refund|discount|importe|precio|monto|saldo|cost[eo]|reembolso|descuento|金额|价/i;
+  /amount|price|total$|cost|fee|balance|refund|discount|importe|precio|monto|saldo|reembolso|descuento|金额|价/i;
+const SETTLEMENT_KEY = /refund|discount|reembolso|descuento|total/i;
 /** Keys that say little without the name of what holds them. */
 const BARE_KEY = /^(id|number|code|value)$/i;
-const NUMBER = /"(?:[^"\\]+|\\.){0,5000}"|(-?\d[\d.eE+-]*)/g;
+/** A number that parsing would change: a long id, which it rounds, or 15.50. */
+const FRAGILE_NUMBER = /\d{16}|\.\d*0[\s,\]}]|\d[eE][+-]?\d+[\s,\]}]/;
+const NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|(-?\d[\d.eE+-]*)/g;
 const DEEPEST = 32;
+const MOST_REMEMBERED = 5000;
 
-/** Reads numbers as the text that they were written in: parsing would round a long id, and turn 15.50 into 15.5. */
+interface Key {
+  label: string;
+  secret: boolean;
+  money: boolean;
+  id: boolean;
+  /** It is itself an identifier, as in an object keyed by order number. */
+  value: boolean;
+}
+
+/** Tool results repeat the same few keys and many of their values, so what is learnt of each is kept for a while. */
+function remembering<Answer>(work: (text: string) => Answer): (text: string) => Answer {
+  const known = new Map<string, Answer>();
+  return (text) => {
+    const found = known.get(text);
+    if (found !== undefined) return found;
+    if (known.size >= MOST_REMEMBERED) known.clear();
+    const answer = work(text);
+    known.set(text, answer);
+    return answer;
+  };
+}
+
+function readKey(name: string): Key {
+  const label = name.slice(0, 200).replace(/\s+/g, " ").slice(0, 60);
+  const words = label.replace(/([a-z])([A-Z])/g, "$1_$2");
+  const value = findValues(label)[0]?.value === name && maskSecrets(name) === name;
+  return { label, secret: isSecretKey(words), money: MONEY_KEY.test(words), id: ID_KEY.test(words), value };
+}
+
 function parse(text: string): unknown {
   if (!/^\s*[[{]/.test(text)) return undefined;
   try {
-    return JSON.parse(text.replace(NUMBER, (all, number) => (number ? `"${number}"` : all)));
+    const parsed: unknown = JSON.parse(text);
+    return FRAGILE_NUMBER.test(text)
+      ? JSON.parse(text.replace(NUMBER, (all, number) => (number ? `"${number}"` : all)))
+      : parsed;
   } catch {
     return undefined;
   }
 }
 
-function kindOf(value: string, key: string, patterns: RegExp[]): Kind | undefined {
-  if (!value || value.length > 500 || holdsMask(maskSecrets(value))) return undefined;
-  const words = spaced(key);
-  if (/^-?\d+(\.\d+)?$/.test(value) && MONEY_KEY.test(words)) return "amount";
-  const [found] = findValues(value, patterns);
-  if (found?.value === value) return found.kind;
-  if (ID_KEY.test(words) && /^[\w#./-]{1,64}$/.test(value) && /\d|^[^a-z]{4,}$/.test(value)) return "id";
-  return /^(?=.*[A-Z]{3})[A-Z]{5,12}$/.test(value) && /^\d*$/.test(key) ? "id" : undefined;
-}
-
 /** Tools list prices, timestamps and bare numbers by the dozen, and few are ever asked for again. */
-function weightOf(kind: Kind, value: string, key: string, depth: number): number {
+function weightOf(kind: Kind, value: string, key: Key, depth: number): number {
   if (kind === "date") return value.includes("T") ? 0.4 : 3.5;
-  if (kind === "amount") return depth <= 1 || /refund|discount|reembolso|descuento|total/i.test(key) ? 3 : 0.6;
-  return kind === "id" && /^\d{1,5}$/.test(value) && !ID_KEY.test(spaced(key)) ? 1 : KIND_WEIGHTS[kind];
+  if (kind === "amount") return depth <= 1 || SETTLEMENT_KEY.test(key.label) ? 3 : 0.6;
+  return kind === "id" && !key.id && /^\d{1,5}$/.test(value) ? 1 : KIND_WEIGHTS[kind];
 }
 
-function spaced(key: string): string {
-  return key.replace(/([a-z])([A-Z])/g, "$1_$2");
-}
+/** Makes a reader of the values in JSON documents, each with its key. It returns `undefined` for any other text. */
+export function createJsonReader(patterns: RegExp[]): (text: string) => Mention[] | undefined {
+  const keyOf = remembering(readKey);
+  const shapeOf = remembering((value): Kind | "secret" | "prose" | "plain" => {
+    const [found] = findValues(value, patterns);
+    if (!found) return "plain";
+    return found.value !== value ? "prose" : holdsMask(maskSecrets(value)) ? "secret" : found.kind;
+  });
 
-/** The values in a JSON document, each with its key. Returns `undefined` for any other text. */
-export function jsonMentions(text: string, patterns: RegExp[]): Mention[] | undefined {
-  const root = parse(text);
-  if (root === undefined) return undefined;
-  const mentions: Mention[] = [];
-  const fieldsOf = (node: unknown): [string, unknown][] =>
-    typeof node === "object" && node ? Object.entries(node).filter(([name]) => !isSecretKey(name)) : [];
-  const idOf = (node: unknown): string | undefined =>
-    fieldsOf(Array.isArray(node) ? undefined : node).find(
-      (field): field is [string, string] =>
-        typeof field[1] === "string" && kindOf(field[1], field[0], patterns) === "id",
-    )?.[1];
-  const subject = idOf(root);
+  function kindOf(value: string, key: Key, parent: Key): ReturnType<typeof shapeOf> {
+    if (value.length > 500) return "prose";
+    if ((key.money || (parent.money && !key.id)) && /^-?\d{1,12}(\.\d+)?$/.test(value)) return "amount";
+    const shape = shapeOf(value);
+    if (shape !== "plain" && shape !== "prose") return shape;
+    return key.id && /^[\w#./-]{1,64}$/.test(value) && /\d|^[^a-z]{4,}$/.test(value) ? "id" : shape;
+  }
 
-  const walk = (node: unknown, key: string, parent: string, row: string | undefined, depth: number): void => {
-    if (typeof node === "string") {
-      const kind = kindOf(node, `${MONEY_KEY.test(parent) ? `${parent}_` : ""}${key}`, patterns);
-      const label =
-        (BARE_KEY.test(key) || (kind === "amount" && !MONEY_KEY.test(key))) && parent ? `${parent}.${key}` : key;
-      if (!kind) {
-        const inner = depth < 4 ? jsonMentions(node, patterns) : undefined;
-        for (const mention of inner ?? proseMentions(node, patterns))
-          mentions.push({ key: label, ...mention, row, subject });
-        return;
-      }
-      const loose = kind === "amount" || kind === "date";
-      const weight = weightOf(kind, node, key, depth);
-      mentions.push({ value: node, text: node, key: label, row, subject, weight, ...(loose && { loose }) });
-    } else if (Array.isArray(node) && depth < DEEPEST) {
-      for (const child of node) walk(child, key, parent, idOf(child) ?? row, depth + 1);
-    } else if (depth < DEEPEST) {
-      for (const [name, value] of fieldsOf(node)) {
-        // An object may be keyed by identifiers, which are values and not labels.
-        const keyed = typeof value === "object" && findValues(name)[0]?.value === name;
-        if (keyed) walk(name, key, parent, name, depth + 1);
-        if (keyed) walk(value, key, parent, name, depth + 1);
-        else walk(value, name.replace(/\s+/g, " ").slice(0, 60), key, row, depth + 1);
-      }
+  const none = keyOf("");
+  function idOf(node: unknown): string | undefined {
+    if (typeof node !== "object" || node === null || Array.isArray(node)) return undefined;
+    for (const [name, value] of Object.entries(node)) {
+      if (typeof value === "object" || keyOf(name).secret) continue;
+      if (kindOf(String(value), keyOf(name), none) === "id") return String(value);
     }
+    return undefined;
+  }
+
+  return (text) => {
+    const root = parse(text);
+    if (root === undefined) return undefined;
+    const mentions: Mention[] = [];
+    const subject = idOf(root);
+
+    const leaf = (value: string, key: Key, parent: Key, row: string | undefined, depth: number): void => {
+      // Text that is JSON again, as MCP tools return it, is walked as such.
+      const inner = value.length > 8 ? parse(value) : undefined;
+      if (inner !== undefined) walk(inner, key, parent, idOf(inner) ?? row, depth + 1);
+      const kind = inner === undefined ? kindOf(value, key, parent) : "plain";
+      if (kind === "plain" || kind === "secret") return;
+      const qualified = parent.label && (BARE_KEY.test(key.label) || (kind === "amount" && !key.money));
+      const label = qualified ? `${parent.label}.${key.label}` : key.label;
+      if (kind === "prose") {
+        for (const mention of proseMentions(value, patterns)) mentions.push({ ...mention, key: label, row, subject });
+      } else {
+        const loose = kind === "amount" || kind === "date" || undefined;
+        mentions.push({
+          value,
+          text: value,
+          key: label,
+          row,
+          subject,
+          weight: weightOf(kind, value, key, depth),
+          loose,
+        });
+      }
+    };
+    const walk = (node: unknown, key: Key, parent: Key, row: string | undefined, depth: number): void => {
+      if (typeof node === "string" || typeof node === "number") leaf(String(node), key, parent, row, depth);
+      else if (typeof node !== "object" || node === null || depth >= DEEPEST) return;
+      else if (Array.isArray(node)) for (const child of node) walk(child, key, parent, idOf(child) ?? row, depth + 1);
+      else {
+        for (const [name, value] of Object.entries(node)) {
+          const own = keyOf(name);
+          if (own.secret) continue;
+          if (own.value && typeof value === "object") {
+            leaf(name, key, parent, name, depth + 1);
+            walk(value, key, parent, name, depth + 1);
+          } else walk(value, own, key, row, depth + 1);
+        }
+      }
+    };
+    walk(root, none, none, subject, 0);
+    return mentions;
   };
-  walk(root, "", "", subject, 0);
-  return mentions;
 }

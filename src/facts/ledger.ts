@@ -43,7 +43,11 @@ export function mergeFacts(
     ledger.set(key, { ...(gain >= 0 ? fact : old), score });
   }
   const all = [...ledger.values()];
-  if (all.length <= most) return { facts: all, dropped: 0 };
-  const kept = new Set(all.toSorted((a, b) => worth(b, now) - worth(a, now)).slice(0, most));
-  return { facts: all.filter((fact) => kept.has(fact)), dropped: all.length - most };
+  const kept = new Set(all.length > most ? all.toSorted((a, b) => worth(b, now) - worth(a, now)).slice(0, most) : all);
+  const before = new Set(known);
+  // State is plain JSON, which has no undefined fields.
+  const facts = all
+    .filter((fact) => kept.has(fact))
+    .map((fact): Fact => (before.has(fact) ? fact : JSON.parse(JSON.stringify(fact))));
+  return { facts, dropped: all.length - facts.length };
 }

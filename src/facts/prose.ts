@@ -44,19 +44,20 @@ function surround(text: string, { start, value }: Found): [number, number] {
 
 /** The values in prose, each with the words around it. */
 export function proseMentions(given: string, patterns: RegExp[]): Mention[] {
-  if (findValues(given, patterns).length === 0) return [];
+  const found = findValues(given, patterns);
+  if (found.length === 0) return [];
   const text = maskSecrets(given);
-  const values = findValues(text, patterns).filter(({ value }) => !holdsMask(value));
+  const values = text === given ? found : findValues(text, patterns).filter(({ value }) => !holdsMask(value));
 
   // Values that stand close together share their words.
   const groups: { from: number; to: number; values: Found[] }[] = [];
-  for (const found of values) {
-    const [from, to] = surround(text, found);
+  for (const one of values) {
+    const [from, to] = surround(text, one);
     const open = groups.at(-1);
     if (open && from < open.to && open.values.length < 4) {
       open.to = to;
-      open.values.push(found);
-    } else groups.push({ from, to, values: [found] });
+      open.values.push(one);
+    } else groups.push({ from, to, values: [one] });
   }
 
   return groups.flatMap(({ from, to, values: members }) => {

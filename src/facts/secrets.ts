@@ -18,9 +18,9 @@ const KEY_SHAPE =
   /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[^-]*(?:-----END [A-Z ]*-----)?|\b(?:[sr]k[-_][\w-]{12,}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{16,}|xox[a-z]-[\w-]{10,}|AKIA[A-Z\d]{16}|AIza[\w-]{30,}|hf_\w{20,}|whsec_\w{16,}|eyJ[\w-]{8,}\.[\w.-]{16,}|Bearer [\w.~+/=-]{12,})|(?<=:\/\/)[^\s/@:]{1,100}:[^\s/@]{1,200}(?=@)|(?<=[?&](?:key|sig|signature|X-Amz-Signature|auth)=)[^\s&]+/g;
 const CARD = /(?<![\w-])[2-6]\d{3}(?:\d{9,15}|(?:[ -]\d{4}){3}|[ -]\d{6}[ -]\d{4,5})(?![\w-])/g;
 
-/** Whether a JSON key names a secret. */
+/** Whether a JSON key, with its words set apart, names a secret. */
 export function isSecretKey(key: string): boolean {
-  return SECRET_KEY.test(key.replace(/([a-z])([A-Z])/g, "$1_$2"));
+  return SECRET_KEY.test(key);
 }
 
 function passesLuhn(number: string): boolean {

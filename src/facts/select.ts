@@ -37,19 +37,14 @@ function isShown({ value, text, loose, key, weight }: Fact, shown: string): bool
 }
 
 /** Best first, for their length. A value gains when it belongs to something that is being talked about. */
-function rank(
-  hidden: Fact[],
-  all: Fact[],
-  { visible, now }: Scene,
-  count: CountTokens,
-): { fact: Fact; need: number }[] {
+function rank(hidden: Fact[], all: Fact[], { visible, now }: Scene): { fact: Fact; need: number }[] {
   const scores = new Map(all.map(({ value, score }) => [value, score]));
   const interest = (id: string | undefined): number =>
     id === undefined ? 0 : occursIn(visible, id) ? 1 : Math.min(1, (scores.get(id) ?? 0) / 12);
   const rated = hidden.map((fact) => {
     const need =
       worth(fact, now) * (1 + interest(fact.subject) + (fact.row === fact.value ? 0 : interest(fact.row) / 2));
-    return { fact, need, merit: fact.source === PINNED ? need : need / Math.sqrt(count(fact.text) + 2) };
+    return { fact, need, merit: fact.source === PINNED ? need : need / Math.sqrt(fact.text.length / 2.5 + 2) };
   });
   return rated.sort((a, b) => b.merit - a.merit || b.fact.at - a.fact.at);
 }
@@ -64,9 +59,10 @@ export function selectFacts(facts: Fact[], scene: Scene, tokens: number, count: 
   const written = new Set<string>();
   let shown = "";
   let used = count(FACTS_HEADING);
-  for (const { fact, need } of rank(hidden, facts, scene, count)) {
+  for (const { fact, need } of rank(hidden, facts, scene)) {
     if (used + 3 > tokens) break;
     const minor = need < MINOR_NEED || (scene.recalls && fact.loose && !fact.key && fact.weight < WEIGHTY);
+    if (used + fact.text.length / 6 > tokens) continue;
     if ((minor && used > tokens * MINOR_SHARE * (scene.recalls ? 0.5 : 1)) || isShown(fact, shown)) continue;
     const added = [...ownerOf(fact, facts, shown), fact];
     const subject = (named && fact.subject) || "";

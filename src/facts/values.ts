@@ -53,7 +53,7 @@ const PATTERNS: [Kind, RegExp, hint: RegExp][] = [
   ],
   [
     "id",
-    /(?<![A-Za-zÀ-ÿ\d_]|\d[.,:])#?[A-Za-z\d]{1,64}(?:[-_/][A-Za-z\d]{1,64}){0,8}(?![A-Za-zÀ-ÿ\d]|[.,:]\d)/g,
+    /(?<![A-Za-zÀ-ÿ\d_]|\d[.,:])(?=[A-Za-z_#/-]{0,64}\d|#?[A-Z]{2})#?[A-Za-z\d]{1,64}(?:[-_/][A-Za-z\d]{1,64}){0,8}(?![A-Za-zÀ-ÿ\d]|[.,:]\d)/g,
     /[\dA-Z]/,
   ],
 ];
@@ -76,10 +76,14 @@ export function findValues(given: string, custom: RegExp[] = []): Found[] {
   if (custom.length === 0 && !/[\d@/\\]|[A-Z]{5}|www\./.test(given)) return [];
   const text = given.replace(/[\u00a0\u202f]/g, " ");
   const found: Found[] = [];
-  const taken = new Uint8Array(text.length);
+  let taken: Uint8Array | undefined;
   const scan = (kind: Kind, pattern: RegExp): void => {
-    for (const { 0: value, index: start } of text.matchAll(pattern)) {
+    pattern.lastIndex = 0;
+    for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+      const { 0: value, index: start } = match;
+      if (!value) pattern.lastIndex += (text.codePointAt(start) ?? 0) > 0xffff ? 2 : 1;
       if (!value || (kind === "id" && !isIdentifier(value, text, start))) continue;
+      taken ??= new Uint8Array(text.length);
       if (taken.subarray(start, start + value.length).includes(1)) continue;
       taken.fill(1, start, start + value.length);
       found.push({ kind, value: given.slice(start, start + value.length), start });

@@ -5,11 +5,12 @@ import type { Posting } from "../threads/store.js";
 import type { Counter } from "../tokens/counter.js";
 import { addText, canonical, digest, type Hasher, startHash } from "./hash.js";
 import { checkShape, type Item, type Reading, readEntry } from "./item.js";
-import { matchesSnapshot, type Snapshot, sizeOfSnapshot, takeSnapshot } from "./snapshot.js";
+import { countUnchanged, type Snapshot, sizeOfSnapshot, takeSnapshot } from "./snapshot.js";
 
 /** A reading, with totals over the messages up to and including it. */
 interface Row extends Reading {
-  snapshot: Snapshot;
+  /** Where its part of the snapshot ends. */
+  end: number;
   bytes: number;
   firstFormat: Format | undefined;
   hashed?: { hasher: Hasher; hash: string };
@@ -37,7 +38,7 @@ const KEY_MESSAGES = 8;
  * counts, hashes and indexes only what is new. It is only a cache: every message is compared before it is trusted.
  */
 export function createListReader(counter: Counter): (messages: unknown[], offset: number, seed: string) => MessageList {
-  const cache = new Lru<{ rows: Row[]; index: TermIndex }>(CACHE_BYTES);
+  const cache = new Lru<{ rows: Row[]; snapshot: Snapshot; index: TermIndex }>(CACHE_BYTES);
 
   return (messages, offset, seed) => {
     const opening = messages.slice(0, KEY_MESSAGES).map((message, position) => {
@@ -47,24 +48,25 @@ export function createListReader(counter: Counter): (messages: unknown[], offset
     const key = seed + opening.join("");
     const known = cache.get(key);
     const old = known?.rows ?? [];
-    const most = Math.min(old.length, messages.length);
-    let same = 0;
-    while (same < most && matchesSnapshot(messages[same], (old[same] as Row).snapshot)) same++;
+    const same = countUnchanged(messages, known?.snapshot ?? []);
 
     // Rows only ever grow in place, so a call that is still working on a shorter list is not disturbed.
     const rows = same === old.length ? old : old.slice(0, same);
+    const snapshot = (rows === old ? known?.snapshot : known?.snapshot.slice(0, rows.at(-1)?.end ?? 0)) ?? [];
     for (let position = same; position < messages.length; position++) {
       const message = messages[position];
       checkShape(message, position + offset);
       const { entry, format } = readEntry(message, position + offset);
-      const snapshot = takeSnapshot(message);
+      const tokens = counter.entry(entry);
+      const own = takeSnapshot(message);
+      for (const value of own) snapshot.push(value);
       const last = rows.at(-1);
-      const bytes = (last?.bytes ?? 0) + ROW_BYTES + sizeOfSnapshot(snapshot);
+      const bytes = (last?.bytes ?? 0) + ROW_BYTES + sizeOfSnapshot(own);
       const firstFormat = last?.firstFormat ?? format;
-      rows.push({ entry, format, tokens: counter.entry(entry), snapshot, bytes, firstFormat, hashed: undefined });
+      rows.push({ entry, format, tokens, end: snapshot.length, bytes, firstFormat, hashed: undefined });
     }
     const index = known?.index ?? new TermIndex();
-    if (rows.length >= KEY_MESSAGES) cache.set(key, { rows, index }, rows.at(-1)?.bytes);
+    if (rows.length >= KEY_MESSAGES) cache.set(key, { rows, snapshot, index }, rows.at(-1)?.bytes);
 
     return {
       length: messages.length,

@@ -1,6 +1,6 @@
 /**
- * The keys and values of a message in one flat list. Comparing a message with its snapshot is many times faster than
- * reading or hashing it again, and unlike object identity it sees a change made in place.
+ * The keys and values of messages in one flat list. Comparing messages with their snapshot is many times faster than
+ * reading or hashing them again, and unlike object identity it sees a change made in place.
  */
 export type Snapshot = unknown[];
 
@@ -35,8 +35,14 @@ export function takeSnapshot(given: unknown, snapshot: Snapshot = []): Snapshot 
   return snapshot;
 }
 
-export function matchesSnapshot(value: unknown, snapshot: Snapshot): boolean {
-  return match(value, snapshot, 0) === snapshot.length;
+/** How many of the messages, from the first on, are as they were. */
+export function countUnchanged(messages: unknown[], snapshot: Snapshot): number {
+  let same = 0;
+  for (let at = 0; same < messages.length && at < snapshot.length; same++) {
+    at = match(messages[same], snapshot, at);
+    if (at < 0) break;
+  }
+  return same;
 }
 
 /** Returns the place in the snapshot after the value, or -1. */
@@ -54,7 +60,7 @@ function match(value: unknown, snapshot: Snapshot, start: number): number {
     if (key === COPY) continue;
     if (snapshot[at++] !== key) return -1;
     const child = (value as Fields)[key];
-    at = typeof child === "string" && child === snapshot[at] ? at + 1 : match(child, snapshot, at);
+    at = child === snapshot[at] ? at + 1 : match(child, snapshot, at);
     if (at < 0) return -1;
   }
   return snapshot[at] === END ? at + 1 : -1;

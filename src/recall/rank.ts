@@ -4,31 +4,41 @@ import type { Posting } from "../threads/store.js";
 export const MOST_POSTINGS = 500;
 
 /**
- * What a message gains from the one so many places before or after it. An answer seldom repeats the words of its
- * question, and a topic runs over several turns.
+ * A match also counts for the messages around it, less with distance: a topic runs over several turns. It counts more
+ * for those that follow, since an answer seldom repeats the words of its question.
  */
-const FROM_BEFORE = [0.45, 0.35, 0.12, 0.1];
-const FROM_AFTER = [0.25, 0.25, 0.1, 0.08];
+const REACH = 8;
+const SPREAD = Array.from({ length: 2 * REACH + 1 }, (_, at) =>
+  at === REACH ? 1 : (at > REACH ? 0.55 : 0.4) / Math.sqrt(Math.abs(at - REACH)),
+);
 
-/** Positions below `total`, best first. `postings` holds a list for each term of the query. */
-export function rankPositions(postings: Posting[][], total: number): { position: number; score: number }[] {
-  const scores = new Map<number, number>();
+/** The best `most` positions below `total`, best first. `postings` holds a list for each term, newest first. */
+export function rankPositions(postings: Posting[][], total: number, most: number): number[] {
+  const oldest = Math.max(0, Math.min(total, ...postings.map((list) => list.at(-1)?.[0] ?? total)) - REACH);
+  const scores = new Float32Array(total - oldest);
+  const best = new Float32Array(total - oldest);
+  const touched: number[] = [];
   for (const list of postings) {
     const span = list.length < MOST_POSTINGS ? total : total - (list.at(-1)?.[0] ?? 0);
     const rarity = Math.log(1 + (span - list.length + 0.5) / (list.length + 0.5));
     // A term counts once for a message: at its best, there or nearby.
-    const best = new Map<number, number>();
-    const offer = (position: number, weight: number): void => {
-      if (position >= 0 && position < total && weight > (best.get(position) ?? 0)) best.set(position, weight);
-    };
     for (const [position, weight] of list) {
-      offer(position, weight);
-      for (const [step, share] of FROM_BEFORE.entries()) offer(position + step + 1, weight * share);
-      for (const [step, share] of FROM_AFTER.entries()) offer(position - step - 1, weight * share);
+      for (let step = 0, at = position - oldest - REACH; step < SPREAD.length; step++, at++) {
+        const gain = rarity * weight * (SPREAD[step] ?? 0) - (best[at] ?? Number.POSITIVE_INFINITY);
+        if (gain <= 0) continue;
+        if (scores[at] === 0) touched.push(at);
+        scores[at] = (scores[at] ?? 0) + gain;
+        best[at] = (best[at] ?? 0) + gain;
+      }
     }
-    for (const [position, weight] of best) scores.set(position, (scores.get(position) ?? 0) + rarity * weight);
+    for (const [position] of list) best.fill(0, Math.max(0, position - oldest - REACH), position - oldest + REACH + 1);
   }
-  return [...scores]
-    .map(([position, score]) => ({ position, score }))
-    .sort((a, b) => b.score - a.score || b.position - a.position);
+  const least =
+    Float32Array.from(touched, (at) => scores[at] ?? 0)
+      .sort()
+      .at(-most) ?? 0;
+  const top = touched
+    .filter((at) => (scores[at] ?? 0) >= least)
+    .sort((a, b) => (scores[b] ?? 0) - (scores[a] ?? 0) || b - a);
+  return top.slice(0, most).map((at) => at + oldest);
 }

@@ -33,15 +33,14 @@ export async function findPassages(conversation: Conversation, search: Search, c
   let free = search.tokens - counter.text(OPENING + CLOSING) - 2;
   if (terms.length === 0 || free <= 0 || search.before === 0) return [];
   const postings = await conversation.postings(terms, search.before, MOST_POSTINGS);
-  const ranked = rankPositions(postings, search.before)
-    .filter(({ position }) => position !== search.skip)
-    .slice(0, Math.min(MOST_CANDIDATES, Math.ceil(free / 10)));
-  const found = await conversation.read(ranked.map(({ position }) => [position, position + 1]));
+  const most = Math.min(MOST_CANDIDATES, Math.ceil(free / 10));
+  const ranked = rankPositions(postings, search.before, most).filter((position) => position !== search.skip);
+  const found = await conversation.read(ranked.map((position) => [position, position + 1]));
   const items = new Map(found.map((item) => [item.position, item]));
 
   const passages: Passage[] = [];
   const seen = new Set<string>();
-  for (const [rank, { position }] of ranked.entries()) {
+  for (const [rank, position] of ranked.entries()) {
     const item = items.get(position);
     if (!item || free < 8) continue;
     const whole = item.tokens <= free;

@@ -58,7 +58,7 @@ export function planBudget(settings: Settings, counter: Counter, fixed: Fixed): 
     frame,
     summary,
     facts: settings.facts ? Math.min(2000, share(recalls ? 0.5 : 0.6)) : 0,
-    recall: recalls ? Math.min(4000, share(0.6)) : 0,
+    recall: recalls ? Math.min(4000, share(0.65)) : 0,
     keep: share(recalls ? 0.08 : 0.15),
   };
 }
