@@ -4,6 +4,7 @@ import type { Entry } from "../formats/format.js";
 import { checkShape, readEntry } from "../history/item.js";
 import type { Report } from "../report.js";
 import type { Summarizer } from "../summarizer.js";
+import { createCounter } from "../tokens/counter.js";
 
 export interface Recording {
   messages: readonly object[];
@@ -64,6 +65,9 @@ export async function* replay(
   { messages, system, tools }: Recording,
   { signal }: { signal?: AbortSignal } = {},
 ): AsyncGenerator<ReplayTurn> {
+  // The whole history is counted here, since a replaced one has lost its old thinking before `prepare` sees it.
+  const counter = createCounter(summarizer.settings.countTokens, summarizer.settings.mediaTokens);
+  let tokensBefore = system === undefined ? 0 : counter.entry(entryOf({ role: "system", content: system }, 0));
   const places = new Map<object, number>();
   let known = new Map<string, Piece>();
   let history: object[] = [];
@@ -73,7 +77,10 @@ export async function* replay(
 
   for (const [index, at] of turnPoints(messages).entries()) {
     const fresh = messages.slice(last.at, at);
-    for (const [step, message] of fresh.entries()) places.set(message, last.at + step);
+    for (const [step, message] of fresh.entries()) {
+      places.set(message, last.at + step);
+      tokensBefore += counter.entry(entryOf(message, last.at + step));
+    }
     const prepared = await summarizer.prepare(history.concat(fresh), { state, system, tools, signal });
     ({ history, state } = prepared);
 
@@ -102,6 +109,7 @@ export async function* replay(
       turn,
       at,
       ...report,
+      tokensBefore,
       input,
       made,
       ...(record && now.record !== last.record && { record }),
