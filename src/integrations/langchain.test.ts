@@ -204,6 +204,17 @@ describe("createAgent with other features", () => {
     expect(JSON.parse(messages.at(-1).text)).toEqual([block, { type: "text", text: expect.stringContaining(SUMMARY) }]);
   });
 
+  it("keeps the summary out of version 3 of streamEvents", async () => {
+    const model = new Scripted(() => ({ text: SUMMARY }));
+    const middleware = [summarizerMiddleware(recorder().summarizer({ model, outputMessagesKey: "messages" }))];
+    const agent = createAgent({ model: new Scripted(() => ({ text: "Hello" })), middleware });
+    const run = await agent.streamEvents({ messages: long }, { version: "v3" });
+    const texts = [];
+    for await (const message of run.messages) texts.push(await message.text);
+    expect(texts).toEqual(["Hello"]);
+    expect((await run.output).messages[0].text).toContain(SUMMARY);
+  });
+
   it("counts tools toward contextWindow", async () => {
     const summarizer = recorder().summarizer({ contextWindow: 900 });
     const large = tool(() => "", { name: "large", description: SYSTEM.repeat(6), schema });
@@ -217,4 +228,5 @@ describe("createAgent with other features", () => {
 
 it("names the missing key when the state has no messages", async () => {
   await expect(summarizerNode(recorder().summarizer())({})).rejects.toThrow('no "messages" list');
+  await expect(recallTool(recorder().summarizer()).invoke({ query: "a" })).rejects.toThrow('no "messages" list');
 });

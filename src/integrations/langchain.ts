@@ -1,11 +1,13 @@
 // `langchain` is imported only for its types, so that a LangGraph user need not install it.
 import { AIMessage, type BaseMessage, HumanMessage, RemoveMessage, SystemMessage } from "@langchain/core/messages";
+import type { RunnableConfig } from "@langchain/core/runnables";
 import { AsyncLocalStorageProviderSingleton } from "@langchain/core/singletons";
 import { type StructuredToolInterface, type ToolRuntime, tool } from "@langchain/core/tools";
 import { convertToOpenAITool } from "@langchain/core/utils/function_calling";
 import {
   Annotation,
   Command,
+  getCurrentTaskInput,
   type Messages,
   MessagesAnnotation,
   messagesStateReducer,
@@ -183,7 +185,10 @@ function idOf(message: BaseMessage): string {
 export function recallTool(summarizer: Summarizer): StructuredToolInterface {
   checkRecall(summarizer);
   const { name, description, parameters } = definition;
-  const search = async (input: unknown, { state }: ToolRuntime<Partial<GraphState>>): Promise<string> =>
-    (await summarizer.search(messagesOf(state as GraphState, name), Object(input).query)).text;
+  async function search(input: unknown, runtime: ToolRuntime<Partial<GraphState>>): Promise<string> {
+    // The ToolNode of LangGraph 1.3 and earlier gives a tool no state.
+    const state = runtime.state ?? (runtime.metadata?.langgraph_node && getCurrentTaskInput(runtime as RunnableConfig));
+    return (await summarizer.search(messagesOf(state as GraphState, name), Object(input).query)).text;
+  }
   return tool(search, { name, description, schema: parameters });
 }
