@@ -121,6 +121,16 @@ it("warns of a model that hangs, and does not wait for it at the next step", asy
   expect(model.invoke).toHaveBeenCalledOnce();
 });
 
+it("sends smaller chunks when n8n has reworded the model's overflow error", async () => {
+  const model = scripted();
+  const description = "This model's maximum context length is 1024 tokens.";
+  model.invoke.mockRejectedValueOnce(Object.assign(new Error("Bad request"), { description }));
+  const step = await supply({ model });
+  await fill(step);
+  await step.load();
+  expect(step.log.outputs.at(-1).report.summarySource).toBe("model");
+});
+
 it("keeps a provider's error text from becoming HTML in the editor", async () => {
   const step = await supply({ model: { invoke: () => Promise.reject(new Error("<b>no</b>")) } });
   await fill(step);

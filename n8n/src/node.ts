@@ -14,7 +14,15 @@ import { builtInStore, credentialStore } from "./stores.js";
 // do not: each holds the credentials and the log of one execution. So a call brings its own.
 const summarizers = new Lru<Core>(100);
 const connectedModel = new AsyncLocalStorage<LangChainModel>();
-const model: LangChainModel = { invoke: async (input, options) => connectedModel.getStore()?.invoke(input, options) };
+const model: LangChainModel = {
+  invoke: async (input, options) => connectedModel.getStore()?.invoke(input, options).catch(withProviderText),
+};
+
+/** n8n moves a provider's words to `description`. The core needs them to know an overflow, and send smaller chunks. */
+function withProviderText(cause: unknown): never {
+  const { message, description: words } = Object(cause);
+  throw words ? new Error(`${message}: ${words}`, { cause }) : cause;
+}
 
 function summarizerFor(context: ISupplyDataFunctions, itemIndex: number): Core {
   const prompts = PROMPTS.map(({ name }) => [name, context.getNodeParameter(name, itemIndex)]);

@@ -136,6 +136,13 @@ it("replaces the stored history when Output Messages Key is messages", async () 
   expect(stored).not.toContain(OPENING);
 });
 
+it("finds the Chat Trigger's session when a node in between drops it", async () => {
+  const shop = await publishShop(n8n, { openAi, dropSessionId: true });
+  await turn(shop, "lucia", OPENING);
+  expect(await turn(shop, "lucia", "Gracias.")).toContain(OPENING);
+  expect(await turn(shop, "another customer", "Hola.")).toBe("");
+});
+
 it("answers the Chat Memory Manager, and hides a call whose result it deleted", async () => {
   const shop = await publishShop(n8n, { openAi });
   await turn(shop, "lucia", OPENING);

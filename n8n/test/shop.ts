@@ -10,6 +10,8 @@ export interface Variant {
   agentVersion?: number;
   streaming?: boolean;
   options?: object;
+  /** Puts a node before the agent that passes on the text, and not the session ID. */
+  dropSessionId?: boolean;
 }
 
 /** Each is a Chat Memory Manager behind a webhook of its own, wired to the same Summarizer node as the agent. */
@@ -43,6 +45,11 @@ export async function publishShop(n8n: N8n, variant: Variant) {
     workflow.nodes.push({ id: crypto.randomUUID(), name, type, typeVersion, position: [0, 0], parameters });
     if (next) workflow.connections[name] = { main: [[link(next, "main")]] };
   };
+  if (variant.dropSessionId) {
+    const textOnly = { mode: "raw", jsonOutput: "={{ ({ chatInput: $json.chatInput }) }}" };
+    add("text only", "n8n-nodes-base.set", 3.4, textOnly, agent.name);
+    workflow.connections[chat.name].main = [[link("text only", "main")]];
+  }
   const users = workflow.connections[memory.name].ai_memory[0];
   users.push(link(chat.name, "ai_memory"));
   for (const [name, parameters] of Object.entries(MANAGERS)) {
