@@ -39,8 +39,8 @@ export async function attempt(work: () => Promise<void>): Promise<void> {
     await work();
   } catch (error) {
     const failure = failureOf(error);
-    if (failure.setting === "maxTokens") refusal.value = failure;
-    if (failure.setting !== "maxTokens" || checkSettings()) notice.value = failure.message;
+    if (failure.code === "budget_too_small" || failure.code === "model_required") refusal.value = failure;
+    if (checkSettings()) notice.value = failure.message;
   }
 }
 
@@ -64,15 +64,20 @@ async function run(start: Scene, path: string, body: object): Promise<void> {
   running = new AbortController();
   const { signal } = running;
   const sent = { ...body, settings: settings.value, upstreamModel: upstreamModel.value || undefined };
+  let shown = now;
+  const publish = (): void => {
+    if (scene.value === shown) scene.value = shown = now;
+  };
+  // A replay brings hundreds of turns a second: too many to draw each one.
+  const timer = setInterval(publish, start.kind === "chat" ? 40 : 300);
   try {
-    for await (const events of stream(path, sent, signal)) {
-      if (signal.aborted) break;
-      scene.value = now = withEvents(now, events);
-    }
+    for await (const events of stream(path, sent, signal)) now = withEvents(now, events);
   } catch (error) {
     if (!signal.aborted) throw error;
   } finally {
-    if (scene.value === now) scene.value = { ...now, activity: undefined, reply: "" };
+    clearInterval(timer);
+    now = { ...now, activity: undefined, reply: "" };
+    publish();
   }
 }
 

@@ -34,8 +34,9 @@ export const settingErrors = computed(() => {
       count(now.maxSummaryTokens) || (now.maxTokens > 0 && now.maxSummaryTokens >= now.maxTokens && t.belowMaxTokens),
     recall: now.recall && now.outputMessagesKey === "messages" && t.recallNeedsHistory,
   };
-  const least = refused?.message.match(/to (\d+) or more/)?.[1];
-  if (refused?.setting) errors[refused.setting] = least ? t.tooSmall(least) : refused.message;
+  const least = refused?.setting === "maxTokens" && /to (\d+) or more/.exec(refused.message)?.[1];
+  if (least) errors.maxTokens = t.tooSmall(least);
+  if (refused?.code === "model_required" && !upstreamModel.value) errors.upstreamModel = t.upstreamNeeded;
   return errors;
 });
 

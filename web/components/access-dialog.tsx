@@ -1,5 +1,7 @@
 import type { VNode } from "preact";
+import { show } from "../actions.js";
 import { access, accessPrompt } from "../api.js";
+import { scene } from "../scene.js";
 import { texts } from "../texts/index.js";
 import { Dialog } from "./controls.js";
 
@@ -18,6 +20,8 @@ export function AccessDialog(): VNode {
   };
   function run({ token = "", key = "" }: Record<string, string>): void {
     close();
+    // Under another key, the open thread's id would name another thread.
+    if (scene.value?.thread && key.trim() !== access.value.key) show(undefined);
     access.value = { token: token.trim(), key: key.trim() };
   }
   const secret = { type: "password", autocomplete: "off", pattern: PRINTABLE } as const;

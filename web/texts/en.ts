@@ -28,6 +28,7 @@ export const en = {
   serverHint: "Each summary is a real call: slow on a local model, billed on a paid one.",
   upstreamModel: "Upstream model",
   upstreamHint: "Its name at the provider. Give your API key under Access.",
+  upstreamNeeded: "Write the name of one of the upstream's models.",
   maxTokensHint: "The most that the model receives.",
   maxSummaryTokensHint: "The most that the summary may take.",
   keepsHistory: "The stored history stays whole.",

@@ -30,6 +30,7 @@ export const es: typeof en = {
   serverHint: "Cada resumen es una llamada real: lenta en un modelo local y con coste en uno de pago.",
   upstreamModel: "Modelo del proveedor",
   upstreamHint: "Su nombre en el proveedor. Pon tu clave de API en Acceso.",
+  upstreamNeeded: "Escribe el nombre de un modelo del proveedor.",
   maxTokensHint: "Lo máximo que recibe el modelo.",
   maxSummaryTokensHint: "Lo máximo que ocupa el resumen.",
   keepsHistory: "El historial se guarda entero.",
