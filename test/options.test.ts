@@ -97,8 +97,11 @@ test('summaryRole "system" joins the summary to the one system message', async (
 });
 
 test('summaryRole "system" asks for the system option with Anthropic messages', async () => {
-  const pending = create({ summaryRole: "system" }).prepare([DIALECTS.anthropic.user("Look.", "image")]);
-  await expect(pending).rejects.toMatchObject({ code: "invalid_setting", setting: "summaryRole" });
+  const [summarizer, message] = [create({ summaryRole: "system" }), DIALECTS.anthropic.user("Look.", "image")];
+  const error = { code: "invalid_setting", setting: "summaryRole" };
+  await expect(summarizer.prepare([message])).rejects.toMatchObject(error);
+  await summarizer.thread("ticket").append(message);
+  await expect(summarizer.thread("ticket").prepare()).rejects.toMatchObject(error);
 });
 
 test('onModelError "throw" rejects with the cause', async () => {
@@ -145,6 +148,16 @@ test("redact rewrites what the summary model sees, and if it throws nothing is s
   const failing = create({ model, redact: () => Promise.reject(new Error("no redactor")) });
   await expect(failing.prepare(conversation)).rejects.toThrow("no redactor");
   expect(model.requests).toHaveLength(1);
+});
+
+test("redact also sees a stand-in that was carried forward, and must return text", async () => {
+  const model = scripted(() => "");
+  const summarizer = create({ model, redact: (value) => value.replaceAll("Marisol", "[name]") });
+  const { messages } = await summarizer.prepare([user("I am Marisol, from Seville."), assistant("Hi."), ...chat(15)]);
+  await summarizer.prepare([...messages, ...chat(15).slice(1)]);
+  expect(model.prompts.at(-1)).toContain("I am [name]");
+  expect(model.prompts.join()).not.toContain("Marisol");
+  await expect(create({ redact: () => {} }).prepare(chat(15))).rejects.toMatchObject({ setting: "redact" });
 });
 
 test("signal stops the call with its reason, and leaves a thread as it was", async () => {

@@ -36,6 +36,21 @@ describe("a list", () => {
     expect(model.prompts[2]).toMatch(/<\/transcript>.*Gist 2/s);
   });
 
+  test("that was replaced, and has no state, keeps a value that only its summary showed", async () => {
+    const model = scripted((_, call) => (call === 1 ? "The order is ZX-884213." : "Nothing much."));
+    const summarizer = createSummarizer({ model, outputMessagesKey: "messages" });
+    const { history } = await summarizer.prepare([user("My order is ZX-884213."), assistant("Yes."), ...chat(15)]);
+    const { report } = await summarizer.prepare([...history, ...chat(15).slice(1)]);
+    expect(report).toMatchObject({ summary: "Nothing much.", facts: [expect.stringContaining("ZX-884213")] });
+  });
+
+  test("whose summary comes back in the system option extends it", async () => {
+    const summarizer = createSummarizer({ model: scripted(), summaryRole: "system" });
+    const { messages, system } = await summarizer.prepare(chat(15), { system: "Be kind." });
+    const next = await summarizer.prepare([...messages, ...chat(15).slice(1)], { system });
+    expect(next.system).toBe(system?.replace("Gist 1", "Gist 2"));
+  });
+
   test("without state finds its checkpoint in a store, within its scope only", async () => {
     const [model, store] = [scripted(), memoryStore()];
     const prepare = (rounds, scope) => createSummarizer({ model }).prepare(chat(rounds), { store, scope });

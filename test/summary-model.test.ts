@@ -139,6 +139,11 @@ describe("an answer", () => {
     expect(report.summary).toBe("She wants a refund. The parcel is late.");
   });
 
+  test.each(['The user wrote "I can\'t log in".', "Cliente: no puedo entrar. Se le envió un enlace."])(
+    "that quotes a customer is no refusal: %s",
+    async (summary) => expect((await prepare(() => summary)).report).toMatchObject({ summary, warnings: [] }),
+  );
+
   test("with a value that is in none of its sources is reported", async () => {
     expect(codes(await prepare(() => "The order is ZX-884213."))).toEqual(["invented_value"]);
   });

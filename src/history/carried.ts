@@ -82,7 +82,8 @@ export function inherit(
   } = origin ?? {
     ...emptyCheckpoint(),
     messages: lines.length + 1,
-    facts: lines.flatMap(factsOfLine),
+    // A value that the summary shows has no line of its own, and the next summary may leave it out.
+    facts: [...weigh(mentionsIn(record.summary), "record", 1.5, 0), ...lines.flatMap(factsOfLine)],
   };
   const shown = { omitted: 0, shape, ...origin?.view, ...record };
   const summary = origin ? summaryOf(origin) : record.summary;

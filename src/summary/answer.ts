@@ -11,8 +11,9 @@ export interface CheckedAnswer {
 
 const TOOL_MARKUP =
   /<\/?(tool_call|tool_use|function_calls?|invoke)\b|<function=|\[TOOL_CALLS\]|<\|(tool|python_tag)|^\s*(```(json)?\s*)?\[?\s*\{\s*"(tool_calls|function_call|name"\s*:\s*"[^"]*"\s*,\s*"(arguments|parameters|input))"/i;
+/** It opens the answer, alone or after an apology or one word. Further in, it is a customer being quoted. */
 const REFUSAL =
-  /^((i['’]m|i am) (sorry|afraid)|sorry|i apologi[sz]e|as an ai|lo siento|lo lamento|(很|非常)?抱歉|对不起)?[^.\n]{0,30}?(\bi (can['’]?t|cannot|won['’]t|am unable|am not able)|\bi['’]m (unable|not able)|\bno puedo|我(无法|不能))/i;
+  /^(((i['’]m|i am) (sorry|afraid)|sorry|i apologi[sz]e|as an ai|lo siento|lo lamento|(很|非常)?抱歉|对不起)[^\n]{0,30}?|[a-z]+,? )?(\bi (can['’]?t|cannot|won['’]t|am unable|am not able)|\bi['’]m (unable|not able)|\bno puedo|我(无法|不能))/i;
 
 /** Takes the summary out of an answer: no reasoning, none of our own delimiters, and no loops. */
 export function checkAnswer({ text: raw, finishReason = "" }: ModelAnswer): CheckedAnswer {

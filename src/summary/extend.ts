@@ -1,3 +1,4 @@
+import { SummarizerError } from "../errors.js";
 import { findValues, occursIn } from "../facts/values.js";
 import { type Item, textOf } from "../history/item.js";
 import type { Settings } from "../settings.js";
@@ -51,10 +52,12 @@ export async function extendSummary(
   let summary = previous;
   let read = 0;
   while (read < items.length) {
-    const fixed = counter.text(system) + counter.text(userPrompt(settings, "", summary));
+    // A summary that a host has carried forward may hold picked sentences, which no model has seen.
+    const shown = settings.redact && summary && summary === previous ? await redacted(summary, settings) : summary;
+    const fixed = counter.text(system) + counter.text(userPrompt(settings, "", shown));
     const chunk = await takeChunk(waiting, source, writer.chunkTokens(fixed, limit), counter);
     const tokens = chunk.reduce((sum, line) => sum + line.tokens, 0);
-    const user = userPrompt(settings, chunk.flatMap((line) => line.text || []).join("\n"), summary);
+    const user = userPrompt(settings, chunk.flatMap((line) => line.text || []).join("\n"), shown);
     try {
       summary = await writer.write({ system, user, tokens: fixed + tokens }, limit, work);
     } catch (error) {
@@ -69,6 +72,12 @@ export async function extendSummary(
     log.emit({ type: "progress", read, messages: items.length });
   }
   return { summary, read };
+}
+
+async function redacted(text: string, { redact }: Settings): Promise<string> {
+  const clean = await redact?.(text);
+  if (typeof clean === "string") return clean;
+  throw new SummarizerError("invalid_setting", "redact must return the text to send.", { setting: "redact" });
 }
 
 /** Transcribes only as far as it is asked to, so that a model that fails at once costs little. */
@@ -89,7 +98,7 @@ function* linesOf(items: Item[], { settings, counter, log }: Extension): Generat
       const text = transcribe(item.entry, pairing);
       const plain = item.entry.parts.length === 1 && item.entry.parts[0]?.type === "text";
       yield settings.redact
-        ? Promise.resolve(settings.redact(text)).then((clean) => toLine(clean, counter.text(clean) + 1))
+        ? redacted(text, settings).then((clean) => toLine(clean, counter.text(clean) + 1))
         : toLine(text, plain ? item.tokens : counter.text(text) + 1);
     }
   }

@@ -1,3 +1,4 @@
+import { SummarizerError } from "../errors.js";
 import { defaultFormat } from "../formats/detect.js";
 import type { Format } from "../formats/format.js";
 import { loadLangChain } from "../formats/langchain.js";
@@ -27,6 +28,14 @@ export async function compose(window: Window, system: Item[], turn: Turn): Promi
   const { settings, counter, conversation } = turn;
   const { view, covers } = window.checkpoint;
   const format = await formatFor([...conversation.system, ...window.items], conversation.format);
+  if (settings.summaryRole === "system" && system.length === 0 && format.name === "anthropic") {
+    throw new SummarizerError(
+      "invalid_setting",
+      `summaryRole "system" needs Anthropic's system prompt. Pass it as prepare's system option ("" if there is none), ` +
+        "and send the system that comes back.",
+      { setting: "summaryRole" },
+    );
+  }
   const live = window.items.findLast(isRequest);
   const recalls = settings.recall === "auto" && covers > 0 && live !== undefined;
   const recalled = recalls ? await recall(window, live, turn) : [];

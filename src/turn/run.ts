@@ -1,7 +1,6 @@
 import type { Checkpoint } from "../checkpoint.js";
 import type { Conversation } from "../conversation.js";
 import type { Engine } from "../engine.js";
-import { SummarizerError } from "../errors.js";
 import { readItem, textOf, tokensOf } from "../history/item.js";
 import { Log, type Report } from "../report.js";
 import { planBudget } from "../window/budget.js";
@@ -31,14 +30,6 @@ export async function runTurn(engine: Engine, conversation: Conversation, option
   const beside =
     options.system === undefined ? [] : [readItem({ role: "system", content: options.system }, -1, counter)];
   const system = [...conversation.system, ...beside];
-  if (settings.summaryRole === "system" && system.length === 0 && conversation.format?.name === "anthropic") {
-    throw new SummarizerError(
-      "invalid_setting",
-      `summaryRole "system" needs Anthropic's system prompt. Pass it as prepare's system option ("" if there is none), ` +
-        "and send the system that comes back.",
-      { setting: "summaryRole" },
-    );
-  }
   const { contextWindow } = settings;
   const budget = planBudget(settings, counter, {
     system: tokensOf(system),

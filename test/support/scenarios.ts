@@ -22,6 +22,7 @@ const step: fc.Arbitrary<Step> = fc.record({
   approval: sometimes(fc.constant(true), 5),
   user: size,
   media: sometimes(fc.constantFrom("image", "file"), 8),
+  also: sometimes(fc.constantFrom("user", "user", "system"), 7),
   model: sometimes(fc.constantFrom(...WORKING, ...FAILING), 3),
   event: sometimes(fc.constantFrom("restart", "idle", "compact", "again", "branch", "edit", "edit in place"), 3),
   at: fc.nat(30),
@@ -29,8 +30,8 @@ const step: fc.Arbitrary<Step> = fc.record({
 
 const settings = fc
   .record({
-    maxTokens: fc.integer({ min: 260, max: 1600 }),
-    maxSummaryTokens: fc.integer({ min: 20, max: 256 }),
+    maxTokens: fc.integer({ min: 200, max: 1600 }),
+    maxSummaryTokens: fc.integer({ min: 20, max: 190 }),
     outputMessagesKey: fc.constantFrom("llm_input_messages", "llm_input_messages", "messages"),
     summaryRole: fc.constantFrom("user", "system"),
     facts: fc.constantFrom(true, true, false),
@@ -40,6 +41,14 @@ const settings = fc
     summaryContextWindow: fc.constantFrom(16_000, 1200),
   })
   .map((chosen) => (chosen.outputMessagesKey === "messages" ? { ...chosen, recall: false as const } : chosen));
+
+/** Leaves out the two set-ups that docs/promises.md advises against. */
+function isSupported({ format, host, settings }: Scenario): boolean {
+  if (settings.recall && host.startsWith("carries")) return false;
+  const moved =
+    format === "anthropic" && settings.summaryRole === "system" && settings.outputMessagesKey === "messages";
+  return !(moved && (host === "no state" || host === "store"));
+}
 
 export const scenarios = (fixed: Partial<Scenario> = {}): fc.Arbitrary<Scenario> =>
   fc
@@ -51,4 +60,5 @@ export const scenarios = (fixed: Partial<Scenario> = {}): fc.Arbitrary<Scenario>
       filler: fc.constantFrom(...(Object.keys(FILLERS) as Scenario["filler"][])),
       steps: fc.array(step, { minLength: 1, maxLength: 24, size: "max" }),
     })
-    .map((scenario) => ({ ...scenario, ...fixed }));
+    .map((scenario) => ({ ...scenario, ...fixed }))
+    .filter(isSupported);

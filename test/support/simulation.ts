@@ -24,6 +24,8 @@ export interface Step {
   approval?: boolean;
   user?: number;
   media?: Media;
+  /** What else comes with the input: another user message, or a system one where the format has them. */
+  also?: "user" | "system";
   model?: Behaviour;
   event?: "restart" | "idle" | "compact" | "again" | "branch" | "edit" | "edit in place";
   /** Which earlier turn the event applies to. */
@@ -95,6 +97,20 @@ export async function simulate(scenario: Scenario, mutant: Mutant = (result) => 
     return { reply, input: freeze(dialect.results(answers)), pieces: [...said, ...asked, ...returned] };
   }
 
+  /** Only Anthropic lets the user write beside results. */
+  function add(round: Round, { also }: Step): Round {
+    if (!also || (also === "system" && !dialect.system)) return round;
+    const piece = { text: write(6) };
+    const pieces = [...round.pieces, piece];
+    if (also === "system") return { ...round, pieces, input: [...round.input, freeze(dialect.system?.(piece.text))] };
+    const message = dialect.user(piece.text);
+    const input =
+      format === "anthropic" && !round.request
+        ? [{ role: "user", content: [...round.input[0].content, ...message.content] }]
+        : [...round.input, message];
+    return { ...round, pieces, input: freeze(input), request: piece };
+  }
+
   const prompt = scenario.system > 0 ? `You are a support agent. ${fill(scenario.system)}` : "";
   const opening = prompt && dialect.system ? [freeze(dialect.system(prompt))] : [];
   const messagesOf = ({ reply, input }: Round) => [...(reply ? freeze(dialect.assistant(reply)) : []), ...input];
@@ -106,7 +122,7 @@ export async function simulate(scenario: Scenario, mutant: Mutant = (result) => 
     const index = at % rounds.length;
     const round = rounds[index] as Round;
     if (event === "branch") rounds = rounds.slice(0, index + 1);
-    else if (round.request) {
+    else if (round.request && !round.reply?.calls && round.input.length === 1) {
       const next = ask(8);
       if (event === "edit in place") next.input = [Object.assign(round.input[0], { content: next.input[0].content })];
       rounds[index] = { ...round, ...next, pieces: [...round.pieces.slice(0, -1), ...next.pieces] };
@@ -142,7 +158,7 @@ export async function simulate(scenario: Scenario, mutant: Mutant = (result) => 
     for (const step of steps) {
       if (step.event === "idle" || step.event === "restart") await summarizer.idle();
       if (step.event === "restart") summarizer = start();
-      const round = answer(step, (scenes.at(-1) as Scene).result);
+      const round = add(answer(step, (scenes.at(-1) as Scene).result), step);
       rounds.push(round);
       host.list.push(...messagesOf(round));
       const edits = editable && /branch|edit/.test(step.event ?? "");
