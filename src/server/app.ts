@@ -15,7 +15,7 @@ import type { Env, Services } from "./services.js";
 export function createApp(services: Services): Hono<Env> {
   const { options, store, monitor, summarizers } = services;
   const app = new Hono<Env>();
-  const allowed = new Set([options.host, ...(options.allowHosts ?? [])].map(hostName));
+  const allowed = new Set(options.allowHosts?.map(hostName));
   const identify = createIdentifier(options.accessToken);
 
   app.use((context, next) => {
@@ -26,7 +26,7 @@ export function createApp(services: Services): Hono<Env> {
       const caller = context.get("caller")?.id.slice(0, 8) || undefined;
       monitor.request(outgoing, { route: routePath(context, -1), caller, ms, ...context.get("details") });
     });
-    checkSource(context.env.incoming, allowed);
+    checkSource(context.env.incoming, options.host, allowed);
     return next();
   });
   app.get("/healthz", async (context) => {

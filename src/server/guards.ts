@@ -35,10 +35,11 @@ export function hostName(host: string): string {
 }
 
 /** Keeps other sites' pages out: `Host` stops a name that was pointed at this address, and `Origin` a direct call. */
-export function checkSource({ headers, socket }: IncomingMessage, allowed: ReadonlySet<string>): void {
+export function checkSource({ headers, socket }: IncomingMessage, bound: string, allowed: ReadonlySet<string>): void {
   const { host = "", origin } = headers;
   const name = hostName(host);
-  if (!isLoopback(name) && !allowed.has(name) && name !== socket.localAddress?.replace(/^::ffff:/, "")) {
+  const own = isLoopback(name) || name === bound || name === socket.localAddress?.replace(/^::ffff:/, "");
+  if (!own && !allowed.has(name)) {
     throw new Refusal(403, "foreign_host", "This server does not answer to that host name. Add it with --allow-host.");
   }
   if (origin === undefined) return;
