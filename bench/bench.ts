@@ -23,7 +23,7 @@ export class Bench {
     this.peers = oursOnly ? [] : [langmem, langmemTuned, langChain, langChainKeepingHalf, langChainTuned, plainWindow];
   }
 
-  /** Replays a file once for each contender and budget. The questions are asked only with the filler model. */
+  /** Replays a file once for each contender and budget. Only the fixed filler gets every measure. */
   async tally(contender: Contender, file: File, budget: number, model = writeFiller): Promise<Tally> {
     const key = `${FILES[file]} at ${budget}: ${contender.name}${model === writeFiller ? "" : `, ${model.name}`}`;
     const known = this.#tallies.get(key);
@@ -31,7 +31,7 @@ export class Bench {
     const started = performance.now();
     // The airline system prompt alone is larger than the small budget.
     const chats = budget === SMALL ? this.data[file].map(withoutSystem) : this.data[file];
-    const tally = await replay(contender, chats, { budget, model, ask: model === writeFiller });
+    const tally = await replay(contender, chats, { budget, model, thorough: model === writeFiller });
     console.error(`${key} (${((performance.now() - started) / 1000).toFixed(1)} s)`);
     this.#tallies.set(key, tally);
     return tally;

@@ -33,7 +33,7 @@ async function judge(choose: (history: Message[], model: SummaryModel) => Messag
       return next;
     },
   };
-  const tally = await replay(contender, [chat], { budget: 20, model: async () => "", ask: true });
+  const tally = await replay(contender, [chat], { budget: 20, model: async () => "", thorough: true });
   return Object.fromEntries(Object.entries(tally).map(([name, { hits, total }]) => [name, `${hits}/${total}`]));
 }
 

@@ -24,8 +24,8 @@ export const newTally = (): Tally => Object.fromEntries(MEASURES.map((name) => [
 export interface ReplayOptions {
   budget: number;
   model: SummaryModel;
-  /** Whether to go on to the chats' questions. */
-  ask?: boolean;
+  /** Whether to take the two slow measures as well: what was never read, and the chats' questions. */
+  thorough?: boolean;
   /** Says whether a model answers a question rightly from this input. */
   answer?: (input: Message[], question: Question) => Promise<boolean>;
   /** A tally to add to. */
@@ -39,10 +39,10 @@ export function* histories({ messages }: Chat): Generator<Message[]> {
 
 /** Calls the contender before each assistant message, carrying its state, and judges what it gives. */
 export async function replay(contender: Contender, chats: Chat[], options: ReplayOptions): Promise<Tally> {
-  const { budget, model, tally = newTally() } = options;
+  const { budget, model, thorough, tally = newTally() } = options;
   let prompts: string[] = [];
   const first = contender.start(budget, (prompt, maxOutputTokens) => {
-    prompts.push(bare(textOf(prompt)));
+    prompts.push(thorough ? bare(textOf(prompt)) : "");
     return model(prompt, maxOutputTokens);
   });
 
@@ -62,7 +62,7 @@ export async function replay(contender: Contender, chats: Chat[], options: Repla
       tally.calls.add(prompts.length - calls);
       tally.prefix.add(repeatedPrefix(input, previous), size(input));
 
-      for (const message of history.slice(seen)) staying.add(message);
+      if (thorough) for (const message of history.slice(seen)) staying.add(message);
       for (const message of staying) {
         if (!holds(message, OPENING) && staying.delete(message)) tally.unread.add(!wasShown(message, prompts));
       }
@@ -73,7 +73,7 @@ export async function replay(contender: Contender, chats: Chat[], options: Repla
       }
       [prepare, previous, seen] = [next, input, history.length];
     }
-    if (options.ask) await askAll(chat, prepare, { ...options, tally });
+    if (thorough) await askAll(chat, prepare, { ...options, tally });
   }
   return tally;
 }

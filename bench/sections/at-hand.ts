@@ -26,9 +26,14 @@ export async function atHand(bench: Bench): Promise<Figures> {
     const where = `${FILES[file]}, ${budget}`;
     const bars: Panel["bars"] = [];
     for (const [row, contender] of contenders.entries()) {
-      const share = (await bench.tally(contender, file, budget))[measure];
+      const { [measure]: share, over } = await bench.tally(contender, file, budget);
       rows[row]?.push(percent(share));
-      bars.push({ label: contender.name, percent: share.percent, ours: OURS.includes(contender) });
+      bars.push({
+        label: contender.name,
+        percent: share.percent,
+        ours: OURS.includes(contender),
+        overBudget: over.percent > 10,
+      });
     }
     const without = await bench.tally(oursAtDefaults, file, budget);
     const recalling = await bench.tally(oursWithRecall, file, budget);

@@ -54,7 +54,8 @@ async function estimate({ file, chat }: Case, contenders: Contender[]): Promise<
     previous = text;
     return FILLER;
   };
-  for (const one of contenders) await replay(one, [chat], { budget: SMALL, model, ask: true, answer: answerer(model) });
+  for (const one of contenders)
+    await replay(one, [chat], { budget: SMALL, model, thorough: true, answer: answerer(model) });
   return [`${FILES[file]} ${chat.id}`, ...[chat.questions?.length ?? 0, ...Object.values(cost)].map(String)];
 }
 
@@ -94,7 +95,7 @@ export async function realModel({ data, peers }: Bench, options: RealOptions): P
   const finished: Case[] = [];
   const tallies = new Map<string, Tally>();
   const run = (contender: Contender, { chat }: Case, tally?: Tally): Promise<Tally> =>
-    replay(contender, [chat], { budget: SMALL, model, ask: true, answer: answerer(model), tally });
+    replay(contender, [chat], { budget: SMALL, model, thorough: true, answer: answerer(model), tally });
   const tallyOf = ({ name }: Contender, file: File): Tally =>
     tallies.get(name + file) ?? (tallies.set(name + file, newTally()).get(name + file) as Tally);
   for (const one of sample) {
