@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { promisify } from "node:util";
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
+import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
 import { sportsShop } from "../src/samples/index.js";
 
 const temporary = mkdtempSync(join(tmpdir(), "summarizer-install-"));
@@ -82,7 +82,8 @@ describe.each([
     let output = "";
     for (const stream of [server.stdout, server.stderr]) stream.on("data", (chunk) => (output += chunk));
     const address = /http:\/\/(?:127\.0\.0\.1|localhost):\d+/;
-    await expect.poll(() => output, { timeout: 60_000 }).toMatch(address);
+    await vi.waitUntil(() => address.test(output) || server.exitCode !== null, { timeout: 60_000 });
+    expect(output).toMatch(address);
 
     const page = await fetch(address.exec(output)?.[0] ?? "");
     const assets = [...(await page.text()).matchAll(/(?:src|href)="([\w./-]+\.(js|css))"/g)];
