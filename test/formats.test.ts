@@ -137,6 +137,16 @@ describe.each(["anthropic", "ai-sdk", "langchain"] as const)("Claude's thinking 
     expect(await thinking(false)).toEqual([0, 1, 0, 1]);
   });
 
+  test("stays valid when passages are recalled after a whole exchange was summarized", async () => {
+    const steps = [
+      { says: 0, thinks: 519, calls: [35, 24, 362, 3] },
+      { says: 0, thinks: 20, calls: [26, 8, 27, 1] },
+    ];
+    const settings = { recall: "auto" } as const;
+    const scenes = await simulate({ format, host: "thread", settings, system: 0, filler: "chinese", steps });
+    expect(scenes[1]?.result.report.warnings).toContainEqual(expect.objectContaining({ code: "exchange_summarized" }));
+  });
+
   test("stays in an open tool loop with keepThinking", async () => {
     expect(await thinking(true)).toEqual([0, 1, 1, 2]);
   });

@@ -57,7 +57,8 @@ export async function compose(window: Window, system: Item[], turn: Turn): Promi
 function recall(window: Window, live: Item, turn: Turn): Promise<Passage[]> {
   const { budget, conversation, counter } = turn;
   const left = budget.room - recordTokens(window.checkpoint.view, turn);
-  const most = live === window.items.at(-1) ? 2 * budget.recall : left - messageRoom(window.checkpoint, turn);
+  const most =
+    live.position === conversation.length - 1 ? 2 * budget.recall : left - messageRoom(window.checkpoint, turn);
   const tokens = Math.min(left - tokensOf(window.items), most);
   const search = { query: textOf(live.entry), before: window.checkpoint.covers, tokens, skip: live.position };
   return findPassages(conversation, search, counter);

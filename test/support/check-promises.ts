@@ -110,7 +110,9 @@ const PROMISES: Record<string, (scene: Scene, sent: string) => string | false | 
     const [before = [], now = []] = [previous.result, result].map((request) => read(format, request));
     // Recalled passages are joined to the live request, so the prefix holds only up to it.
     const recalls = settings.recall === "auto" && previous.result.report.summarizedMessages > 0;
-    const still = recalls ? before.findLastIndex(isFromUser) : before.length;
+    const still = recalls
+      ? before.findLastIndex((wire) => isFromUser(wire) && wire.blocks[0]?.type === "text")
+      : before.length;
     const moved = before.slice(0, still).findIndex((wire, at) => JSON.stringify(wire) !== JSON.stringify(now[at]));
     return moved >= 0 && `message ${moved} changed without a new summary`;
   },
