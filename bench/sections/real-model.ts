@@ -123,5 +123,5 @@ export async function realModel({ data, peers }: Bench, options: RealOptions): P
   const sizes = Object.keys(FILES).map((file) => `--${file} ${finished.filter((one) => one.file === file).length}`);
   const flags = `--slice ${options.slice} --questions ${options.questions} --seed ${options.seed}`;
   const figures = table(["", ...columns.map(([title, , file]) => `${title}: ${FILES[file]}`)], rows);
-  return { markdown: `\`--model ${label} ${sizes.join(" ")} ${flags}\`\n\n${figures}`, targets: [] };
+  return { markdown: `Model: ${label}. Sample: \`${sizes.join(" ")} ${flags}\`\n\n${figures}`, targets: [] };
 }
