@@ -26,3 +26,9 @@ export const DEFAULTS: Omit<Settings, "model"> = {
   redact: undefined,
   onEvent: undefined,
 };
+
+/** A model that knows its own window, as the local one does, says so in a `contextWindow` property. */
+export function defaultsFor(model: unknown): typeof DEFAULTS {
+  const { contextWindow } = Object(model);
+  return typeof contextWindow === "number" ? { ...DEFAULTS, summaryContextWindow: contextWindow } : DEFAULTS;
+}

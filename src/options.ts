@@ -13,6 +13,10 @@ export function isCount(least: number, most = Number.MAX_SAFE_INTEGER): Rule {
   return [test, `a whole number from ${least} ${most === Number.MAX_SAFE_INTEGER ? "up" : `to ${most}`}`];
 }
 
+export function isTemplate(placeholder: string): Rule {
+  return [(value) => typeof value === "string" && value.includes(placeholder), `text that contains ${placeholder}`];
+}
+
 export function oneOf(...allowed: unknown[]): Rule {
   return [(value) => allowed.includes(value), allowed.map((value) => JSON.stringify(value)).join(" or ")];
 }

@@ -1,6 +1,6 @@
 import { SummarizerError } from "./errors.js";
 import type { Model } from "./models/model.js";
-import { checkOptions, isCount, isFunction, oneOf, type Rules } from "./options.js";
+import { checkOptions, isCount, isFunction, isTemplate, oneOf, type Rules } from "./options.js";
 import type { SummarizerEvent } from "./report.js";
 
 export interface FactOptions {
@@ -56,17 +56,13 @@ export interface Settings {
 
 export type SummarizerOptions = Pick<Settings, "model"> & Partial<Settings>;
 
-const template = (placeholder: string): Rules[string] => [
-  (value) => typeof value === "string" && value.includes(placeholder),
-  `text that contains ${placeholder}`,
-];
 const flag = oneOf(true, false);
 
 const RULES: Rules<keyof Settings> = {
   model: [() => true, ""],
   initialSummarizationPrompt: [(value) => typeof value === "string" && value.trim() !== "", "text that is not empty"],
-  existingSummarizationPrompt: template("{existing_summary}"),
-  finalPrompt: template("{summary}"),
+  existingSummarizationPrompt: isTemplate("{existing_summary}"),
+  finalPrompt: isTemplate("{summary}"),
   outputMessagesKey: oneOf("llm_input_messages", "messages"),
   maxTokens: isCount(1),
   maxSummaryTokens: isCount(1),

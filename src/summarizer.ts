@@ -1,5 +1,5 @@
 import { readState } from "./checkpoint.js";
-import { DEFAULTS } from "./defaults.js";
+import { defaultsFor } from "./defaults.js";
 import { createEngine } from "./engine.js";
 import { openList } from "./history/open.js";
 import { checkOptions, isStore } from "./options.js";
@@ -41,12 +41,7 @@ export interface Summarizer {
 const LARGEST_SCALE = 3;
 
 export function createSummarizer(options: SummarizerOptions): Summarizer {
-  // A model that knows its own window, as the local one does, says so in this property.
-  const own: unknown = Object(options?.model).contextWindow;
-  const settings = resolveSettings(
-    options,
-    typeof own === "number" ? { ...DEFAULTS, summaryContextWindow: own } : DEFAULTS,
-  );
+  const settings = resolveSettings(options, defaultsFor(options?.model));
   const engine = createEngine(settings);
   const memory = memoryStore();
 

@@ -1,5 +1,5 @@
 import { SummarizerError } from "../errors.js";
-import { findValues, occursIn } from "../facts/values.js";
+import { reportInvented } from "../facts/invented.js";
 import { type Item, textOf } from "../history/item.js";
 import type { Settings } from "../settings.js";
 import { clip } from "../tokens/clip.js";
@@ -67,7 +67,7 @@ export async function extendSummary(
       log.warn("model_failed", error.message);
       break;
     }
-    reportInvented(summary, user, work);
+    reportInvented(summary, user, log);
     read = chunk.length > 0 ? Math.max(read, chunk.at(-1)?.read ?? 0) : items.length;
     log.emit({ type: "progress", read, messages: items.length });
   }
@@ -130,12 +130,4 @@ async function takeChunk(
       return [{ text, tokens, read: 0 }];
     }
   }
-}
-
-function reportInvented(summary: string, sources: string, { log }: Task): void {
-  const invented = findValues(summary).filter(
-    ({ kind, value }) => kind !== "amount" && kind !== "date" && !occursIn(sources, value),
-  );
-  for (const { value } of invented)
-    log.warn("invented_value", `The summary has "${value}", which is not in its sources.`);
 }

@@ -1,6 +1,6 @@
-import { DEFAULTS } from "../defaults.js";
+import { DEFAULTS, defaultsFor } from "../defaults.js";
 import { SummarizerError } from "../errors.js";
-import { checkOptions, isCount, isFunction, oneOf, type Rules } from "../options.js";
+import { checkOptions, isCount, isFunction, isTemplate, oneOf, type Rules } from "../options.js";
 import type { Usage } from "../report.js";
 import type { Settings } from "../settings.js";
 import { TURN_RULES } from "../turn/options.js";
@@ -43,16 +43,11 @@ export interface TextSettings
 
 export type TextOptions = Pick<TextSettings, "model"> & Partial<TextSettings>;
 
-const isTemplate: Rules[string] = [
-  (value) => typeof value === "string" && value.includes("{text}"),
-  "text that contains {text}",
-];
-
 const RULES: Rules<keyof TextSettings> = {
   model: [() => true, ""],
   style: oneOf(...Object.keys(STYLES)),
-  chunkPrompt: isTemplate,
-  finalPrompt: isTemplate,
+  chunkPrompt: isTemplate("{text}"),
+  finalPrompt: isTemplate("{text}"),
   maxSummaryTokens: isCount(1),
   chunkTokens: isCount(64),
   overlapTokens: isCount(0),
@@ -76,8 +71,6 @@ export function resolveTextSettings(options: TextOptions): TextSettings {
     const message = "finalPrompt takes the place of a style. Give one of the two.";
     throw new SummarizerError("invalid_setting", message, { setting: "finalPrompt" });
   }
-  // A model that knows its own window, as the local one does, says so in this property.
-  const own: unknown = Object(given.model).contextWindow;
   return {
     style,
     chunkTokens,
@@ -86,7 +79,7 @@ export function resolveTextSettings(options: TextOptions): TextSettings {
     concurrency: 4,
     onModelError: "throw",
     countTokens: DEFAULTS.countTokens,
-    summaryContextWindow: typeof own === "number" ? own : DEFAULTS.summaryContextWindow,
+    summaryContextWindow: defaultsFor(given.model).summaryContextWindow,
     summaryTimeout: DEFAULTS.summaryTimeout,
     ...given,
   };

@@ -1,6 +1,6 @@
 import { sleep } from "../async.js";
 import { SummarizerError } from "../errors.js";
-import { findValues, occursIn } from "../facts/values.js";
+import { reportInvented } from "../facts/invented.js";
 import type { Usage, Warning } from "../report.js";
 import { detectLanguage } from "../summary/language.js";
 import { splitText } from "./chunks.js";
@@ -41,10 +41,7 @@ export async function summarizeText(text: string, options: TextOptions): Promise
     const result = fits ? await readFinal(source, work) : undefined;
     if (result) {
       const { summary } = result;
-      for (const { kind, value } of findValues(summary)) {
-        if (kind === "amount" || kind === "date" || occursIn(text, value)) continue;
-        log.warn("invented_value", `The summary has "${value}", which is not in the text.`);
-      }
+      reportInvented(summary, text, log);
       const { usage, warnings } = log;
       return { summary, tokens: count(summary), chunks: chunks ?? 1, levels: level, usage, warnings };
     }

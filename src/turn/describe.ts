@@ -69,7 +69,7 @@ function warnOfLimits({ checkpoint, originals, items }: Window, { log, conversat
   if (view.omitted + forgotten > 0) {
     log.warn(
       "facts_omitted",
-      `Exact values left out for lack of room: ${view.omitted + forgotten}. Raise maxTokens to list more.`,
+      `Exact values left out for lack of room: ${forgotten ? "more than " : ""}${view.omitted}. Raise maxTokens to list more.`,
     );
   }
 }
