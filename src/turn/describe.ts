@@ -1,4 +1,5 @@
 import { summaryOf } from "../checkpoint.js";
+import { canonical } from "../history/hash.js";
 import { type Item, tokensOf } from "../history/item.js";
 import { writePassages } from "../recall/search.js";
 import type { Passage, Report } from "../report.js";
@@ -46,9 +47,11 @@ function warnOfLimits({ checkpoint, originals, items }: Window, { log, conversat
   const { view, covers, read, forgotten } = checkpoint;
   const live = originals.findLast(isRequest);
   for (const [at, original] of originals.entries()) {
-    if (items[at] === original) continue;
+    const item = items[at];
+    // Thinking that was removed is no shortening.
+    if (!item || item === original || canonical(item.entry) === canonical(original.entry)) continue;
     const name = `Message ${original.position + conversation.system.length}${original === live ? ", the live request," : ""}`;
-    const sizes = `from ${original.tokens} tokens to ${items[at]?.tokens}`;
+    const sizes = `from ${original.tokens} tokens to ${item.tokens}`;
     log.warn("message_shortened", `${name} did not fit, and was shortened ${sizes}. Raise maxTokens to send it whole.`);
   }
   if (covers > 0 && covers === conversation.length) {
