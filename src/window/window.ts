@@ -7,7 +7,7 @@ import { type Item, textOf, tokensOf } from "../history/item.js";
 import type { Settings } from "../settings.js";
 import { clipAtSentence } from "../tokens/clip.js";
 import { type Counter, MESSAGE_TOKENS } from "../tokens/counter.js";
-import { addText } from "./assemble.js";
+import { addText, dropBoundThinking } from "./assemble.js";
 import { type Budget, recallRoom } from "./budget.js";
 import { isRequest } from "./exchanges.js";
 import { factsTokens, leastTokens, shortenOversize, squeeze } from "./layout.js";
@@ -77,8 +77,10 @@ export function tryWindow(candidate: Candidate, stage: Stage): Window | undefine
   const view = holds(checkpoint.view, stage) ? checkpoint.view : undefined;
   const carries = view?.carries ?? needsRequest(tail, settings);
   const originals = carries ? withRequest(candidate, counter) : tail;
-  if (originals.length * MESSAGE_TOKENS > budget.room || leastTokens(originals, budget) > budget.room) return undefined;
-  const items = settings.onOversize === "shorten" ? shortenOversize(originals, budget, counter) : originals;
+  if (originals.length * MESSAGE_TOKENS > budget.room) return undefined;
+  const sent = withoutStaleThinking(originals, view?.since ?? sinceNow(checkpoint, stage), stage);
+  if (leastTokens(sent, budget) > budget.room) return undefined;
+  const items = settings.onOversize === "shorten" ? shortenOversize(sent, budget, counter) : sent;
   const choose = (): View => {
     const summary = clipAtSentence(summaryOf(checkpoint), budget.summary, counter.text);
     const { text: facts, omitted } = listFacts(checkpoint, summary, items, budget.facts, stage);
@@ -105,12 +107,25 @@ export function forceWindow(candidate: Candidate, stage: Stage): Window | undefi
   const list = (tokens: number, items: Item[], shown: string): Selection =>
     listFacts(checkpoint, shown, items, tokens, stage);
   const leastFacts = settings.onOversize === "throw" ? 0 : Math.floor(budget.facts * LEAST_FACTS);
-  const fit = squeeze({ items: originals, summary, leastFacts, listFacts: list }, budget, counter);
+  const sent = withoutStaleThinking(originals, sinceNow(checkpoint, stage), stage);
+  const fit = squeeze({ items: sent, summary, leastFacts, listFacts: list }, budget, counter);
   if (!fit) return undefined;
   const { items, facts } = fit;
   const view = fixView(checkpoint, { summary: fit.summary, facts: facts.text, omitted: facts.omitted, carries }, stage);
-  const squeezed = items.some((item, at) => item !== originals[at]);
+  const squeezed = items.some((item, at) => item !== sent[at]);
+  // The next call may shorten another way, so this view must not hold, nor the thinking that is made under it.
+  if (squeezed) view.shape = "";
   return { checkpoint: { ...checkpoint, view }, originals, items, squeezed };
+}
+
+/** It goes before anything is measured: a replaced history no longer has it, and must be shortened the same way. */
+function withoutStaleThinking(items: Item[], since: number, { settings, counter }: Stage): Item[] {
+  return settings.keepThinking ? items : dropBoundThinking(items, since, counter);
+}
+
+/** Until something is summarized there is no record, and nothing to bind. */
+function sinceNow({ messages }: Checkpoint, { conversation }: Stage): number {
+  return messages > 0 ? conversation.length : 0;
 }
 
 function listFacts(checkpoint: Checkpoint, summary: string, items: Item[], tokens: number, stage: Stage): Selection {
@@ -123,8 +138,6 @@ function listFacts(checkpoint: Checkpoint, summary: string, items: Item[], token
 }
 
 function fixView(checkpoint: Checkpoint, shown: Omit<View, "since" | "hash" | "shape">, stage: Stage): View {
-  const { length, hash } = stage.conversation;
-  // Until something is summarized there is no record, and nothing to bind.
-  const since = checkpoint.messages > 0 ? length : 0;
-  return { ...shown, since, hash: hash(since), shape: shapeOf(stage) };
+  const since = sinceNow(checkpoint, stage);
+  return { ...shown, since, hash: stage.conversation.hash(since), shape: shapeOf(stage) };
 }
