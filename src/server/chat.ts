@@ -44,7 +44,8 @@ export async function answerChat(context: Context<Env>, api: Api, services: Serv
     const manual = Object(fields.thinking).type === "enabled";
     const summarizer = summarizers.forLists(caller, {
       api,
-      model: String(fields.model ?? ""),
+      // A server with one model needs no name for it.
+      model: typeof fields.model === "string" ? fields.model : "",
       query: queryOf(incoming),
       headers: summaryHeaders(incoming),
       settings: manual ? { keepThinking: true, ...overrides } : overrides,

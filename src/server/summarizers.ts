@@ -43,7 +43,8 @@ export class Summarizers {
   get(caller: Caller, wanted: Wanted = {}): Summarizer {
     const { model: configured, settings: common } = this.#options;
     const { api = "openai", model, query = "", settings } = wanted;
-    const route = model ? { api, model, query, headers: { ...wanted.headers, ...caller.credentials } } : undefined;
+    const headers = { ...wanted.headers, ...caller.credentials };
+    const route = model === undefined ? undefined : { api, model, query, headers };
     const key = JSON.stringify([caller.id, configured ? null : route, settings]);
     const known = this.#cache.get(key);
     if (known) return known;

@@ -46,7 +46,9 @@ export function upstreamModel(upstream: Upstream, { api, model, query, headers }
       method: "POST",
       path: PATHS[api] + query,
       headers: { ...headers, "content-type": "application/json", "accept-encoding": "identity" },
-      body: Buffer.from(JSON.stringify({ model, ...prompt, [used]: maxOutputTokens, stream: false })),
+      body: Buffer.from(
+        JSON.stringify({ model: model || undefined, ...prompt, [used]: maxOutputTokens, stream: false }),
+      ),
       signal,
     });
     const text = String(await readBody(response, LARGEST_ANSWER));
