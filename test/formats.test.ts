@@ -147,6 +147,17 @@ describe.each(["anthropic", "ai-sdk", "langchain"] as const)("Claude's thinking 
     expect(scenes[1]?.result.report.warnings).toContainEqual(expect.objectContaining({ code: "exchange_summarized" }));
   });
 
+  test("stays valid after a shortened result, when the history is replaced", async () => {
+    const steps = [
+      { says: 250, user: 180 },
+      { says: 0, thinks: 35, calls: [28, 1175] },
+      { says: 0, thinks: 10 },
+    ];
+    const settings = { outputMessagesKey: "messages" } as const;
+    const scenes = await simulate({ format, host: "state", settings, system: 0, filler: "spanish", steps });
+    expect(scenes[3]?.result.report.warnings).toContainEqual(expect.objectContaining({ code: "message_shortened" }));
+  });
+
   test("stays in an open tool loop with keepThinking", async () => {
     expect(await thinking(true)).toEqual([0, 1, 1, 2]);
   });
