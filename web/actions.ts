@@ -3,7 +3,7 @@ import type { Recording } from "../src/replay/replay.js";
 import type { PageThread } from "../src/server/page-protocol.js";
 import { call, failureOf, stream, threadPath } from "./api.js";
 import { chosenTurn, notice, type Scene, scene, sought, withEvents } from "./scene.js";
-import { edit, edits, refusal, serverModel, settings, settingsValid, upstreamModel } from "./settings.js";
+import { edit, edits, info, refusal, serverModel, settings, settingsValid, upstreamModel } from "./settings.js";
 import { language, texts } from "./texts/index.js";
 
 /** The sidebar's tab, and whether it is open on a narrow screen. */
@@ -87,7 +87,8 @@ export async function replay(title: string, recording: Recording, thread?: strin
 }
 
 export function playSample(): Promise<void> {
-  if (!("maxTokens" in edits.value) && settings.value.maxTokens < SAMPLE_BUDGET) edit({ maxTokens: SAMPLE_BUDGET });
+  if (!("maxTokens" in edits.value) && settings.value.maxTokens === info.value?.defaults.maxTokens)
+    edit({ maxTokens: SAMPLE_BUDGET });
   return attempt(async () => replay(texts.value.sampleTitle, await call(`page/sample?language=${language.value}`)));
 }
 

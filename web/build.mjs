@@ -1,8 +1,10 @@
 // Bundles the page into dist/web, where the server finds it.
+import { readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
-await build({
+const { metafile } = await build({
+  metafile: true,
   absWorkingDir: fileURLToPath(new URL(".", import.meta.url)),
   entryPoints: { page: "main.tsx", style: "styles/index.css", index: "index.html", icon: "icon.svg" },
   outdir: "../dist/web",
@@ -15,3 +17,13 @@ await build({
   target: "es2022",
   logLevel: "warning",
 });
+
+// The licences of the bundled packages ask that their notices go with them.
+const folders = new Set(
+  Object.keys(metafile.inputs).flatMap((path) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []),
+);
+const notices = [...folders].map((folder) => {
+  const name = folder.split("node_modules/").at(-1);
+  return `${name}\n\n${readFileSync(new URL(`${folder}/LICENSE`, import.meta.url), "utf8")}`;
+});
+writeFileSync(new URL("../dist/web/licences.txt", import.meta.url), notices.join("\n\n"));

@@ -1,14 +1,22 @@
 import { readFileSync } from "node:fs";
 import type { Page } from "playwright-core";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { createSummarizer } from "../src/index.js";
-import { finished, openPage, press, sees, setAdvanced, useBrowser } from "../test/support/page.js";
+import { startCli } from "../test/support/cli-process.js";
+import { finished, openPage, press, sees, setAdvanced, useBrowser, visit } from "../test/support/page.js";
 
 useBrowser();
 
-test("comes with a strict policy, and without a tokenizer", async () => {
-  const { page, url } = await openPage();
-  await sees(page, "h1", "See what your agent remembers");
+test("comes from `serve` with its settings, a strict policy and no tokenizer", async () => {
+  const server = startCli(["serve", "--model", "extractive", "--port", "0", "--max-tokens", "3500"]);
+  onTestFinished(() => void server.kill());
+  server.stdout.resume();
+  let said = "";
+  server.stderr.on("data", (chunk) => (said += chunk));
+  await expect.poll(() => said, { timeout: 120_000 }).toContain("Listening on");
+  const url = /http:[\d/.]+:\d+/.exec(said)?.[0] ?? "";
+  const page = await visit(url);
+  await sees(page, ".code", "maxTokens: 3500");
   const policy = (await fetch(url)).headers.get("content-security-policy");
   expect(policy).toContain("default-src 'none'");
   expect(policy).not.toMatch(/unsafe|\*|http/);

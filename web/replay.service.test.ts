@@ -161,16 +161,17 @@ test("shows markup in messages, summaries and file names as text", async () => {
 
 test.each([1024, 200_000])("keeps the document small at 10,000 messages and a budget of %i", async (maxTokens) => {
   const { page } = await openPage({ settings: { maxTokens } });
-  page.setDefaultTimeout(300_000);
   const small = async () => expect(await page.locator("*").count()).toBeLessThan(1500);
   await pick(page, "long.json", JSON.stringify(orders(10_000)));
-  await finished(page);
+  await finished(page, 300_000);
   await sees(page, ".history", "ORD-19998");
   await small();
   await page.getByRole("slider").fill("2500");
   await sees(page, ".history", "ORD-14998");
   await page.locator(".history .list").press("Home");
   await sees(page, ".history", "ORD-10000");
+  await page.keyboard.press("End");
+  await sees(page, ".history", "Answer 9999.");
   for (const name of ["JSON", "Summaries", "Values"]) {
     await page.getByRole("radio", { name }).check();
     await page.locator(".received li").first().waitFor();

@@ -58,7 +58,8 @@ export async function openPage(server: Partial<ServerOptions> = {}, options: Par
 }
 
 export const press = (page: Page, name: string) => page.getByRole("button", { name }).last().click();
-export const finished = (page: Page) => page.locator(".figures small:not(:empty)").waitFor();
+export const finished = (page: Page, timeout?: number) =>
+  page.locator(".figures small:not(:empty)").waitFor({ timeout });
 export const sees = (page: Page, selector: string, text: string | RegExp) =>
   page.locator(selector).filter({ hasText: text }).first().waitFor();
 

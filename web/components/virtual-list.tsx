@@ -34,9 +34,17 @@ export function VirtualList({ label, count, row, target }: Props): VNode {
     if (target && count > 0) list.scrollToIndex(Math.min(target.index, count - 1), { align: target.align });
   }, [target]);
 
+  // The browser's own animated jump is cut short when the rows on its way are measured.
+  function jump(event: KeyboardEvent): void {
+    if (event.key !== "Home" && event.key !== "End") return;
+    event.preventDefault();
+    if (event.key === "Home") list.scrollToIndex(0, { align: "start" });
+    else list.scrollToIndex(count - 1, { align: "end" });
+  }
+
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
-    <section class="list" ref={scroller} tabIndex={0} aria-label={label}>
+    <section class="list" ref={scroller} tabIndex={0} aria-label={label} onKeyDown={jump}>
       <ol style={{ height: `${list.getTotalSize()}px` }}>
         {list.getVirtualItems().map(({ index, start }) => (
           <li
