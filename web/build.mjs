@@ -19,9 +19,8 @@ const { metafile } = await build({
 });
 
 // The licences of the bundled packages ask that their notices go with them.
-const folders = new Set(
-  Object.keys(metafile.inputs).flatMap((path) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []),
-);
+const bundled = Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs));
+const folders = new Set(bundled.flatMap((path) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []));
 const notices = [...folders].map((folder) => {
   const name = folder.split("node_modules/").at(-1);
   return `${name}\n\n${readFileSync(new URL(`${folder}/LICENSE`, import.meta.url), "utf8")}`;

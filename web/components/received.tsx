@@ -58,7 +58,7 @@ function recordBlocks(record: Scene["stored"], tokens?: PageTurn["sections"]): V
   const t = texts.value;
   const note = t.standsFor(t.messageCount(number(record.summarizedMessages)));
   const summary = (
-    <Block section="summary" tokens={tokens?.summary} note={note}>
+    <Block section="summary" tokens={tokens?.summary} note={tokens ? `${note} · ${t.withPrompt}` : note}>
       {paragraph(record.summary)}
     </Block>
   );

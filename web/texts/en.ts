@@ -109,6 +109,7 @@ export const en = {
     messages: "Recent messages",
   },
   standsFor: (messages: string) => `Stands for ${messages}`,
+  withPrompt: "counted with its prompt",
   storedSummary: "Stored summary",
   noInput: "Each turn's input appears here.",
   storedOnly:

@@ -110,6 +110,7 @@ export const es: typeof en = {
     messages: "Mensajes recientes",
   },
   standsFor: (messages) => `Sustituye a ${messages}`,
+  withPrompt: "contado con su prompt",
   storedSummary: "Resumen guardado",
   noInput: "Aquí aparece la entrada de cada turno.",
   storedOnly:
