@@ -105,6 +105,8 @@ const PROMISES: Record<string, (scene: Scene, sent: string) => string | false | 
     const { scenario, result, previous } = scene;
     const { format, settings, host } = scenario;
     if (!previous || result.report.summarized || (host === "no state" && previous.result.report.summarized)) return;
+    // A store may hold a further summary, from a branch that was abandoned.
+    if (host === "store" && result.report.summarizedMessages > previous.result.report.summarizedMessages) return;
     // An exchange too large for the window takes room from the record, and may get some back on the next call.
     if (squeezed(scene, previous)) return;
     const [before = [], now = []] = [previous.result, result].map((request) => read(format, request));

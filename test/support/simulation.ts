@@ -59,6 +59,8 @@ export async function simulate(scenario: Scenario, mutant: Mutant = (result) => 
   const start = () => createSummarizer({ ...settings, model: tracer.model });
   const freeze = steps.some(({ event }) => event === "edit in place") ? (value) => value : deepFreeze;
   const editable = /^(state|no state|store)$/.test(scenario.host) && settings.outputMessagesKey !== "messages";
+  // It would throw away a summary that it had asked for.
+  const forgets = editable && scenario.host === "no state";
   const words = FILLERS[scenario.filler].split(" ");
   const fill = (size: number) => Array.from({ length: size }, (_, at) => words[at % words.length]).join(" ");
   let count = 0;
@@ -135,7 +137,7 @@ export async function simulate(scenario: Scenario, mutant: Mutant = (result) => 
   async function turn(step: Partial<Step>, edited = false): Promise<void> {
     tracer.behaviour = step.model ?? "good";
     const given = { system: host.system, messages: [...host.list] };
-    const result = await host.prepare(summarizer, step.event === "compact");
+    const result = await host.prepare(summarizer, step.event === "compact" && !forgets);
     const scene: Scene = {
       scenario,
       given,
