@@ -1,5 +1,5 @@
 import { Hono } from "hono";
-import { routePath } from "hono/route";
+import { matchedRoutes } from "hono/route";
 import { createIdentifier } from "./caller.js";
 import { answerChat, listModels } from "./chat.js";
 import { handlerOf, openApi } from "./endpoint.js";
@@ -24,7 +24,8 @@ export function createApp(services: Services): Hono<Env> {
     outgoing.on("close", () => {
       const ms = Math.round((performance.now() - started) * 10) / 10;
       const caller = context.get("caller")?.id.slice(0, 8) || undefined;
-      monitor.request(outgoing, { route: routePath(context, -1), caller, ms, ...context.get("details") });
+      const route = matchedRoutes(context).find(({ method }) => method !== "ALL")?.path ?? "other";
+      monitor.request(outgoing, { route, caller, ms, ...context.get("details") });
     });
     checkSource(context.env.incoming, options.host, allowed);
     return next();

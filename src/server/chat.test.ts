@@ -141,6 +141,12 @@ describe("summaries", () => {
     expect(upstream.summaries()).toHaveLength(2);
   });
 
+  test("name no model when the request names none", async () => {
+    const { upstream, server } = await proxied();
+    expect((await server.send(CHAT, { messages: long.messages })).status).toBe(200);
+    expect(upstream.summaries().map(({ body }) => "model" in body)).toEqual([false]);
+  });
+
   test("are written by the configured model when there is one", async () => {
     const { upstream, server } = await proxied(undefined, { model: "extractive" });
     const { headers } = await server.send(CHAT, long);

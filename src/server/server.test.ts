@@ -108,10 +108,12 @@ test("logs and metrics count the work, and hold no text, key, model or thread id
   await send(`${CHAT}?q=SECRET`, { model: "SECRET", messages: longChat(20, "SECRET") }, bearer("SECRET"));
   await send("/v1/threads/SECRET/messages", { messages: [{ role: "SECRET" }] });
   await send("/SECRET/1/2");
+  await send("/healthz");
   expect((await send("/v1/threads")).status).toBe(500);
   const metrics = await (await send("/metrics")).text();
   expect(metrics + lines.join()).not.toContain("SECRET");
   expect(metrics).toContain('summarizer_requests_total{route="/v1/threads/:id/messages",status="400"} 1');
+  expect(metrics).toContain('summarizer_requests_total{route="/healthz",status="200"} 1');
   expect(metrics).toContain('summarizer_summary_calls_total{failed="true"} 1');
   expect(lines.map((line) => JSON.parse(line))).toEqual(
     expect.arrayContaining([
