@@ -78,6 +78,7 @@ function Stored({ scene: { stored, kind, lines, activity } }: { scene: Scene }):
   const t = texts.value;
   const opened = kind === "chat" && lines.length > 0 && !activity;
   const rows = [...recordBlocks(stored), <Empty key="note">{opened ? t.storedOnly : t.noInput}</Empty>];
+  if (!stored) return <>{rows}</>;
   return <VirtualList label={t.received} count={rows.length} row={(index) => rows[index]} />;
 }
 
