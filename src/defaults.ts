@@ -4,8 +4,9 @@ import { countO200k } from "./tokens/counter.js";
 export const DEFAULTS: Omit<Settings, "model"> = {
   initialSummarizationPrompt: "Create a summary of the conversation above:",
   existingSummarizationPrompt:
-    "This is the summary of what came before the conversation above:\n{existing_summary}\n\n" +
-    "Write one updated summary. Keep what still matters from it, and add what is new:",
+    "Summary of the earlier part of this conversation:\n{existing_summary}\n\n" +
+    "In one paragraph, summarize both the earlier part and the conversation above. " +
+    "Keep what still matters from the earlier part, and add what is new:",
   finalPrompt: "Summary of the conversation so far: {summary}",
   outputMessagesKey: "llm_input_messages",
   maxTokens: 1024,

@@ -1,3 +1,4 @@
+import { DEFAULTS } from "../defaults.js";
 import type { Settings } from "../settings.js";
 import { fill } from "../window/record.js";
 import type { Language } from "./language.js";
@@ -15,9 +16,20 @@ export function systemPrompt(limit: number, language: Language | undefined, focu
   ].join("\n");
 }
 
-export function userPrompt(settings: Settings, transcript: string, summary: string): string {
-  const instruction = summary
-    ? fill(settings.existingSummarizationPrompt, "{existing_summary}", summary)
-    : settings.initialSummarizationPrompt;
-  return `<transcript>\n${transcript}\n</transcript>\n\n${instruction}`;
+/**
+ * Small models, which have small windows, heed only what comes last. Without this line SmolLM2 copies the transcript, or
+ * writes in English. It never follows a prompt of the user's own, which may ask for another form.
+ */
+const REMINDERS: Record<Language, string> = {
+  English: "(Write the summary in English, in one paragraph.)",
+  Spanish: "(Escribe el resumen en español, en un párrafo.)",
+  Chinese: "（请用中文写一段摘要。）",
+};
+const SMALL_WINDOW = 8192;
+
+export function userPrompt(settings: Settings, transcript: string, summary: string, language?: Language): string {
+  const which = summary ? "existingSummarizationPrompt" : "initialSummarizationPrompt";
+  const instruction = summary ? fill(settings[which], "{existing_summary}", summary) : settings[which];
+  const reminds = language && settings.summaryContextWindow <= SMALL_WINDOW && settings[which] === DEFAULTS[which];
+  return `<transcript>\n${transcript}\n</transcript>\n\n${instruction}${reminds ? `\n${REMINDERS[language]}` : ""}`;
 }
