@@ -31,7 +31,7 @@ export interface SqliteDatabase {
   close(): unknown;
 }
 
-type SqliteClass = new (path: string) => SqliteDatabase;
+export type SqliteClass = new (path: string) => SqliteDatabase;
 
 /** `path` is absolute, or ":memory:". */
 export function sqliteDriver(path: string, Database: SqliteClass): SqlDriver {

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import Database from "libsql";
 import { SummarizerError } from "../errors.js";
-import { sqliteDriver } from "./sql-sqlite.js";
+import { type SqliteClass, sqliteDriver } from "./sql-sqlite.js";
 import { sqlStore } from "./sql-store.js";
 import type { Store } from "./store.js";
 
@@ -11,5 +11,5 @@ export function sqliteStore(path: string): Store {
     const message = 'sqliteStore needs the path of a file, not a URL. Pass one such as "data/threads.db".';
     throw new SummarizerError("invalid_setting", message, { setting: "store" });
   }
-  return sqlStore(sqliteDriver(path === ":memory:" ? path : resolve(path), Database));
+  return sqlStore(sqliteDriver(path === ":memory:" ? path : resolve(path), Database as SqliteClass));
 }
