@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { type Answer, folder, metric, publish, send, startPeer, startServer, supportMessage } from "./harness.js";
 
-const [MESSAGES, BUDGET, WARM_UP, ROUNDS] = [200, 4000, 1500, 1000];
+const [MESSAGES, BUDGET, WARM_UP, ROUNDS] = [200, 4000, 3000, 3000];
 const [CONVERSATIONS, CLIENTS, STAGES, STAGE_REQUESTS] = [20, 16, 6, 5000];
 
 const upstream = await startPeer("instant");
