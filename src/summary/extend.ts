@@ -54,10 +54,10 @@ export async function extendSummary(
   while (read < items.length) {
     // A summary that a host has carried forward may hold picked sentences, which no model has seen.
     const shown = settings.redact && summary && summary === previous ? await redacted(summary, settings) : summary;
-    const fixed = counter.text(system) + counter.text(userPrompt(settings, "", shown));
+    const fixed = counter.text(system) + counter.text(userPrompt(settings, "", shown, language));
     const chunk = await takeChunk(waiting, source, writer.chunkTokens(fixed, limit), counter);
     const tokens = chunk.reduce((sum, line) => sum + line.tokens, 0);
-    const user = userPrompt(settings, chunk.flatMap((line) => line.text || []).join("\n"), shown);
+    const user = userPrompt(settings, chunk.flatMap((line) => line.text || []).join("\n"), shown, language);
     try {
       summary = await writer.write({ system, user, tokens: fixed + tokens }, limit, work);
     } catch (error) {

@@ -43,7 +43,7 @@ async function locateDefault(options: OpenOptions): Promise<Located> {
   const [best] = defaultModels;
   const cached = defaultModels.find((id) => existsSync(cacheFile(id, options)));
   if (cached) {
-    const message = `Using ${cached} from the cache. To try for a better model, ask once for ${best}.`;
+    const message = `Using ${cached} from the cache. The usual default is ${best}: name it once as the model to try its download again.`;
     if (cached !== best) options.onProgress?.({ stage: "fallback", model: cached, message });
     return { id: cached, file: cacheFile(cached, options) };
   }
