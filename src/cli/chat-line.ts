@@ -2,11 +2,12 @@ import type { Agent } from "../agent/agent.js";
 import { messageOf, SummarizerError } from "../errors.js";
 import { maskSecrets } from "../facts/secrets.js";
 import type { Report } from "../report.js";
+import { storedSummary } from "../server/stored-summary.js";
 import type { Store } from "../threads/store.js";
 import { CHAT_HELP } from "./commands/chat.js";
 import { describeReport, failOnStandIn, logWarnings } from "./status.js";
 import { log, plain, print, printJson } from "./terminal.js";
-import { showSummary, summaryOf } from "./threads.js";
+import { showSummary } from "./threads.js";
 import { showMessages } from "./transcript.js";
 
 export interface Session {
@@ -38,7 +39,7 @@ export async function answerLine(line: string, session: Session, signal: AbortSi
     throw new SummarizerError("invalid_setting", `There is no command /${command}. These exist:\n${CHAT_HELP}`);
   }
   const record = await store.load(threadId);
-  return json ? printJson(summaryOf(record)) : print(showSummary(record));
+  return json ? printJson(storedSummary(record)) : print(showSummary(record));
 }
 
 async function reply(line: string, session: Session, signal: AbortSignal): Promise<void> {

@@ -1,6 +1,6 @@
 import { SummarizerError } from "../errors.js";
+import { storedSummary } from "../server/stored-summary.js";
 import { createSummarizer } from "../summarizer.js";
-import { stateOf } from "../threads/open.js";
 import type { Store, ThreadRecord } from "../threads/store.js";
 import type { JsonFlags, StoreFlags } from "./flags.js";
 import { withStore } from "./store.js";
@@ -28,7 +28,7 @@ export function showThread(id: string, flags: Flags): Promise<void> {
   return withStore(flags, async (store) => {
     const record = await find(store, id);
     const messages = await historyOf(store, id);
-    if (flags.json) printJson({ id, messages, ...summaryOf(record) });
+    if (flags.json) printJson({ id, messages, ...storedSummary(record) });
     else print(`${showMessages({ messages })}\n\n${showSummary(record)}`);
   });
 }
@@ -52,15 +52,8 @@ export function deleteThreads(ids: string[], flags: Flags): Promise<void> {
   });
 }
 
-/** The summary as it was last sent. No model is called. */
-export function summaryOf(record?: ThreadRecord): { summary?: string; summarizedMessages: number; facts: string[] } {
-  const { view, messages = 0 } = stateOf(record).checkpoints.find(({ view }) => view) ?? {};
-  const facts = view?.facts ? view.facts.split("\n").map((line) => line.replace(/^- /, "")) : [];
-  return { summary: messages > 0 ? view?.summary : undefined, summarizedMessages: messages, facts };
-}
-
 export function showSummary(record?: ThreadRecord): string {
-  const { summary, summarizedMessages, facts } = summaryOf(record);
+  const { summary, summarizedMessages, facts } = storedSummary(record);
   if (summary === undefined) return "No summary yet.";
   return [`Summary of ${count(summarizedMessages, "message")}:`, summary, ...facts.map((fact) => `- ${fact}`)].join(
     "\n",

@@ -7,7 +7,6 @@ import { replay, turnPoints } from "../replay/replay.js";
 import { sportsShop } from "../samples/index.js";
 import type { Settings } from "../settings.js";
 import { createSummarizer, type Summarizer } from "../summarizer.js";
-import { stateOf } from "../threads/open.js";
 import { check, parseJson, readBody } from "./body.js";
 import { listOwned, storedId } from "./owned.js";
 import { linesOf, readLines, showTurn } from "./page-lines.js";
@@ -15,6 +14,7 @@ import type { PageInfo, PageSettings, PageThread, PageThreads } from "./page-pro
 import { failureOf, streamRun } from "./page-stream.js";
 import { Refusal } from "./refusal.js";
 import type { Env, Services } from "./services.js";
+import { storedSummary } from "./stored-summary.js";
 
 const prompt = z.string().max(20_000);
 const SETTINGS = z.object({
@@ -105,9 +105,8 @@ export function pageRoutes(services: Services): Hono<Env> {
     const record = await store.load(id);
     if (!record) throw new Refusal(404, "thread_not_found", "This thread no longer exists.");
     const { messages, lines } = await readLines(store, id, [0, record.length], common);
-    const { view, messages: summarizedMessages = 0 } = stateOf(record).checkpoints.find((one) => one.view) ?? {};
-    const facts = view?.facts ? view.facts.split("\n").map((line) => line.replace(/^- /, "")) : [];
-    const stored = view && { summary: view.summary, facts, summarizedMessages };
+    const { summary, ...rest } = storedSummary(record);
+    const stored = summary === undefined ? undefined : { summary, ...rest };
     const { canContinue } = await import("./page-chat.js");
     return context.json<object>({ messages, lines, stored, foreign: !canContinue(messages) } satisfies PageThread);
   });

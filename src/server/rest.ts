@@ -1,11 +1,11 @@
 import type { z } from "zod";
 import { decodeMessages } from "../formats/codec.js";
-import { stateOf } from "../threads/open.js";
 import type { Store, ThreadRecord } from "../threads/store.js";
 import { type Endpoint, endpoint } from "./endpoint.js";
 import { listOwned } from "./owned.js";
 import { Refusal } from "./refusal.js";
 import * as schemas from "./schemas.js";
+import { storedSummary } from "./stored-summary.js";
 import { orBusy } from "./summarizers.js";
 
 type Message = Record<string, unknown>;
@@ -21,9 +21,8 @@ function listed({ id, length, updatedAt }: ThreadRecord): { id: string; length: 
 }
 
 function describe(record: ThreadRecord, id: string): z.infer<typeof schemas.described> {
-  const { view, messages = 0 } = stateOf(record).checkpoints.find((checkpoint) => checkpoint.view) ?? {};
-  const facts = view?.facts ? view.facts.split("\n").map((line) => line.replace(/^- /, "")) : [];
-  return { ...listed(record), id, summary: view?.summary ?? null, facts, summarizedMessages: messages };
+  const { summary = null, ...rest } = storedSummary(record);
+  return { ...listed(record), id, summary, ...rest };
 }
 
 export const ENDPOINTS: Record<string, Endpoint> = {

@@ -34,12 +34,17 @@ export function describeTurn({ window, system, items, recalled, summarized, wait
     summarized,
     ...(started && { summary: view.summary, summarySource: read < covers ? "stand-in" : checkpoint.source }),
     summarizedMessages: checkpoint.messages,
-    facts: view.facts ? view.facts.split("\n").map((line) => line.replace(/^- /, "")) : [],
+    facts: factLines(view.facts),
     recalled,
     waited,
     usage: log.usage,
     warnings: log.warnings,
   };
+}
+
+/** The facts of a record, one to an item, without their bullets. */
+export function factLines(facts: string | undefined): string[] {
+  return facts ? facts.split("\n").map((line) => line.replace(/^- /, "")) : [];
 }
 
 /** Says on every call, not just the first, where a promise stands at its limit. */
