@@ -13,6 +13,8 @@ export interface Conversation {
   /** The newest checkpoint that matches, and a draft that goes beyond it. */
   checkpoint: Checkpoint | undefined;
   draft: Checkpoint | undefined;
+  /** Present while those two come from a cache. It replaces them with what the store holds now. */
+  reload?: (() => Promise<void>) | undefined;
   pins: string[];
   /** Whether summarized messages are gone, so that the checkpoint cannot be done without. */
   replaced: boolean;

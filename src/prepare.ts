@@ -57,13 +57,23 @@ export async function prepare<Message>(
   const { beside, carried } = unwrapBeside(options.system, state, engine);
   const { list, bind } = openList(messages, state, scope, engine, carried);
   const whole = messages.slice();
-  const shelf = store && openShelf(store, scope, settings);
+  const shelf = store && openShelf(store, settings);
 
   async function run(): Promise<Prepared<Message>> {
-    const offered = [...state.checkpoints, ...((await shelf?.find(list)) ?? [])].sort(
-      (a, b) => a.messages - b.messages,
-    );
-    const { conversation, matching } = bind(offered, pins, shelf);
+    const offer = (found: Checkpoint[]): ReturnType<typeof bind> =>
+      bind(
+        [...state.checkpoints, ...found].sort((a, b) => a.messages - b.messages),
+        pins,
+        shelf,
+      );
+    let { conversation, matching } = offer(shelf?.recall(list) ?? []);
+    if (shelf) {
+      conversation.reload = async () => {
+        const fresh = offer(await shelf.find(list));
+        Object.assign(conversation, fresh.conversation, { reload: undefined });
+        matching = fresh.matching;
+      };
+    }
     const outcome = await runTurn(engine, conversation, { ...options, system: beside });
     const { checkpoint, draft, window, report, system, messages: input } = outcome;
     const changed = checkpoint !== undefined && checkpoint.view !== conversation.checkpoint?.view;

@@ -7,77 +7,77 @@ import type { MessageList } from "./list.js";
 
 /** Keeps the checkpoints of conversations that have no id or state, under the hash of what they cover. */
 export interface Shelf {
+  /** Those that this process has seen. They spare a look-up on the turns when nothing has to change. */
+  recall(list: MessageList): Checkpoint[];
   find(list: MessageList): Promise<Checkpoint[]>;
   save(checkpoint: Checkpoint): Promise<void>;
 }
 
 const FIRST_BATCH = 32;
 const LARGEST_BATCH = 1000;
-const REACH = 256;
-/**
- * Reading a long checkpoint costs more than the rest of a turn. So it is stored apart, and its key holds a random stamp,
- * written after it. The store is asked on every turn, and the checkpoint is read again only once the stamp has changed.
- */
-const LONGEST_INLINE = 2000;
-const STAMP = '"stamp:';
-const APART = ":body";
 const CACHED_CHARACTERS = 16_000_000;
-const caches = new WeakMap<Store, Lru<{ stored: string; checkpoints: Checkpoint[] }>>();
+const caches = new WeakMap<Store, Lru<Checkpoint>>();
+const prefixes = new WeakMap<Settings, string>();
 
-/** Summaries made for one scope, or with other prompts or sizes, are never found for another. */
-export function openShelf(store: Store, scope: string, settings: Settings): Shelf {
-  const { initialSummarizationPrompt, existingSummarizationPrompt, maxTokens, maxSummaryTokens, facts, model } =
-    settings;
-  const made = [initialSummarizationPrompt, existingSummarizationPrompt, maxTokens, maxSummaryTokens, !facts];
-  const prefix = hashText(JSON.stringify([scope, made, model === "extractive"]));
+/** Summaries made with other prompts or sizes are never found. The scope is already part of each hash. */
+function prefixOf(settings: Settings): string {
+  const { initialSummarizationPrompt, existingSummarizationPrompt, maxTokens, maxSummaryTokens } = settings;
+  const made = [initialSummarizationPrompt, existingSummarizationPrompt, maxTokens, maxSummaryTokens];
+  const prefix =
+    prefixes.get(settings) ?? hashText(JSON.stringify([made, !settings.facts, settings.model === "extractive"]));
+  prefixes.set(settings, prefix);
+  return prefix;
+}
+
+/** Whether a look back can stop here: at a checkpoint that has been shown, and that this list can use. */
+function ends({ view, covers }: Checkpoint, list: MessageList): boolean {
+  return view !== undefined && list.cutsAt(covers, view.since);
+}
+
+export function openShelf(store: Store, settings: Settings): Shelf {
+  const prefix = prefixOf(settings);
   const cache = caches.get(store) ?? new Lru(CACHED_CHARACTERS);
   caches.set(store, cache);
 
-  async function read(key: string, stored: string): Promise<Checkpoint[]> {
-    const known = cache.get(key);
-    if (known?.stored === stored) return known.checkpoints;
-    const json = stored.startsWith(STAMP) ? (await store.findCheckpoints([key + APART])).get(key + APART) : stored;
-    if (json === undefined) return [];
-    const { checkpoints } = parseState(json, "A stored checkpoint");
-    cache.set(key, { stored, checkpoints }, json.length);
-    return checkpoints;
-  }
-
-  /** Reaches back to where the checkpoint was last seen, so that one look-up finds it. */
-  function firstBatch(list: MessageList): number {
-    for (let size = 1; size <= Math.min(list.length, REACH); size++) {
-      if (cache.get(prefix + list.hash(list.length - size + 1))?.checkpoints[0]?.view) return size;
+  /** Newest first, in batches back from the end, where a live conversation's checkpoint is. */
+  function* keysOf(list: MessageList): Generator<string[]> {
+    for (let end = list.length, size = FIRST_BATCH; end > 0; end -= size, size = Math.min(size * 4, LARGEST_BATCH)) {
+      const keys: string[] = [];
+      for (let count = Math.max(0, end - size) + 1; count <= end; count++) keys.push(list.hash(count));
+      yield keys.reverse();
     }
-    return FIRST_BATCH;
   }
 
   return {
-    /** Looks back from the end, where a live conversation's checkpoint is, until it finds one that has been shown. */
+    recall(list) {
+      const found: Checkpoint[] = [];
+      for (const hashes of keysOf(list)) {
+        for (const hash of hashes) {
+          const checkpoint = cache.get(prefix + hash);
+          if (checkpoint && found.unshift(checkpoint) && ends(checkpoint, list)) return found;
+        }
+        if (hashes.length > FIRST_BATCH) break;
+      }
+      return found;
+    },
     async find(list) {
       const found: Checkpoint[] = [];
-      // Hashes are cheap only in rising order.
-      for (let count = Math.max(1, list.length - REACH); count <= list.length; count++) list.hash(count);
-      let size = firstBatch(list);
-      for (let end = list.length; end > 0; end -= size, size = Math.min(size * 4, LARGEST_BATCH)) {
-        const from = Math.max(0, end - size);
-        const keys = Array.from({ length: end - from }, (_, step) => prefix + list.hash(from + step + 1));
-        const stored = await store.findCheckpoints(keys);
-        for (const key of keys.reverse()) {
-          const value = stored.get(key);
-          if (value === undefined) continue;
-          found.unshift(...(await read(key, value)));
-          const { view, covers = 0 } = found[0] ?? {};
-          if (view && list.cutsAt(covers, view.since)) return found;
+      for (const hashes of keysOf(list)) {
+        const stored = await store.findCheckpoints(hashes.map((hash) => prefix + hash));
+        for (const hash of hashes) {
+          const json = stored.get(prefix + hash);
+          const [checkpoint] = json === undefined ? [] : parseState(json, "A stored checkpoint").checkpoints;
+          if (!checkpoint) continue;
+          cache.set(prefix + hash, checkpoint, json?.length);
+          if (found.unshift(checkpoint) && ends(checkpoint, list)) return found;
         }
       }
       return found;
     },
     async save(checkpoint) {
-      const key = prefix + checkpoint.hash;
       const json = JSON.stringify({ version: STATE_VERSION, checkpoints: [checkpoint], pins: [] });
-      const apart = json.length > LONGEST_INLINE;
-      if (apart) await store.saveCheckpoint(key + APART, json);
-      await store.saveCheckpoint(key, apart ? `${STAMP}${crypto.randomUUID()}"` : json);
+      await store.saveCheckpoint(prefix + checkpoint.hash, json);
+      cache.set(prefix + checkpoint.hash, checkpoint, json.length);
     },
   };
 }

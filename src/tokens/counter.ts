@@ -16,13 +16,15 @@ export function countO200k(text: string): number {
 
 export interface Counter {
   text: CountTokens;
+  /** The same, remembered however short the text is. For wording that every turn counts. */
+  fixed: CountTokens;
   part(part: Part): number;
   entry(entry: Entry): number;
 }
 
 export function createCounter(count: CountTokens, mediaTokens: number): Counter {
   // The system prompt and the summary are long, and the same on every turn.
-  const longTexts = new Lru<number>(1_000_000);
+  const remembered = new Lru<number>(1_000_000);
 
   function measure(text: string): number {
     const tokens = count(text);
@@ -33,10 +35,14 @@ export function createCounter(count: CountTokens, mediaTokens: number): Counter 
 
   function text(value: string): number {
     if (value.length < 600 || value.length > 200_000) return value ? measure(value) : 0;
-    const known = longTexts.get(value);
+    return fixed(value);
+  }
+
+  function fixed(value: string): number {
+    const known = remembered.get(value);
     if (known !== undefined) return known;
     const tokens = measure(value);
-    longTexts.set(value, tokens, value.length);
+    remembered.set(value, tokens, value.length + 100);
     return tokens;
   }
 
@@ -50,5 +56,5 @@ export function createCounter(count: CountTokens, mediaTokens: number): Counter 
     return parts.reduce((sum, value) => sum + part(value), MESSAGE_TOKENS + separators + text(name ?? ""));
   }
 
-  return { text, part, entry };
+  return { text, fixed, part, entry };
 }

@@ -2,6 +2,7 @@ import { abortable } from "../async.js";
 import { type Checkpoint, emptyCheckpoint } from "../checkpoint.js";
 import { type Item, tokensOf } from "../history/item.js";
 import { fold } from "../summary/fold.js";
+import { hasBoundThinking } from "../window/assemble.js";
 import { groupExchanges, pairCalls } from "../window/exchanges.js";
 import { type Candidate, forceWindow, needsRequest, tryWindow, type Window } from "../window/window.js";
 import { findDraft, isFilling, startDraft } from "./background.js";
@@ -18,6 +19,7 @@ export interface Settled {
 /** Finds a window that fits, in the cheapest way: as things stand, with a draft, or with a summary written now. */
 export async function settle(turn: Turn): Promise<Settled> {
   const { engine, conversation, settings, budget, compact } = turn;
+  if (!conversation.checkpoint) await conversation.reload?.();
   let current = await begin(turn);
   let summarized = false;
   let waited = false;
@@ -39,6 +41,10 @@ export async function settle(turn: Turn): Promise<Settled> {
   let window = compact ? undefined : tryWindow(current, turn);
   const expected = settings.background && (!window || behind() || isFilling(window, turn));
   let draft = !compact && (expected || conversation.draft) ? findDraft(current, turn) : undefined;
+  if (conversation.reload && !(window && standsStill(window, turn) && !behind() && (draft || !expected))) {
+    await conversation.reload();
+    return settle(turn);
+  }
   if (draft && (!window || (draft.done && behind()))) {
     waited = !draft.done;
     const written = await abortable(draft.work, turn.signal);
@@ -80,6 +86,11 @@ async function begin(turn: Turn): Promise<Candidate> {
   return needless && checkpoint.covers > 0 && !checkpoint.forced && !replaced
     ? open(emptyCheckpoint(), turn)
     : candidate;
+}
+
+/** Whether it does no harm if another process has a newer checkpoint. Claude's thinking may be bound to that one. */
+function standsStill({ checkpoint, items }: Window, { conversation }: Turn): boolean {
+  return checkpoint.view === conversation.checkpoint?.view && !items.some(hasBoundThinking);
 }
 
 /** `known` saves reading the tail again. */

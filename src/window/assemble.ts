@@ -32,13 +32,17 @@ export function assemble({ system, record, role, items, format }: Parts, counter
   return [...system, alone(), ...items];
 }
 
+export function hasBoundThinking({ entry }: Item): boolean {
+  return entry.parts.some((part) => "bound" in part && part.bound);
+}
+
 /**
  * Removes Anthropic's thinking from the messages before a position. Its signature covers all that preceded it, so
  * after any change there the request gets a 400: https://platform.claude.com/docs/build-with-claude/preserved-thinking
  */
 export function dropBoundThinking(items: Item[], before: number, counter: Counter): Item[] {
   return items.flatMap((item) => {
-    if (item.position >= before || !item.entry.parts.some((part) => "bound" in part && part.bound)) return [item];
+    if (item.position >= before || !hasBoundThinking(item)) return [item];
     const kept = rewrite(item, counter, (format, message) =>
       format.edit(message, (part) => (part.type === "reasoning" && part.bound ? null : undefined)),
     );

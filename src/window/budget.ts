@@ -35,7 +35,7 @@ export function recallRoom({ recall }: Budget, factsTokens: number): number {
 
 export function planBudget(settings: Settings, counter: Counter, fixed: Fixed): Budget {
   const { maxTokens, maxSummaryTokens, contextWindow = Number.POSITIVE_INFINITY } = settings;
-  const frame = counter.text(writeRecord(settings.finalPrompt, { summary: "", facts: "" })) + MESSAGE_TOKENS + 2;
+  const frame = counter.fixed(writeRecord(settings.finalPrompt, { summary: "", facts: "" })) + MESSAGE_TOKENS + 2;
   const least = fixed.system + frame + LEAST_ROOM;
   const window = contextWindow - fixed.tools - fixed.reply;
   if (Math.min(maxTokens, window) < least) {

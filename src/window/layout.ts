@@ -79,5 +79,5 @@ export function squeeze(input: SqueezeInput, budget: Budget, counter: Counter): 
 }
 
 export function factsTokens(facts: string, counter: Counter): number {
-  return facts ? counter.text(FACTS_HEADING) + counter.text(facts) : 0;
+  return facts ? counter.fixed(FACTS_HEADING) + counter.fixed(facts) : 0;
 }

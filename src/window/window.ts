@@ -67,7 +67,7 @@ export function holds(view: View | undefined, stage: Stage): view is View {
 }
 
 export function recordTokens({ summary, facts }: Pick<View, "summary" | "facts">, { budget, counter }: Stage): number {
-  return summary || facts ? budget.frame + counter.text(summary) + factsTokens(facts, counter) : 0;
+  return summary || facts ? budget.frame + counter.fixed(summary) + factsTokens(facts, counter) : 0;
 }
 
 /** The window of a candidate, if it fits with the room for recall left free and with nothing squeezed. */
