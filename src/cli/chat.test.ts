@@ -2,6 +2,8 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { runCli, scriptedProvider, temporaryFolder } from "../../test/support/cli-process.js";
+import { createSummarizer } from "../summarizer.js";
+import { sqliteStore } from "../threads/sqlite.js";
 
 const SUMMARY = "The customer awaits a parcel.";
 const answer = ({ stream }) => (stream ? "\x1b[31mNoted." : SUMMARY);
@@ -68,4 +70,17 @@ it("stops a piped chat with 1 when the model refuses", async () => {
   const { model, requests } = await scriptedProvider(() => 401);
   const { code, stderr } = await runCli(["chat", "--model", model], { input: "One\nTwo\n" });
   expect([code, stderr, requests.length]).toEqual([1, expect.stringContaining("did not answer: Refused"), 1]);
+});
+
+it("refuses a thread with OpenAI's tool calls before it stores or sends anything", async () => {
+  const { model, requests } = await scriptedProvider(answer);
+  const path = join(temporaryFolder(), "threads.db");
+  const store = sqliteStore(path);
+  const call = { id: "1", type: "function", function: { name: "getOrder", arguments: "{}" } };
+  const thread = createSummarizer({ model: "extractive" }).thread("default", { store });
+  await thread.append({ role: "user", content: "Hi" }, { role: "assistant", content: "Wait.", tool_calls: [call] });
+  const { code, stderr } = await runCli(["chat", "--model", model, "--store", path], { input: "Hello\n" });
+  expect([code, stderr, requests]).toEqual([1, expect.stringContaining("Nothing was stored"), []]);
+  expect(await thread.history()).toHaveLength(2);
+  await store.close();
 });

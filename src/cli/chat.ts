@@ -3,6 +3,7 @@ import { defaultSettingsMiddleware, wrapLanguageModel } from "ai";
 import { type AgentOptions, createAgent } from "../agent/agent.js";
 import { SummarizerError } from "../errors.js";
 import type { SummarizerEvent } from "../report.js";
+import { checkCanContinue } from "../server/agent-format.js";
 import { createSummarizer } from "../summarizer.js";
 import { answerLine, type Session } from "./chat-line.js";
 import { reportFailure } from "./failure.js";
@@ -28,6 +29,7 @@ export async function chat(flags: Flags): Promise<void> {
   // A wrong id, budget or store is refused before a model is downloaded.
   await check.thread(threadId).prepare({ system: instructions });
   await withStore(flags, async (store) => {
+    checkCanContinue(await check.thread(threadId, { store }).history());
     const stored = (await store.load(threadId))?.length ?? 0;
     const { options, ...writer } = await summarizerOptions(flags, { background: true });
     const speaker = flags.agentModel ? await resolveModel(flags.agentModel, { log }) : writer;

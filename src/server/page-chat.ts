@@ -1,11 +1,12 @@
 import type { LanguageModelV3 } from "@ai-sdk/provider";
-import { type ModelMessage, modelMessageSchema } from "ai";
+import type { ModelMessage } from "ai";
 import { createAgent } from "../agent/agent.js";
 import { joinUserTurns } from "../agent/messages.js";
 import { messageOf, SummarizerError } from "../errors.js";
 import type { Report } from "../report.js";
 import type { Summarizer } from "../summarizer.js";
 import type { Store } from "../threads/store.js";
+import { checkCanContinue } from "./agent-format.js";
 import { readLines, showTurn } from "./page-lines.js";
 import type { Run } from "./page-stream.js";
 import { Refusal } from "./refusal.js";
@@ -22,15 +23,11 @@ interface Chat {
   from: number;
 }
 
-/** The agent reads AI SDK messages, and a thread that was written through the API may hold another format. */
-export function canContinue(messages: object[]): boolean {
-  return messages.every((message) => modelMessageSchema.safeParse(message).success);
-}
-
 /** Runs the agent on one message, and tells the page what is stored, what the model receives and what it writes. */
 export async function chat(given: Chat, { send, signal, onEvent }: Run): Promise<void> {
   const { model, summarizer, store, threadId, text } = given;
   let { turn, from } = given;
+  checkCanContinue(await summarizer.thread(threadId, { store }).history());
 
   async function sendStored(): Promise<void> {
     const length = (await store.load(threadId))?.length ?? from;

@@ -107,7 +107,7 @@ export function pageRoutes(services: Services): Hono<Env> {
     const { messages, lines } = await readLines(store, id, [0, record.length], common);
     const { summary, ...rest } = storedSummary(record);
     const stored = summary === undefined ? undefined : { summary, ...rest };
-    const { canContinue } = await import("./page-chat.js");
+    const { canContinue } = await import("./agent-format.js");
     return context.json<object>({ messages, lines, stored, foreign: !canContinue(messages) } satisfies PageThread);
   });
 
