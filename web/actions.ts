@@ -3,7 +3,17 @@ import type { Recording } from "../src/replay/replay.js";
 import type { PageThread } from "../src/server/page-protocol.js";
 import { call, failureOf, stream, threadPath } from "./api.js";
 import { chosenTurn, notice, type Scene, scene, sought, withEvents } from "./scene.js";
-import { edit, edits, info, refusal, serverModel, settings, settingsValid, upstreamModel } from "./settings.js";
+import {
+  edit,
+  edits,
+  info,
+  refusal,
+  serverModel,
+  settings,
+  settingsFor,
+  settingsValid,
+  upstreamModel,
+} from "./settings.js";
 import { language, texts } from "./texts/index.js";
 
 /** The sidebar's tab, and whether it is open on a narrow screen. */
@@ -58,12 +68,13 @@ function checkSettings(): boolean {
 }
 
 async function run(start: Scene, path: string, body: object): Promise<void> {
-  const author = settings.value.model === "server" ? serverModel.value : undefined;
-  let now: Scene = { ...start, settings: settings.value, author, activity: "loading" };
+  const used = settingsFor(start.kind);
+  const author = used.model === "server" ? serverModel.value : undefined;
+  let now: Scene = { ...start, settings: used, author, activity: "loading" };
   show(now);
   running = new AbortController();
   const { signal } = running;
-  const sent = { ...body, settings: settings.value, upstreamModel: upstreamModel.value || undefined };
+  const sent = { ...body, settings: used, upstreamModel: upstreamModel.value || undefined };
   let shown = now;
   const publish = (): void => {
     if (scene.value === shown) scene.value = shown = now;

@@ -1,11 +1,13 @@
 import { computed, signal } from "@preact/signals";
 import type { PageFailure, PageInfo, PageSettings } from "../src/server/page-protocol.js";
+import { type Scene, scene } from "./scene.js";
 import { texts } from "./texts/index.js";
 
 export const info = signal<PageInfo>();
 /** The server's settings are laid under what the user changed. */
 export const edits = signal<Partial<PageSettings>>({});
-export const settings = computed(() => ({ ...info.value?.settings, ...edits.value }) as PageSettings);
+export const settings = computed(() => settingsFor(kind.value));
+const kind = computed(() => scene.value?.kind);
 export const upstreamModel = signal("");
 /** The name of the model that the server can write summaries with, if there is one. */
 export const serverModel = computed(() => {
@@ -15,6 +17,12 @@ export const serverModel = computed(() => {
 export const canChat = computed(() => Boolean(info.value?.upstream || serverModel.value));
 /** What only the server can tell, such as a budget too small for a conversation's system prompt. */
 export const refusal = signal<PageFailure>();
+
+/** Until the user chooses, a replay costs nothing, and a chat, whose summary is stored, has the server's model. */
+export function settingsFor(use: Scene["kind"] | undefined): PageSettings {
+  const model = use === "chat" && serverModel.value ? "server" : "extractive";
+  return { ...info.value?.settings, model, ...edits.value } as PageSettings;
+}
 
 export function edit(changes: Partial<PageSettings> | undefined): void {
   edits.value = changes ? { ...edits.value, ...changes } : {};

@@ -16,7 +16,7 @@ async function say(page: Page, message: string) {
 
 async function chatThrough(reply: Parameters<typeof scriptedProvider>[0], settings = {}) {
   const provider = await scriptedProvider(reply);
-  const opened = await openPage({ upstream: provider.model.replace(/#.*/, ""), settings });
+  const opened = await openPage({ model: undefined, upstream: provider.model.replace(/#.*/, ""), settings });
   await opened.page.getByLabel("Upstream model").fill("scripted");
   await press(opened.page, "New chat");
   return { ...opened, requests: provider.requests };
@@ -62,7 +62,23 @@ test.each(["llm_input_messages", "messages"])("shows what the provider received 
   await page.getByRole("slider").fill("6");
   const shown = (await rowsOf(page, ".received")).map((row) => JSON.parse(row));
   const plain = shown.map(({ role, content }) => ({ role, content: content[0].text ?? content }));
-  expect(plain).toEqual(requests[5].messages);
+  expect(plain).toEqual(requests.filter(({ stream }) => stream)[5].messages);
+});
+
+test("starts a chat on the server's model, whose summary is stored, and its replay on extractive", async () => {
+  const reply = ({ stream }) => (stream ? "It is on its way." : "The customer awaits a parcel.");
+  const { page, store, requests } = await chatThrough(reply, { maxTokens: 200, maxSummaryTokens: 40 });
+  for (let turn = 1; turn <= 3; turn++) {
+    await say(page, "I paid for it last week, and I have heard nothing since then. ".repeat(5));
+    await sees(page, ".stepper", `of ${turn}`);
+    await finished(page);
+  }
+  expect((await store.list())[0]?.state).toContain("The customer awaits a parcel.");
+
+  const before = requests.length;
+  await press(page, "Replay");
+  await sees(page, "[role=status]", "Extractive");
+  expect(requests).toHaveLength(before);
 });
 
 test("says why the model failed, and goes on afterwards", async () => {
@@ -127,11 +143,17 @@ test("finds, opens, searches, exports, replays and deletes a stored thread", asy
 });
 
 test("does not offer to write to a thread that the agent cannot read", async () => {
-  const { page, store } = await openPage({ model: new MockLanguageModelV3() });
+  const { page, store, url } = await openPage({ model: new MockLanguageModelV3() });
   await createSummarizer({ model: "extractive" }).thread("shop", { store }).appendAll(sportsShop("en"));
   await page.getByRole("radio", { name: "Threads" }).check();
   await press(page, "shop 9");
   await sees(page, ".composer", "cannot continue");
+
+  const before = await store.load("shop");
+  const { settings } = await (await fetch(`${url}/page/info`)).json();
+  const body = JSON.stringify({ settings, thread: "shop", text: "Hello", turn: 1, from: 0 });
+  expect(await (await fetch(`${url}/page/chat`, { method: "POST", body })).text()).toContain("Nothing was stored");
+  expect(await store.load("shop")).toEqual(before);
 });
 
 test("asks for the access token, keeps it for the tab, and shows a key only its own threads", async () => {
