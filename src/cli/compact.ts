@@ -4,6 +4,7 @@ import type { Prepared, PrepareOptions } from "../prepare.js";
 import { createSummarizer, type Summarizer } from "../summarizer.js";
 import type { FileFlags, JsonFlags, SettingFlags } from "./flags.js";
 import { readInputConversations } from "./input.js";
+import { chooseModel } from "./models.js";
 import { openStateFile } from "./state-file.js";
 import { describeReport, failOnStandIn, logProgress, logWarnings } from "./status.js";
 import { readSettings, summarizerOptions } from "./summarizer.js";
@@ -50,6 +51,7 @@ type Prepare = (messages: object[], options: PrepareOptions) => Promise<Prepared
 
 /** Tries each conversation without a model first, so that none is downloaded or loaded until one is called. */
 function loadOnNeed(flags: SettingFlags): { prepare: Prepare; maxTokens: number } {
+  chooseModel(flags.model, { log });
   const needed = new AbortController();
   const model = (): string => {
     needed.abort();

@@ -16,7 +16,7 @@ type Trace = { value: string; summarized: boolean; foundIn: string[] };
 const SETTINGS = { maxTokens: 4000, maxSummaryTokens: 100 };
 
 export async function demo(flags: Flags): Promise<void> {
-  const { options, label } = await chooseModel(flags);
+  const { options, label } = await modelOrExtractive(flags);
   const summarizer = createSummarizer({ ...options, onEvent: (event) => logProgress(event, label) });
   const { maxTokens } = summarizer.settings;
   const thread = summarizer.thread<SampleMessage>("demo");
@@ -75,7 +75,7 @@ export async function demo(flags: Flags): Promise<void> {
 }
 
 /** Only the default model is done without. One that was asked for must work. */
-async function chooseModel(flags: Flags): ReturnType<typeof summarizerOptions> {
+async function modelOrExtractive(flags: Flags): ReturnType<typeof summarizerOptions> {
   try {
     return await summarizerOptions(flags, SETTINGS);
   } catch (error) {

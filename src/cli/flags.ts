@@ -7,8 +7,12 @@ export function wholeNumber(text: string): number {
   return Number(text);
 }
 
-const number = (flag: string, help: string): Option => new Option(flag, help).argParser(wholeNumber);
-const choice = (flag: string, help: string, ...choices: string[]): Option => new Option(flag, help).choices(choices);
+export const number = (flag: string, help: string): Option => new Option(flag, help).argParser(wholeNumber);
+export const choice = (flag: string, help: string, ...choices: string[]): Option =>
+  new Option(flag, help).choices(choices);
+
+export const MODEL_FORMS =
+  "openai:NAME, anthropic:NAME, google:NAME, ollama:NAME, http://HOST/v1#NAME, local:ID_OR_FOLDER or extractive";
 
 /** No flag has a default of its own: one that is left out takes the command's, or else the library's. */
 const SETTINGS = {
@@ -36,7 +40,7 @@ const SETTINGS = {
   summaryTimeout: number("--summary-timeout <ms>", "limit on one call to the summary model"),
 } satisfies Partial<Record<keyof Settings, Option>>;
 
-export type SettingName = keyof typeof SETTINGS;
+type SettingName = keyof typeof SETTINGS;
 export type SettingFlags = Partial<Pick<Settings, SettingName>> & { model?: string };
 export type FileFlags = Omit<ReadOptions, "name" | "roles"> & { role?: ReadOptions["roles"] };
 export type StoreFlags = { store?: string };
@@ -47,15 +51,21 @@ export const SETTING_NAMES = Object.keys(SETTINGS) as SettingName[];
 /** Adds `--model` and the settings, but for those that mean nothing to this command. See summarizer.ts. */
 export function addSettingFlags(command: Command, { omit = [] }: { omit?: SettingName[] } = {}): Command {
   const group = "Settings:";
-  const models = "openai:NAME, anthropic:NAME, google:NAME, ollama:NAME, http://HOST/v1#NAME, local:ID or extractive";
   command.addOption(
-    new Option("-m, --model <model>", `${models} (default: SUMMARIZER_MODEL, or a small local one)`).helpGroup(group),
+    new Option("-m, --model <model>", `${MODEL_FORMS} (default: SUMMARIZER_MODEL, or a small local one)`).helpGroup(
+      group,
+    ),
   );
   for (const name of SETTING_NAMES.filter((name) => !omit.includes(name))) {
     command.addOption(SETTINGS[name].helpGroup(group));
     if (name === "background") command.addOption(new Option("--no-background", "only when needed").helpGroup(group));
   }
   return command;
+}
+
+/** Ends the help with an example, given without the program's name. */
+export function addExample(command: Command, example: string): Command {
+  return command.addHelpText("after", `\nExample:\n  summarizer-node ${example}`);
 }
 
 export function addJsonFlag(command: Command, help = "print the result as JSON"): Command {

@@ -3,7 +3,7 @@ import { text } from "node:stream/consumers";
 import { expect, it } from "vitest";
 import { runCli, startCli } from "../../test/support/cli-process.js";
 
-it.each(["demo", "chat", "compact", "threads", "threads export"])(
+it.each(["demo", "chat", "compact", "replay", "text", "serve", "threads", "threads export"])(
   "gives an example in the help of %s",
   async (name) => {
     const { code, stdout } = await runCli([...name.split(" "), "--help"]);
@@ -15,6 +15,8 @@ it.each(["demo", "chat", "compact", "threads", "threads export"])(
 it.each([
   [["compcat"], /Did you mean compact/],
   [["compact", "--max-tokens", "4k"], /--max-tokens.*whole number/],
+  [["compact", "--model", "gpt-4"], /Unknown model "gpt-4"/],
+  [["serve", "--port", "99999"], /--port.*0 to 65535/],
   [["demo", "--max-tokens", "90"], /--max-summary-tokens \(100\) must be below --max-tokens \(90\)/],
   [["chat", "--final-prompt", "Summary"], /--final-prompt.*\{summary\}/],
   [["chat", "--model", "extractive"], /--agent-model/],

@@ -9,6 +9,7 @@ import { serveCommand } from "./commands/serve.js";
 import { textCommand } from "./commands/text.js";
 import { threadsCommand } from "./commands/threads.js";
 import { reportFailure } from "./failure.js";
+import { addExample } from "./flags.js";
 
 // The AI SDK would print its warnings among the results.
 Object.assign(globalThis, { AI_SDK_LOG_WARNINGS: false });
@@ -24,8 +25,8 @@ const program = new Command("summarizer-node")
   .description(description)
   .version(version)
   .showHelpAfterError("Add --help for usage.")
-  .addHelpText("after", "\nExample:\n  summarizer-node compact chat.json --max-tokens 4000 --model extractive")
   .exitOverride();
+addExample(program, "compact chat.json --max-tokens 4000 --model extractive");
 
 // Each of these only declares a command. Its action imports what it needs, so that --help is instant.
 demoCommand(program);

@@ -1,5 +1,6 @@
 import type { LanguageModelV3 } from "@ai-sdk/provider";
 import { messageOf, SummarizerError } from "../errors.js";
+import { MODEL_FORMS } from "./flags.js";
 import { showProgress } from "./model-progress.js";
 import { type Environment, invalidModel, providers, serverModel } from "./model-providers.js";
 
@@ -10,33 +11,35 @@ export interface ResolvedModel {
   contextWindow?: number;
 }
 
-export interface ResolveModelOptions {
+interface ResolveModelOptions {
   log(line: string): void;
   env?: Environment;
   signal?: AbortSignal;
 }
 
-const choices =
-  "openai:NAME, anthropic:NAME, google:NAME, ollama:NAME, http://HOST/v1#NAME, local:ID_OR_FOLDER or extractive";
-
 /** Makes the model that `--model` names, or else `SUMMARIZER_MODEL`, or else the default local one. */
 export async function resolveModel(spec: string | undefined, options: ResolveModelOptions): Promise<ResolvedModel> {
+  return chooseModel(spec, options)();
+}
+
+/** Refuses a name of the wrong form at once. Nothing is loaded or contacted until the result is called. */
+export function chooseModel(spec: string | undefined, options: ResolveModelOptions): () => Promise<ResolvedModel> {
   const { env = process.env, signal } = options;
   const chosen = spec?.trim() || env.SUMMARIZER_MODEL?.trim() || "local";
-  if (chosen === "extractive") return { model: "extractive", label: "extractive (no model: picks sentences)" };
-  if (/^https?:\/\//i.test(chosen)) return serverModel(chosen, { env, signal });
+  if (chosen === "extractive") return async () => ({ model: chosen, label: "extractive (no model: picks sentences)" });
+  if (/^https?:\/\//i.test(chosen)) return () => serverModel(chosen, { env, signal });
 
   const [prefix = "", ...rest] = chosen.split(":");
   const name = rest.join(":");
-  if (prefix === "local") return local(name || undefined, { ...options, env });
+  if (prefix === "local") return () => local(name || undefined, { ...options, env });
   const provider = providers.get(prefix);
   if (!provider) {
     // What was typed may be a key or a URL with a password, so only a short plain word is repeated.
     const typed = /^[\w.-]{1,24}$/.test(prefix) && !chosen.includes("@") ? ` "${prefix}"` : "";
-    throw invalidModel(`Unknown model${typed}. Set --model or SUMMARIZER_MODEL to ${choices}.`);
+    throw invalidModel(`Unknown model${typed}. Set --model or SUMMARIZER_MODEL to ${MODEL_FORMS}.`);
   }
   if (!name) throw invalidModel(`The model's name is missing. Write ${prefix}:NAME.`);
-  return { ...(await provider(name, env)), label: chosen };
+  return async () => ({ ...(await provider(name, env)), label: chosen });
 }
 
 async function local(
@@ -51,7 +54,7 @@ async function local(
   } catch (cause) {
     signal?.throwIfAborted();
     if (source) throw cause;
-    const message = `${messageOf(cause)}\nTo use another model, set --model or SUMMARIZER_MODEL to ${choices}.`;
+    const message = `${messageOf(cause)}\nTo use another model, set --model or SUMMARIZER_MODEL to ${MODEL_FORMS}.`;
     throw new SummarizerError("model_unavailable", message, { cause, setting: "model" });
   } finally {
     progress.clear();

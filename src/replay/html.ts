@@ -5,7 +5,7 @@ import { STYLE } from "./html-style.js";
 import { budgetTable, conversationTable, keptShare, nameOf, number, plural, savedShare, type Table } from "./tables.js";
 import type { SummaryStep } from "./totals.js";
 
-export interface Heading {
+interface Heading {
   name: string;
   model: string;
   notices: string[];

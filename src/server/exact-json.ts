@@ -5,7 +5,7 @@ import { Refusal } from "./refusal.js";
 
 export type Fields = Record<string, unknown>;
 
-export interface JsonObject {
+interface JsonObject {
   fields: Fields;
   /** The object again, with these fields replaced. */
   write(changes: Fields): string;

@@ -10,7 +10,7 @@ import { describeError } from "./monitor.js";
 import type { ServerOptions } from "./options.js";
 import { createServices, type Services } from "./services.js";
 
-export interface RunningServer {
+interface RunningServer {
   url: string;
   /** Finishes the requests and summaries under way, then closes the store. */
   close(): Promise<void>;

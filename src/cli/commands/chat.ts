@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { addJsonFlag, addSettingFlags, addStoreFlag } from "../flags.js";
+import { addExample, addJsonFlag, addSettingFlags, addStoreFlag } from "../flags.js";
 
 export const CHAT_HELP = `  /summary          the summary and its facts
   /context          what the model receives
@@ -7,14 +7,14 @@ export const CHAT_HELP = `  /summary          the summary and its facts
   /exit             leave, as Ctrl-D does. Ctrl-C stops a reply.`;
 
 export function chatCommand(program: Command): void {
-  const example = "summarizer-node chat --thread ticket-4812 --model openai:gpt-4.1-mini --max-tokens 4000";
   const command = program
     .command("chat")
     .description("talk to an agent whose memory is summarized")
     .option("-t, --thread <id>", "the conversation to start or resume", "default")
     .option("--instructions <text>", "the system prompt")
     .option("--agent-model <model>", "the model that answers, if not the one that summarizes")
-    .addHelpText("after", `\nIn the chat:\n${CHAT_HELP}\n\nExample:\n  ${example}`);
+    .addHelpText("after", `\nIn the chat:\n${CHAT_HELP}`);
+  addExample(command, "chat --thread ticket-4812 --model openai:gpt-4.1-mini --max-tokens 4000");
   addSettingFlags(addJsonFlag(addStoreFlag(command), "print each reply as a line of JSON"));
   command.action(async (flags) => (await import("../chat.js")).chat(flags));
 }

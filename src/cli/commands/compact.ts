@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { addFileFlags, addJsonFlag, addSettingFlags } from "../flags.js";
+import { addExample, addFileFlags, addJsonFlag, addSettingFlags } from "../flags.js";
 
 export function compactCommand(program: Command): void {
   const command = program
@@ -9,11 +9,8 @@ export function compactCommand(program: Command): void {
     .option("--state <file>", "resume from this file's summary, and save the new one there")
     .option("--conversation <id>", "pick one of several, by its id or its number from 1")
     .option("--force", "summarize even under the budget")
-    .option("--focus <text>", "what the summary should give most room to; implies --force")
-    .addHelpText(
-      "after",
-      "\nExample:\n  summarizer-node compact chat.json --max-tokens 4000 --model extractive --json",
-    );
+    .option("--focus <text>", "what the summary should give most room to; implies --force");
+  addExample(command, "compact chat.json --max-tokens 4000 --model extractive --json");
   addJsonFlag(command, "print messages, history, state and report: one line for each conversation");
   addFileFlags(addSettingFlags(command, { omit: ["background"] }));
   command.action(async (file, flags) => (await import("../compact.js")).compact(file, flags));

@@ -4,6 +4,7 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { messageOf, SummarizerError } from "../../errors.js";
 import type { CompareOptions } from "../../replay/compare.js";
 import {
+  addExample,
   addFileFlags,
   addJsonFlag,
   addSettingFlags,
@@ -24,6 +25,7 @@ export function replayCommand(program: Command): void {
     .description("play a conversation turn by turn: the tokens saved, and the values kept or lost")
     .argument("[file]", "JSON, JSON Lines, CSV or a transcript (default: standard input)")
     .option("--html <file>", "also write a self-contained report with a chart");
+  addExample(command, "replay chat.json --max-tokens 2000,4000 --model extractive --html report.html");
   addJsonFlag(command).addOption(new Option("--max-tokens <n,...>", help).argParser(addBudgets).helpGroup("Settings:"));
   addFileFlags(addSettingFlags(command, { omit: ["maxTokens"] })).action(run);
 }

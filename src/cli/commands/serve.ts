@@ -1,6 +1,13 @@
-import { type Command, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { SERVER_DEFAULTS } from "../../server/options.js";
-import { addSettingFlags, addStoreFlag, type SettingFlags, type StoreFlags, wholeNumber } from "../flags.js";
+import {
+  addExample,
+  addSettingFlags,
+  addStoreFlag,
+  type SettingFlags,
+  type StoreFlags,
+  wholeNumber,
+} from "../flags.js";
 import { log } from "../terminal.js";
 
 interface Flags extends SettingFlags, StoreFlags {
@@ -25,16 +32,20 @@ export function serveCommand(program: Command): void {
     .description("summarize for any OpenAI or Anthropic client, with a REST API and a page")
     .option("--upstream <url>", "the provider's base URL; each request's own model then writes its summaries")
     .option("--host <address>", "the address to listen on", host)
-    .option("--port <n>", "the port to listen on, or 0 for any", wholeNumber, port)
+    .option("--port <n>", "the port to listen on, or 0 for any", portNumber, port)
     .addOption(token.env("SUMMARIZER_ACCESS_TOKEN"))
     .option("--allow-host <name...>", "host names that the server is reached by")
     .option("--max-body-mb <n>", "the largest request", wholeNumber, maxBodyBytes / MEGABYTE)
     .option("--max-summaries <n>", "calls to summary models at one time", wholeNumber, maxSummaries)
     .option("--retention-days <n>", "delete threads and checkpoints this long after their last write", wholeNumber)
     .option("--stop-timeout <ms>", "how long a stop waits for work under way", wholeNumber, stopTimeout);
-  addSettingFlags(addStoreFlag(command))
-    .addHelpText("after", "\nExample:\n  summarizer-node serve --upstream https://api.openai.com/v1 --max-tokens 8000")
-    .action(serve);
+  addExample(command, "serve --upstream https://api.openai.com/v1 --max-tokens 8000");
+  addSettingFlags(addStoreFlag(command)).action(serve);
+}
+
+function portNumber(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError("Write a port from 0 to 65535.");
+  return Number(text);
 }
 
 async function serve(flags: Flags): Promise<void> {

@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import { SummarizerError } from "../../errors.js";
 import type { TextOptions, TextProgress } from "../../text/options.js";
-import { addJsonFlag, addSettingFlags, type JsonFlags, SETTING_NAMES, wholeNumber } from "../flags.js";
+import { addExample, addJsonFlag, addSettingFlags, choice, type JsonFlags, number, SETTING_NAMES } from "../flags.js";
 import { progressLine } from "../progress-line.js";
 import { count, log, print, printJson } from "../terminal.js";
 
@@ -13,17 +13,17 @@ export function textCommand(program: Command): void {
     .description("summarize a document of any length")
     .argument("[file]", "plain text or Markdown (default: standard input)")
     .option("--encoding <label>", "such as macintosh or shift_jis");
+  addExample(command, "text report.txt --style bullets --model openai:gpt-4.1-mini");
   const omit = SETTING_NAMES.filter((name) => name !== "summaryContextWindow" && name !== "summaryTimeout");
-  const number = (flag: string, help: string): Option => new Option(flag, help).argParser(wholeNumber);
   const options = [
-    new Option("--style <style>", "the default is concise").choices(["concise", "detailed", "bullets", "executive"]),
+    choice("--style <style>", "the default is concise", "concise", "detailed", "bullets", "executive"),
     new Option("--chunk-prompt <text>", "summarizes each chunk, given as {text}"),
     new Option("--final-prompt <text>", "writes the result from {text}, in place of a style"),
     number("--max-summary-tokens <n>", "most that the result may take (default: 256 to 1024, by style)"),
     number("--chunk-tokens <n>", "most text in one call (default: 4000)"),
     number("--overlap-tokens <n>", "most that a chunk repeats of the one before (default: 5% of a chunk)"),
     number("--concurrency <n>", "calls at once (default: 4, or 1 for a local model)"),
-    new Option("--on-model-error <action>", "stop, the default, or pick sentences").choices(["throw", "fallback"]),
+    choice("--on-model-error <action>", "stop, the default, or pick sentences", "throw", "fallback"),
   ];
   addSettingFlags(addJsonFlag(command), { omit }).action(run);
   for (const option of options) command.addOption(option.helpGroup("Settings:"));

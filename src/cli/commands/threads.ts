@@ -1,17 +1,13 @@
 import type { Command } from "commander";
-import { addJsonFlag, addStoreFlag } from "../flags.js";
+import { addExample, addJsonFlag, addStoreFlag } from "../flags.js";
 
 const load = (): Promise<typeof import("../threads.js")> => import("../threads.js");
 
 export function threadsCommand(program: Command): void {
-  const threads = program
-    .command("threads")
-    .description("list, show, export or delete stored conversations")
-    .addHelpText("after", "\nExample:\n  summarizer-node threads list --store support.db");
+  const threads = program.command("threads").description("list, show, export or delete stored conversations");
+  addExample(threads, "threads list --store support.db");
   const add = (usage: string, description: string, example: string): Command =>
-    addStoreFlag(threads.command(usage))
-      .description(description)
-      .addHelpText("after", `\nExample:\n  summarizer-node threads ${example}`);
+    addExample(addStoreFlag(threads.command(usage)).description(description), `threads ${example}`);
 
   addJsonFlag(add("list", "list the threads", "list --prefix ticket-"))
     .option("--prefix <text>", "only ids that start with this")
