@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { text } from "node:stream/consumers";
 import { expect, it } from "vitest";
-import { runCli, startCli } from "../../test/support/cli-process.js";
+import { runCli, scriptedProvider, startCli } from "../../test/support/cli-process.js";
 
 it.each(["demo", "chat", "compact", "replay", "text", "serve", "threads", "threads export"])(
   "gives an example in the help of %s",
@@ -23,6 +23,17 @@ it.each([
   [["threads", "list", "--store", "mysql://me:secret@db/x"], /^error: --store \(or SUMMARIZER_STORE\) takes [^@]*$/],
 ])("exits with 2 and names the flag for %j, before it looks for a model", async (words, message) => {
   expect(await runCli(words)).toMatchObject({ code: 2, stdout: "", stderr: expect.stringMatching(message) });
+});
+
+it("exits with 1 from a replay whose figures come from a stand-in", async () => {
+  const { model } = await scriptedProvider(() => 401);
+  const input = "User: Is there any news of my parcel?\nBot: It is still on its way to the depot.\n".repeat(20);
+  const words = ["replay", "--model", model, "--max-tokens", "300", "--max-summary-tokens", "40"];
+  expect(await runCli(words, { input })).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining("Net saving"),
+    stderr: expect.stringContaining("The summary model failed"),
+  });
 });
 
 it("ends quietly when its reader closes the pipe", async () => {

@@ -21,7 +21,7 @@ export function describeReport({ tokensBefore, tokensAfter, summarizedMessages }
 }
 
 /** What was printed is usable, but it is not what was asked for. */
-export function failOnStandIn({ summarySource }: Report): void {
+export function failOnStandIn({ summarySource }: Pick<Report, "summarySource">): void {
   if (summarySource !== "stand-in") return;
   log("error: The summary model failed, so the result holds picked sentences in place of its summary. Check --model.");
   process.exitCode = 1;

@@ -14,6 +14,7 @@ import {
   type SettingFlags,
 } from "../flags.js";
 import { progressLine } from "../progress-line.js";
+import { failOnStandIn } from "../status.js";
 import { log, print, printJson } from "../terminal.js";
 
 type Flags = Omit<SettingFlags, "maxTokens"> & FileFlags & JsonFlags & { maxTokens?: number[]; html?: string };
@@ -62,6 +63,8 @@ async function run(file: string | undefined, flags: Flags): Promise<void> {
   if (flags.json) printJson({ model: label, ...comparison });
   else print(`Model: ${label}\n\n${terminalReport(comparison)}`);
   for (const notice of notices) log(`warning: ${notice}`);
+  const warnings = comparison.conversations.flatMap(({ runs }) => runs.flatMap(({ totals }) => totals?.warnings ?? []));
+  if (warnings.some(({ code }) => code === "stand_in")) failOnStandIn({ summarySource: "stand-in" });
   if (html === undefined) return;
   const name = file && file !== "-" ? basename(file) : "standard input";
   await writeFile(html, htmlReport(comparison, { name, model: label, notices })).catch((cause) => {
