@@ -2,6 +2,7 @@ import type { Part } from "../formats/format.js";
 import { type Item, textOf } from "../history/item.js";
 import type { FactOptions } from "../settings.js";
 import { groupExchanges, pairCalls } from "../window/exchanges.js";
+import { answersWithSecret, labelOfAnswer } from "./answers.js";
 import type { Fact, Mention } from "./fact.js";
 import { createJsonReader } from "./json.js";
 import { proseMentions } from "./prose.js";
@@ -22,7 +23,7 @@ export function mentionsIn(text: string, patterns: RegExp[] = []): Mention[] {
 }
 
 export function pinnedFact(text: string, at: number): Fact {
-  const line = text.replace(/\s*\n\s*/g, " ");
+  const line = text.replace(/\s+/g, (space) => (space.includes("\n") ? " " : space));
   return { value: line, text: line, source: PINNED, at, weight: PINNED_WEIGHT, score: PINNED_WEIGHT };
 }
 
@@ -36,14 +37,19 @@ export function weigh(mentions: Mention[], source: string, sourceWeight: number,
   });
 }
 
-/** The facts in messages that are leaving the window. `first` is the number of the first among all summarized. */
-export function collectFacts(items: Item[], first: number, { patterns = [], pin }: FactOptions): Fact[] {
+/**
+ * The facts in messages that are leaving the window. `first` is the number of the first among all summarized, and
+ * `before` is the message that it follows.
+ */
+export function collectFacts(items: Item[], first: number, { patterns = [], pin }: FactOptions, before?: Item): Fact[] {
   const facts: Fact[][] = [];
   const read = createReader(patterns);
   let at = first;
+  let previous = before;
   for (const exchange of groupExchanges(items)) {
     const names = exchange.length > 1 ? pairCalls(exchange).names : undefined;
-    for (const { entry } of exchange) {
+    for (const item of exchange) {
+      const { entry } = item;
       const speaker = entry.role === "tool" ? "user" : entry.role;
       const sourceOf = (part: Part): [string, number] => {
         if (part.type === "call") return [`tool ${part.name}`, SOURCE_WEIGHTS.call];
@@ -52,10 +58,13 @@ export function collectFacts(items: Item[], first: number, { patterns = [], pin 
       };
       const text = pin && (textOf(entry) || entry.parts.find(({ type }) => type === "result")?.text);
       if (text && pin({ role: entry.role, text })) facts.push([pinnedFact(`${entry.role}: ${text}`, at)]);
-      for (const part of entry.parts) {
-        const mentions = part.type === "reasoning" ? [] : read(part.text);
+      const label = labelOfAnswer(item, previous);
+      for (const part of answersWithSecret(item, previous) ? [] : entry.parts) {
+        const own = part.type === "reasoning" ? [] : read(part.text);
+        const mentions = own.length === 0 && label && part.type === "text" ? read(label + part.text) : own;
         if (mentions.length > 0) facts.push(weigh(mentions, ...sourceOf(part), at));
       }
+      previous = item;
       at++;
     }
   }

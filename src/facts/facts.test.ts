@@ -176,3 +176,34 @@ test("JSON numbers keep every digit as written", () => {
     ["total", "15.50"],
   ]);
 });
+
+describe.each(["user", "system"])("a bare answer is read with its question, with summaryRole %s", (summaryRole) => {
+  const asked = (question, answer) => [user("Hola"), assistant(question), user(answer), assistant("Gracias.")];
+
+  test.each([
+    ["¿Cuál es tu número de pedido?", "4812", "pedido: 4812"],
+    ["I reset your password. What is your booking code?", "It's QXRTZP, thanks", "QXRTZP"],
+    ["Your password was reset. Anything else?", "Yes, A-12345", "A-12345"],
+    ["请提供订单号。", "4812", "4812"],
+    ["¿Has probado a cambiar la contraseña?", "Sí. Pedido A-12345", "A-12345"],
+  ])("%s %s", async (question, answer, fact) => {
+    expect((await play(asked(question, answer), { summaryRole })).facts).toContain(fact);
+  });
+
+  test.each([forgetful, "extractive"])("a password is not kept: %#", async (model) => {
+    const { state } = await play(asked("Dime tu contraseña, por favor.", "Hunter22x"), { model, summaryRole });
+    expect(JSON.stringify(state)).not.toContain("Hunter22x");
+  });
+
+  test("a password is not collected when the cut falls after the question", async () => {
+    const summarizer = createSummarizer({ model: forgetful, summaryRole });
+    const messages = [...asked("What is your PIN?", "884213"), user("Bien")];
+    const { state } = await summarizer.prepare(messages.slice(0, 3), { compact: true });
+    expect((await summarizer.prepare(messages, { state, compact: true })).report.facts).toEqual([]);
+  });
+});
+
+test("a JSON key that only sounds secret keeps its value", () => {
+  const json = { orden: 4812, clave_rastreo: "MX99812", id: "ord_abcDEFghi", accesstoken: "zz9988776655" };
+  expect(mentionsIn(JSON.stringify(json)).map(({ value }) => value)).toEqual(["4812", "MX99812", "ord_abcDEFghi"]);
+});

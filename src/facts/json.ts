@@ -1,10 +1,10 @@
 import type { Mention } from "./fact.js";
 import { KIND_WEIGHTS, proseMentions } from "./prose.js";
-import { holdsMask, isSecretKey, maskSecrets } from "./secrets.js";
+import { holdsMask, maskSecrets, namesSecret } from "./secrets.js";
 import { findValues, type Kind } from "./values.js";
 
 const ID_KEY =
-  /(^|[_\s-])(ids?|number|no|code|ref|reference|sku|tracking|order|booking|reservation|ticket|invoice|c[óo]digo|n[úu]mero|referencia|seguimiento|pedido|reserva|factura|localizador)s?$|^(id|n[úu]m(ero)?|c[óo]digo)[_\s-]|号$/i;
+  /(^|[_\s-])(ids?|number|no|code|ref|reference|sku|tracking|order|booking|reservation|ticket|invoice|c[óo]digo|n[úu]mero|referencia|seguimiento|pedido|orden|folio|gu[íi]a|rastreo|reserva|factura|localizador)s?$|^(id|n[úu]m(ero)?|c[óo]digo)[_\s-]|号$/i;
 const MONEY_KEY =
   /amount|price|total$|cost|fee|balance|refund|discount|importe|precio|monto|saldo|reembolso|descuento|金额|价/i;
 const SETTLEMENT_KEY = /refund|discount|reembolso|descuento|total/i;
@@ -42,7 +42,7 @@ function readKey(name: string): Key {
   const label = name.slice(0, 200).replace(/\s+/g, " ").slice(0, 60);
   const words = label.replace(/([a-z])([A-Z])/g, "$1_$2");
   const value = findValues(label)[0]?.value === name && maskSecrets(name) === name;
-  return { label, secret: isSecretKey(words), money: MONEY_KEY.test(words), id: ID_KEY.test(words), value };
+  return { label, secret: namesSecret(words), money: MONEY_KEY.test(words), id: ID_KEY.test(words), value };
 }
 
 function parse(text: string): unknown {
@@ -78,7 +78,7 @@ export function createJsonReader(patterns: RegExp[]): (text: string) => Mention[
     if ((key.money || (parent.money && !key.id)) && /^-?\d{1,12}(\.\d+)?$/.test(value)) return "amount";
     const shape = shapeOf(value);
     if (shape !== "plain" && shape !== "prose") return shape;
-    return key.id && /^[\w#./-]{1,64}$/.test(value) && /\d|^[^a-z]{4,}$/.test(value) ? "id" : shape;
+    return key.id && /^[\w#./-]{1,64}$/.test(value) && /\d|^[^a-z]{4,}$|[a-z].*[A-Z]{2}/.test(value) ? "id" : shape;
   }
 
   const none = keyOf("");

@@ -16,6 +16,13 @@ describe("finds values as they were written", () => {
     ["escribe a ana.ruiz+tienda@example.com.", ["email ana.ruiz+tienda@example.com"]],
     ["llámame al +34 612 345 678 o al 912 345 678", ["phone +34 612 345 678", "phone 912 345 678"]],
     ["el 12\u00a0de\u00a0marzo, co\u0301digo ABCDE", ["date 12\u00a0de\u00a0marzo", "id ABCDE"]],
+    ["mi orden es la 4812, folio (8841), guía nro. 4471", ["id 4812", "id 8841", "id 4471"]],
+    ["el pedido de ayer es 4812. No, perdón, es el 4813", ["id 4812", "id 4813"]],
+    ["factura F-2024.001, RUT 12.345.678-5", ["id F-2024.001", "id 12.345.678-5"]],
+    ["id,total\n48213,15.50\nPED-48214,20,48215", ["id 48213", "id PED-48214", "id 48215"]],
+    ["pesa 48213,5 y la cuenta es 250,000", []],
+    ['order_id=4812 <id>4813</id> Result: {"orderId":4814}', ["id 4812", "id 4813", "id 4814"]],
+    ["Total: 89.90\n{'importe': 1.250,50}", ["amount 89.90", "amount 1.250,50"]],
     ["call (415) 555-0132", ["phone (415) 555-0132"]],
     [
       "see https://example.com/a?b=1, then /var/log/app.log.",
@@ -57,10 +64,21 @@ test("a value is not found inside a longer one", () => {
   ]);
 });
 
+test("an identifier is found in a row of cells", () => {
+  expect(occursIn("7,48213,15.50", "48213")).toBe(true);
+});
+
 describe("secrets are masked", () => {
   test.each([
     ["my password is hunter2x!", "hunter2x"],
     ["la contraseña de mi cuenta es Verano2026", "Verano2026"],
+    ["contraseña:\nHunter22x", "Hunter22x"],
+    ["**Password:** Hunter22x", "Hunter22x"],
+    ["dbPassword: Hunter22x", "Hunter22x"],
+    ["Hunter22x es mi contraseña", "Hunter22x"],
+    ["el código de verificación es 884213", "884213"],
+    ["tarjeta 4111\u00a01111\u00a01111\u00a01111", "1111"],
+    ["use eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.c2lnbmF0dXJl", "c2lnbmF0dXJl"],
     ["mi clave: abc12345", "abc12345"],
     ["我的密码是abc12345，订单A1234", "abc12345"],
     ["use sk-proj-abcdEFGH12345678", "abcdEFGH12345678"],
@@ -75,6 +93,8 @@ describe("secrets are masked", () => {
     "I forgot my password, and my order is A-12345",
     "Olvidé la contraseña y el pedido es PED-48213",
     "I need a password reset for order A-12345",
+    "Your return authorization number is RMA-55512",
+    "¿Cuál es mi clave?",
     "La clave de rastreo es MX123456789",
     "the card ending in 1111, order 4111111111111112",
   ])("but not in: %s", (text) => expect(maskSecrets(text)).toBe(text));

@@ -44,6 +44,14 @@ const PATTERNS: [Kind, RegExp, hint: RegExp][] = [
     ),
     /\d/,
   ],
+  // A number with no currency, as a tool's text labels it.
+  [
+    "amount",
+    /\b(?=\d)(?<=\b(?:total|amount|price|refund|importe|precio|monto|saldo|reembolso)["'*]{0,2}[:=]\*{0,2} ?)\d{1,12}(?:[.,]\d{1,3}){1,4}\b/gi,
+    /[:=]/,
+  ],
+  // With dots in it: F-2024.001, or a national id with its check character.
+  ["id", /(?<![\w.-])(?:[A-Z]{1,8}[.-]?\d{2,12}(?:\.\d{2,12}){1,4}|\d{1,3}(?:\.\d{3}){2}-[\dA-Z]{1,2})\b/g, /\d\.\d/],
   // An IBAN, in groups.
   ["id", /\b[A-Z]{2}\d\d(?: [A-Z\d]{4}){3,7}(?: \d{1,3})?\b/g, /\d \w{4} /],
   [
@@ -53,20 +61,39 @@ const PATTERNS: [Kind, RegExp, hint: RegExp][] = [
   ],
   [
     "id",
-    /(?<![A-Za-zÀ-ÿ\d_]|\d[.,:])(?=[A-Za-z_#/-]{0,64}\d|#?[A-Z]{2})#?[A-Za-z\d]{1,64}(?:[-_/][A-Za-z\d]{1,64}){0,8}(?![A-Za-zÀ-ÿ\d]|[.,:]\d)/g,
+    /(?<![A-Za-zÀ-ÿ\d_]|\d[.:])(?=[A-Za-z_#/-]{0,64}\d|#?[A-Z]{2})#?[A-Za-z\d]{1,64}(?:[-_/][A-Za-z\d]{1,64}){0,8}(?![A-Za-zÀ-ÿ\d]|[.:]\d)/g,
     /[\dA-Z]/,
   ],
 ];
 
-/** Words that announce an identifier, after which a short number or a run of capitals is one. */
-const ANNOUNCED =
-  /(?:\b(?:order|booking|reservation|ticket|case|invoice|tracking|account|confirmation|ref(?:erence)?|code|coupon|voucher|id|number|no\.|ending(?: in| with)?|pedido|reserva|factura|caso|incidencia|referencia|localizador|seguimiento|cuenta|c[óo]digo|cup[óo]n|n[úu]mero|(?:terminada|acabada|termina|acaba) en)s?\b|n\.?[º°]|订单|单号|编号|号码|尾号)[\s:*"'：]*(?:(?:is|es|era|was|el|是|为|号)[\s:*"'：]*){0,2}$/i;
+/** What an identifier is called, in prose or as a key in a tool's text: `order_id`, `orderId`. */
+const NOUN =
+  "(?<![A-Za-zÀ-ÿ])(?:order|booking|reservation|ticket|invoice|tracking|account|confirmation|ref(?:erence)?|code|coupon|voucher|id|" +
+  "pedido|orden(?: de compra)?|folio|gu[íi]a|reserva|factura|incidencia|referencia|localizador|seguimiento|c[óo]digo|cup[óo]n)" +
+  "(?:s|id|number)?\\b|订单|单号|编号";
+const NAMED = new RegExp(NOUN, "gi");
+const GAP = "[\\s:*\"'`：=>(«“]*";
+/** Words that announce or correct an identifier, after which a short number or a run of capitals is one. */
+const ANNOUNCED = new RegExp(
+  `(?:${NOUN}|\\b(?:case|caso|cuenta|number|n[úu]mero|(?:no|nro|n[úu]m)\\.|nro|ending(?: in| with)?|(?:termina|acaba)(?:da)? en)s?|` +
+    `\\b(?:perd[óo]n|sorry|i meant|quise decir|sino),?|\\bn\\.?[º°]|号码|尾号)` +
+    `(?: del? \\p{L}+ (?:es|era))?${GAP}(?:(?:is|it['’]s|es|era|fue|was|el|la|是|为|号)${GAP}){0,2}$`,
+  "iu",
+);
 /** A quantity or an ordinal: 30-day, 128GB, 2nd, 24/7. */
 const QUANTITY = /^\d+(?:(?:st|nd|rd|th|s|[ap]m|[kmgt]b|[kmc]?[gml]|min|h|x)$|-[a-z]+(?:-[a-z]+)*$)|^\d\d?[/-]\d\d?$/i;
+const IN_NUMBER = /^\d+,\d\d?(?![.,]?\d|,)|^\d{3},\d{3}\b/;
+
+/** The last word in a text that names a kind of identifier, such as "pedido". */
+export function identifierNoun(text: string): string | undefined {
+  return text.match(NAMED)?.at(-1);
+}
 
 function isIdentifier(token: string, text: string, start: number): boolean {
   const digits = /\d/.test(token);
   if (token.length < 3 || (!digits && !/^#?[A-Z][A-Z_-]{4,}$/.test(token)) || QUANTITY.test(token)) return false;
+  // A comma after digits may part the cells of a table, or be inside a number: 48213,50 or 250,000.
+  if (IN_NUMBER.test(text.slice(start, start + token.length + 5))) return false;
   if (digits && (token.length >= 5 || token.startsWith("#") || /^[A-Z]+-?\d+$/.test(token))) return true;
   return ANNOUNCED.test(text.slice(Math.max(0, start - 40), start).normalize());
 }
@@ -98,8 +125,10 @@ export function findValues(given: string, custom: RegExp[] = []): Found[] {
 export function occursIn(text: string, value: string): boolean {
   const bare = value.replace(/^#/, "");
   for (let at = text.indexOf(bare); at >= 0 && bare; at = text.indexOf(bare, at + 1)) {
-    const before = text.slice(Math.max(0, at - 2), at);
-    const after = text.slice(at + bare.length, at + bare.length + 2);
+    // Beside a long identifier, a comma parts cells and not digits.
+    const apart = (side: string): string => (/^[\w-]{5,}$/.test(bare) ? side.replace(",", " ") : side);
+    const before = apart(text.slice(Math.max(0, at - 2), at));
+    const after = apart(text.slice(at + bare.length, at + bare.length + 2));
     const joinsBefore = /^\w/.test(bare) && /(?<!\\)[A-Za-z\d]$|\d[.,]$/.test(before);
     if (!joinsBefore && !(/\w$/.test(bare) && /^([A-Za-z\d]|[.,]\d)/.test(after))) return true;
   }

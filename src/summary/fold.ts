@@ -1,6 +1,7 @@
 import { type Checkpoint, summaryOf } from "../checkpoint.js";
 import type { Conversation } from "../conversation.js";
 import type { Engine } from "../engine.js";
+import { answersWithSecret } from "../facts/answers.js";
 import { collectFacts } from "../facts/collect.js";
 import { mergeFacts } from "../facts/ledger.js";
 import { type Item, textOf, tokensOf } from "../history/item.js";
@@ -28,8 +29,9 @@ export async function fold(base: Checkpoint, covers: number, work: Fold): Promis
   const { engine, conversation, budget, log, background = false } = work;
   const { facts: options } = engine.settings;
   const leaving = await conversation.read([[base.covers, covers]]);
+  const [before] = await conversation.read([[Math.max(0, base.covers - 1), base.covers]]);
   const messages = base.messages + leaving.length;
-  const fresh = options ? collectFacts(leaving, base.messages, options === true ? {} : options) : [];
+  const fresh = options ? collectFacts(leaving, base.messages, options === true ? {} : options, before) : [];
   const { facts, dropped } = mergeFacts(
     base.facts,
     fresh,
@@ -87,9 +89,9 @@ async function summarize(
 }
 
 function extract(earlier: string, items: Item[], tokens: number, { counter }: Engine): string {
-  const said = items.map(({ entry }) => ({
-    label: entry.role === "assistant" ? "Assistant: " : "User: ",
-    text: textOf(entry),
+  const said = items.map((item, at) => ({
+    label: item.entry.role === "assistant" ? "Assistant: " : "User: ",
+    text: answersWithSecret(item, items[at - 1]) ? "" : textOf(item.entry),
   }));
   return pickSentences([{ label: "", text: earlier }, ...said], tokens, counter.text);
 }
