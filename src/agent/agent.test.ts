@@ -243,6 +243,12 @@ describe("models", () => {
     expect((await agent.stream("Hi").result).text).toBe("Hola");
   });
 
+  it("leaves the callbacks and the stream of a LangChain model that answers the user", async () => {
+    const invoke = vi.fn(async (_messages, _options) => ({ content: "Hola" }));
+    await createAgent({ model: { invoke } }).generate("Hi");
+    expect(Object.keys(invoke.mock.calls[0][1])).toEqual(["signal"]);
+  });
+
   it("tags files for a v4 model, and skips the parts that only v4 has", async () => {
     const { model, calls } = scripted(() => [{ type: "ping" }, ...say("A dot.")], { Mock: MockLanguageModelV4 });
     const data = new Uint8Array([1, 2, 3]);

@@ -14,7 +14,7 @@ export function agentModel(
     const given = model as LanguageModelV3;
     return { model: model.specificationVersion === "v4" ? fromV4(given) : given, callsTools: true };
   }
-  const generate = typeof model === "string" || model === undefined ? undefined : toGenerate(model);
+  const generate = typeof model === "string" || model === undefined ? undefined : toGenerate(model, "reply");
   if (!generate) {
     const message =
       'An agent needs a model that can answer: an AI SDK language model such as openai("gpt-4.1-mini"), ' +

@@ -2,18 +2,18 @@ import { SummarizerError } from "../errors.js";
 import { fromAiSdk } from "./ai-sdk.js";
 import { textOfContent } from "./content.js";
 import { fromLangChain } from "./langchain.js";
-import type { AiSdkModel, Generate, LangChainModel, Model } from "./model.js";
+import type { AiSdkModel, Generate, Job, LangChainModel, Model } from "./model.js";
 
 export function isAiSdkModel(model: unknown): model is AiSdkModel {
   return typeof (model as AiSdkModel | undefined)?.doGenerate === "function";
 }
 
 /** Converts any kind of model into one function. `"extractive"` has none. */
-export function toGenerate(model: Model | undefined): Generate | undefined {
+export function toGenerate(model: Model | undefined, job: Job = "summary"): Generate | undefined {
   if (model === "extractive") return undefined;
   if (isAiSdkModel(model)) return fromAiSdk(model);
   if (typeof (model as LangChainModel | undefined)?.invoke === "function")
-    return fromLangChain(model as LangChainModel);
+    return fromLangChain(model as LangChainModel, job);
   if (typeof model === "function") {
     return async (request) => {
       const answer = await model(request);

@@ -1,5 +1,5 @@
 import { textOfContent } from "./content.js";
-import type { Generate, LangChainModel } from "./model.js";
+import type { Generate, Job, LangChainModel } from "./model.js";
 
 interface Reply {
   content?: unknown;
@@ -8,11 +8,13 @@ interface Reply {
   usage_metadata?: { input_tokens?: number; output_tokens?: number };
 }
 
+/** Inside an agent, the tag keeps a summary's tokens out of LangGraph's stream, and the empty callbacks out of streamEvents. */
+const UNHEARD = { callbacks: [], tags: ["nostream"], runName: "summarizer" };
+
 /** LangChain has no per-call output cap common to its models, so the model's own setting applies. */
-export function fromLangChain(model: LangChainModel): Generate {
+export function fromLangChain(model: LangChainModel, job: Job): Generate {
   return async ({ messages, signal }) => {
-    // Inside an agent, the tag keeps these tokens out of LangGraph's stream, and the empty callbacks out of streamEvents.
-    const options = { signal, callbacks: [], tags: ["nostream"], runName: "summarizer" };
+    const options = { signal, ...(job === "summary" && structuredClone(UNHEARD)) };
     const answer = await model.invoke(messages as never, options as never);
     const reply: Reply = typeof answer === "string" ? { content: answer } : (answer ?? {});
     const { finish_reason, finishReason, stop_reason, done_reason } = reply.response_metadata ?? {};

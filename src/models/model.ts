@@ -29,5 +29,8 @@ export interface LangChainModel {
 /** `"extractive"` calls no model: it picks sentences from the conversation. */
 export type Model = ModelFunction | AiSdkModel | LangChainModel | "extractive";
 
+/** What a model is called for: a summary, or an agent's reply to the user. */
+export type Job = "summary" | "reply";
+
 /** Any model, converted at the edge into the one shape that the core calls. */
 export type Generate = (request: ModelRequest) => Promise<ModelAnswer>;
