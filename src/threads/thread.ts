@@ -15,13 +15,19 @@ import { withRequest } from "../window/window.js";
 import { type OpenThread, openThread, stateOf } from "./open.js";
 import type { Store } from "./store.js";
 
+/** A client's message types are interfaces, which TypeScript does not let pass for a type that allows any field. */
+type Accepted<Message> = Message | (string extends keyof Message ? { role: string } : never);
+
 /** A conversation that a store keeps. */
 export interface Thread<Message> {
   readonly id: string;
   /** Stores all of the messages or none. Once it resolves, they survive a crash. */
-  append(...messages: Message[]): Promise<void>;
+  append(...messages: Accepted<Message>[]): Promise<void>;
   /** The same for a list of any length. A retry with the same `key` is stored once. */
-  appendAll(messages: readonly Message[], options?: { key?: string }): Promise<{ length: number; repeated: boolean }>;
+  appendAll(
+    messages: readonly Accepted<Message>[],
+    options?: { key?: string },
+  ): Promise<{ length: number; repeated: boolean }>;
   /** What to send to the model now. It reads the checkpoint and the recent messages, not the whole history. */
   prepare(options?: TurnOptions): Promise<{ messages: Message[]; system?: string; report: Report }>;
   /** All that is stored: the whole conversation, or its replacement under `outputMessagesKey: "messages"`. */
