@@ -196,3 +196,8 @@ test("compact summarizes under the budget, passes its focus on, and lasts", asyn
   const { report } = await summarizer.prepare(chat(5), { state });
   expect(report).toMatchObject({ summary: "Gist 1.", summarized: false });
 });
+
+test("an empty system prompt comes back as the summary alone", async () => {
+  const { system } = await create({ summaryRole: "system" }).prepare(chat(60), { system: "" });
+  expect(system).toMatch(/^Summary of the conversation so far/);
+});

@@ -57,7 +57,15 @@ export async function runTurn(engine: Engine, conversation: Conversation, option
       const apart = beside.length > 0 ? items[conversation.system.length] : undefined;
       const messages = items.flatMap((item) => (item === apart ? [] : [item.message]));
       const report = describeTurn({ window, system, items, recalled, summarized, waited }, turn);
-      return { messages, system: apart && textOf(apart.entry), window, checkpoint, draft, report };
+      const prompt = apart && textOf(apart.entry);
+      return {
+        messages,
+        system: options.system ? prompt : prompt?.replace(/^\n\n/, ""),
+        window,
+        checkpoint,
+        draft,
+        report,
+      };
     }
     const room = turn.budget.room - excess;
     if (room <= 0) throw tooLarge(window.originals, turn);
