@@ -76,6 +76,16 @@ describe("exact values survive", () => {
     expect(report.warnings.map(({ code }) => code)).toContain("facts_omitted");
   });
 
+  test("hundreds of later orders from the user", async () => {
+    const { facts } = await play(
+      claim,
+      {},
+      chatter(150, (turn) => `Es para el pedido PED-${70000 + turn}.`),
+    );
+    expect(facts).toContain("PED-48213");
+    expect(facts).toContain("vale de 15 €");
+  });
+
   test("in Chinese", async () => {
     const { facts } = await play([
       user("我要投诉订单DD20260301，鞋子坏了。"),

@@ -15,6 +15,9 @@ export const KIND_WEIGHTS: Record<Kind, number> = {
 
 const COMMITMENT =
   /offer|refund|voucher|coupon|discount|compensat|promis|agreed|deadline|ofre[cz]|oferta|reembols|devol|devuel|abon|\bvale de|cup[óo]n|descuento|promet|acord|plazo|退款|补偿|赔偿|优惠|折扣/i;
+/** What was offered, and which order it was for, must outlast any number of later values. */
+const OFFER = /offer|voucher|compensat|ofre[cz]|\bvale de|补偿|赔偿/i;
+const CLAIM = /complain|\bclaim|reclam|queja|投诉/i;
 const CORRECTION =
   /\b(?:actually|sorry|i meant|correction|instead|wrong|mistake|typo|perd[óo]n|disculp|en realidad|me (?:he )?equivo|quise decir|correc[ct]|corrijo|no es|no era|sino)|不对|不是|错了|更正|改成|改为/i;
 
@@ -67,11 +70,14 @@ export function proseMentions(given: string, patterns: RegExp[]): Mention[] {
       .replace(/[\r\n]+/g, " ");
     const near = text.slice(Math.max(0, from - 80), to);
     const boost = CORRECTION.test(near) ? 3 : 1;
-    const commits = COMMITMENT.test(near);
+    const stakes: Partial<Record<Kind, number>> = {
+      ...(COMMITMENT.test(near) && { amount: OFFER.test(near) ? 20 : 5, date: 2 }),
+      ...(CLAIM.test(near) && { id: 3, custom: 3 }),
+    };
     return members.map(({ kind, value }) => ({
       value,
       text: words.includes(value) ? words : value,
-      weight: KIND_WEIGHTS[kind] * boost * (commits && kind === "amount" ? 5 : commits && kind === "date" ? 2 : 1),
+      weight: KIND_WEIGHTS[kind] * boost * (stakes[kind] ?? 1),
       ...((kind === "amount" || kind === "date") && { loose: true }),
     }));
   });
