@@ -17,9 +17,7 @@ export class Drafts {
   readonly #pending = new Set<Promise<unknown>>();
 
   start(hash: string, log: Log, write: () => Promise<Checkpoint | undefined>): void {
-    // The turn that starts the work returns first.
-    const work = new Promise((resolve) => setTimeout(resolve, 0))
-      .then(write)
+    const work = write()
       .catch(() => undefined)
       .then((checkpoint) => {
         draft.done = checkpoint;
