@@ -16,7 +16,7 @@ export interface Shelf {
 const FIRST_BATCH = 32;
 const LARGEST_BATCH = 1000;
 const CACHED_CHARACTERS = 16_000_000;
-const caches = new WeakMap<Store, Lru<Checkpoint>>();
+const caches = new WeakMap<Store, Lru<{ prefix: string; checkpoint: Checkpoint }>>();
 const prefixes = new WeakMap<Settings, string>();
 
 /** Summaries made with other prompts or sizes are never found. The scope is already part of each hash. */
@@ -53,8 +53,8 @@ export function openShelf(store: Store, settings: Settings): Shelf {
       const found: Checkpoint[] = [];
       for (const hashes of keysOf(list)) {
         for (const hash of hashes) {
-          const checkpoint = cache.get(prefix + hash);
-          if (checkpoint && found.unshift(checkpoint) && ends(checkpoint, list)) return found;
+          const known = cache.get(hash);
+          if (known?.prefix === prefix && found.unshift(known.checkpoint) && ends(known.checkpoint, list)) return found;
         }
         if (hashes.length > FIRST_BATCH) break;
       }
@@ -68,7 +68,7 @@ export function openShelf(store: Store, settings: Settings): Shelf {
           const json = stored.get(prefix + hash);
           const [checkpoint] = json === undefined ? [] : parseState(json, "A stored checkpoint").checkpoints;
           if (!checkpoint) continue;
-          cache.set(prefix + hash, checkpoint, json?.length);
+          cache.set(hash, { prefix, checkpoint }, json?.length);
           if (found.unshift(checkpoint) && ends(checkpoint, list)) return found;
         }
       }
@@ -77,7 +77,7 @@ export function openShelf(store: Store, settings: Settings): Shelf {
     async save(checkpoint) {
       const json = JSON.stringify({ version: STATE_VERSION, checkpoints: [checkpoint], pins: [] });
       await store.saveCheckpoint(prefix + checkpoint.hash, json);
-      cache.set(prefix + checkpoint.hash, checkpoint, json.length);
+      cache.set(checkpoint.hash, { prefix, checkpoint }, json.length);
     },
   };
 }

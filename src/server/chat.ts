@@ -34,6 +34,7 @@ export async function answerChat(context: Context<Env>, api: Api, services: Serv
   const bytes = await readBytes(incoming, options.maxBodyBytes);
   const { fields, write } = readObject(
     await decompress(bytes, incoming.headers["content-encoding"], options.maxBodyBytes),
+    caller.id,
   );
   const { messages } = fields;
   if (!Array.isArray(messages)) throw new Refusal(400, "invalid_input", 'The body needs "messages", a list.');

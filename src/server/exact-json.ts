@@ -2,6 +2,7 @@ import { isAscii, isUtf8, transcode } from "node:buffer";
 import { type Node, parseTree } from "jsonc-parser";
 import { parseJson } from "./body.js";
 import { Refusal } from "./refusal.js";
+import { createResentReader } from "./resent-body.js";
 
 export type Fields = Record<string, unknown>;
 
@@ -19,17 +20,30 @@ function decode(bytes: Buffer): string {
   return isAscii(bytes) || !isUtf8(bytes) ? bytes.toString() : transcode(bytes, "utf8", "utf16le").toString("utf16le");
 }
 
+const readResent = createResentReader((before, bytes, after) => {
+  const text = decode(bytes);
+  try {
+    return LONG_NUMBER.test(text) ? undefined : JSON.parse(before + text + after);
+  } catch {
+    return undefined;
+  }
+});
+
+function plain(fields: Fields): JsonObject {
+  return { fields, write: (changes) => shallow(() => JSON.stringify({ ...fields, ...changes })) };
+}
+
 /**
  * `JSON.parse` rounds an integer past 2^53, such as a seed or an id in a tool's input. A body that may hold one takes a
  * slower way: the integer is read as its digits, and whatever has not changed is written back from its source text.
  */
-export function readObject(bytes: Buffer): JsonObject {
+export function readObject(bytes: Buffer, caller: string): JsonObject {
+  const resent = readResent(bytes, caller);
+  if (resent) return plain(resent);
   const text = decode(bytes);
   const parsed = parseJson(text);
   if (typeof parsed !== "object" || parsed === null) throw new Refusal(400, "invalid_input", "Send one JSON object.");
-  if (!LONG_NUMBER.test(text)) {
-    return { fields: parsed as Fields, write: (changes) => shallow(() => JSON.stringify({ ...parsed, ...changes })) };
-  }
+  if (!LONG_NUMBER.test(text)) return plain(parsed as Fields);
 
   const sources = new Map<unknown, string>();
   const source = ({ offset, length }: Node): string => text.slice(offset, offset + length);

@@ -41,6 +41,7 @@ export function hasBoundThinking({ entry }: Item): boolean {
  * after any change there the request gets a 400: https://platform.claude.com/docs/build-with-claude/preserved-thinking
  */
 export function dropBoundThinking(items: Item[], before: number, counter: Counter): Item[] {
+  if (!items.some(hasBoundThinking)) return items;
   return items.flatMap((item) => {
     if (item.position >= before || !hasBoundThinking(item)) return [item];
     const kept = rewrite(item, counter, (format, message) =>
