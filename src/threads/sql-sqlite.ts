@@ -41,6 +41,11 @@ export function sqliteDriver(path: string, Database: SqliteClass): SqlDriver {
 
   const query: Query = async (sql, parameters = []) => {
     database ??= open(path, Database);
+    // libsql leaves a prepared statement running when it meets a lock, which holds a transaction open until its next use.
+    if (sql === dialect.begin || sql === "COMMIT") {
+      database.exec(sql);
+      return [];
+    }
     // SQLite numbers `$2` by where it first appears, and `?2` by its name.
     const statement = prepared.get(sql) ?? database.prepare(sql.replaceAll("$", "?"));
     prepared.set(sql, statement);

@@ -1,6 +1,15 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
@@ -189,4 +198,22 @@ it("loses no acknowledged append when processes create one file at once and are 
   expect(stored).toHaveLength((await store.load("t")).length);
   expect(new Set(stored).size).toBe(stored.length / 2);
   for (const [length, json] of acknowledged) expect(stored.slice(length - 2, length)).toEqual([json, json]);
+});
+
+it("opens a file that another connection finishes creating while it waits for the lock", async () => {
+  const [model, path] = [newPath(), newPath()];
+  const made = sqliteStore(model);
+  await made.load("t");
+  await made.close();
+  const schema = new Database(model).prepare("SELECT sql FROM sqlite_schema WHERE sql NOT NULL").all();
+  mkdirSync(dirname(path), { recursive: true });
+  const other = new Database(path);
+  other.exec("PRAGMA busy_timeout = 1000; BEGIN IMMEDIATE");
+
+  const store = sqliteStore(path);
+  const appended = store.append("t", ["{}"]);
+  await setTimeout(100);
+  other.exec(`${schema.map(({ sql }) => sql).join(";")}; INSERT INTO summarizer_format VALUES (1); COMMIT`);
+  expect(await appended).toEqual({ length: 1, repeated: false });
+  await store.close();
 });
