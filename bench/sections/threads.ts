@@ -34,6 +34,19 @@ async function open(job: ThreadJob): Promise<ChildProcess> {
   return start(job);
 }
 
+/** Identical processes differ by 20 MB and more, so a file's figure is the median of three, each after the same turns. */
+async function memoryOf(job: ThreadJob, first: ChildProcess): Promise<number> {
+  const samples = [await ask(first, "memory")];
+  first.disconnect();
+  while (job.file && samples.length < 3) {
+    const worker = await start(job);
+    for (let round = 0; round < WARM_UP + ROUNDS; round++) await ask(worker, "turns");
+    samples.push(await ask(worker, "memory"));
+    worker.disconnect();
+  }
+  return median(samples);
+}
+
 export async function threads({ folder }: Bench): Promise<Figures> {
   const directory = mkdtempSync(join(tmpdir(), "summarizer-bench-"));
   process.on("exit", () => rmSync(directory, { recursive: true, force: true }));
@@ -51,15 +64,15 @@ export async function threads({ folder }: Bench): Promise<Figures> {
     const sides = await Promise.all(
       [SHORT, LONG].map(async (messages) => {
         const file = store === "on SQLite" ? join(directory, `${messages}-${recall}.db`) : undefined;
-        return { worker: await open({ folder, messages, end: LONG, recall, file }), times: [] as number[] };
+        const job = { folder, messages, end: LONG, recall, file };
+        return { job, worker: await open(job), times: [] as number[] };
       }),
     );
     for (let round = 0; round < WARM_UP + ROUNDS; round++) {
       for (const { worker, times } of round % 2 ? sides : sides.toReversed()) times.push(await ask(worker, "turns"));
     }
     const [short = 0, long = 0] = sides.map(({ times }) => median(times.slice(WARM_UP)));
-    const [small = 0, large = 0] = await Promise.all(sides.map(({ worker }) => ask(worker, "memory")));
-    for (const { worker } of sides) worker.disconnect();
+    const [small = 0, large = 0] = await Promise.all(sides.map(({ job, worker }) => memoryOf(job, worker)));
 
     const ratio = `${(long / short).toFixed(2)}×`;
     const memory = `${whole(small)} → ${whole(large)} MB`;
