@@ -1,3 +1,5 @@
+import type { Fields } from "../formats/fields.js";
+
 /**
  * The keys and values of messages in one flat list. Comparing messages with their snapshot is many times faster than
  * reading or hashing them again, and unlike object identity it sees a change made in place.
@@ -9,8 +11,6 @@ const LIST = Symbol();
 const END = Symbol();
 /** LangChain keeps a second copy of a message's fields under this key. */
 const COPY = "lc_kwargs";
-
-type Fields = Record<string, unknown>;
 
 /** Bytes are never read, so their length stands for them, and the snapshot does not keep them alive. */
 function leaf(value: unknown): unknown {

@@ -1,6 +1,6 @@
+import type { Fields } from "../formats/fields.js";
 import { Lru } from "../lru.js";
 
-type Fields = Record<string, unknown>;
 /** Gives `undefined` for bytes that are not a JSON object, or that need more care than `JSON.parse` takes. */
 type Parse = (before: string, bytes: Buffer, after: string) => Fields | undefined;
 

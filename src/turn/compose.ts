@@ -40,9 +40,9 @@ export async function compose(window: Window, system: Item[], turn: Turn): Promi
   const recalls = settings.recall === "auto" && covers > 0 && live !== undefined;
   const recalled = recalls ? await recall(window, live, turn) : [];
 
-  // Thinking stays only where all that precedes it is as it was when it was made. Passages change with each request,
-  // and once more when its tool loop starts.
-  const stale = window.squeezed ? conversation.length : Math.max(view.since, recalls ? live.position + 2 : 0);
+  // The window has already lost the thinking from before its view. Shortening unbinds the rest, and so do passages,
+  // which change with each request and once more when its tool loop starts.
+  const stale = window.squeezed ? conversation.length : recalls ? live.position + 2 : 0;
   const kept = settings.keepThinking ? window.items : dropBoundThinking(window.items, stale, counter);
   const items = kept.map((item) =>
     item === live && recalled.length > 0 ? addText(item, writePassages(recalled), "start", counter) : item,
