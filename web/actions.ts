@@ -95,8 +95,10 @@ async function run(start: Scene, path: string, body: object): Promise<void> {
 export async function replay(
   title: string,
   recording: Recording,
-  source?: Pick<Scene, "thread" | "encoding">,
+  source?: Pick<Scene, "thread" | "file">,
 ): Promise<void> {
+  // A budget that was too small for one conversation may do for this one.
+  refusal.value = undefined;
   const start: Scene = { kind: "replay", title, ...source, recording, lines: [], turns: [] };
   if (checkSettings()) await attempt(() => run(start, "page/replay", { recording }));
 }

@@ -2,6 +2,7 @@ import { computed, signal } from "@preact/signals";
 import type { Recording } from "../src/replay/replay.js";
 import { totalsOf } from "../src/replay/totals.js";
 import type { Line, PageEvent, PageSettings, PageThread, PageTurn } from "../src/server/page/protocol.js";
+import type { OpenedFile } from "./files/opened.js";
 
 /** The conversation on screen, and the turns that have been seen of it. */
 export interface Scene {
@@ -9,8 +10,8 @@ export interface Scene {
   title: string;
   /** The stored thread that a chat is, or that a replay was made from. */
   thread?: string | undefined;
-  /** The encoding of the file that a replay was made from, unless that is UTF-8. */
-  encoding?: string | undefined;
+  /** The file that a replay was made from. */
+  file?: OpenedFile | undefined;
   recording: Recording;
   lines: Line[];
   turns: PageTurn[];

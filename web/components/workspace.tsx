@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { replay, stop } from "../actions.js";
+import { FileNote } from "../files/dialog.js";
 import type { Scene } from "../scene.js";
 import { settings } from "../settings.js";
 import { number, texts } from "../texts/index.js";
@@ -26,18 +27,14 @@ function statusOf(scene: Scene): string {
 
 export function Workspace({ scene }: { scene: Scene }): VNode {
   const t = texts.value;
-  const { title, thread, encoding, recording, lines, turns, expected, activity } = scene;
+  const { title, thread, file, recording, lines, turns, expected, activity } = scene;
   return (
     <>
       <div class="row wrap">
         <div class="heading grow">
           <h1>{title}</h1>
           <small role="status">{statusOf(scene)}</small>
-          {encoding && (
-            <p>
-              <small>{t.readAs(encoding)}</small>
-            </p>
-          )}
+          {file && <FileNote file={file} />}
         </div>
         {activity && <progress aria-label={t[activity]} {...(expected && { max: expected, value: turns.length })} />}
         {thread && lines.length > 0 && <ThreadActions thread={thread} />}
@@ -45,7 +42,7 @@ export function Workspace({ scene }: { scene: Scene }): VNode {
           <button
             type="button"
             class={isStale(scene) && !activity ? "primary" : ""}
-            onClick={activity ? stop : () => replay(title, recording, { thread, encoding })}
+            onClick={activity ? stop : () => replay(title, recording, { thread, file })}
           >
             {activity ? t.stop : isStale(scene) ? t.replayAgain : t.replay}
           </button>

@@ -141,21 +141,6 @@ export const en = {
     facts_omitted: "Some quotes, rows or values did not fit",
   },
 
-  fileTitle: "This file needs your help",
-  fileRead: "Read again",
-  readAs: (encoding: string) => `Read as ${encoding}. If letters look wrong, save the file as UTF-8 and open it again.`,
-  fileOptions: {
-    roleColumn: "Role column",
-    textColumn: "Text column",
-    conversationColumn: "Conversation column",
-    delimiter: "Separator",
-    encoding: "Encoding",
-  },
-  whoIs: (name: string) => `Who is “${name}”?`,
-  justText: "Part of the message",
-  speakers: "Speakers, one NAME=user or NAME=assistant on each line",
-  pickConversation: "Conversation",
-
   access: "Access",
   key: "API key (optional)",
   keyHint: "It decides whose threads you see, and goes to the upstream. It is forgotten when the page reloads.",

@@ -142,21 +142,6 @@ export const es: typeof en = {
     facts_omitted: "Algunas citas, filas o datos no cabían",
   },
 
-  fileTitle: "Este archivo necesita tu ayuda",
-  fileRead: "Leer de nuevo",
-  readAs: (encoding) => `Leído como ${encoding}. Si ves letras raras, guarda el archivo como UTF-8 y ábrelo de nuevo.`,
-  fileOptions: {
-    roleColumn: "Columna del rol",
-    textColumn: "Columna del texto",
-    conversationColumn: "Columna de la conversación",
-    delimiter: "Separador",
-    encoding: "Codificación",
-  },
-  whoIs: (name) => `¿Quién es «${name}»?`,
-  justText: "Parte del mensaje",
-  speakers: "Interlocutores: un NOMBRE=user o NOMBRE=assistant por línea",
-  pickConversation: "Conversación",
-
   access: "Acceso",
   key: "Clave de API (opcional)",
   keyHint: "Decide de quién son los hilos que ves y se envía al proveedor. Se olvida al recargar la página.",

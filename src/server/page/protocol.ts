@@ -1,5 +1,4 @@
 // What the page and its routes say to each other. It holds only types, and is no public API.
-import type { Conversation, UnknownSpeaker } from "../../files/conversation.js";
 import type { Entry } from "../../messages/formats/format.js";
 import type { ReplayTurn, Summary } from "../../replay/replay.js";
 import type { Settings } from "../../state/settings.js";
@@ -57,18 +56,11 @@ export interface PageThread {
   stored?: Pick<Summary, "summary" | "facts" | "factsText"> & { summarizedMessages: number };
 }
 
-export interface PageFile {
-  conversations: Conversation[];
-  /** The encoding that it was read in, unless that is UTF-8. */
-  encoding?: string;
-}
-
 export interface PageFailure {
   message: string;
   code?: string;
-  /** The setting, or the option of the file reader, that is at fault. */
+  /** The setting that is at fault. */
   setting?: string;
-  speaker?: UnknownSpeaker;
 }
 
 /** Replays and chats answer with one of these on each line. */

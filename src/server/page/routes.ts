@@ -1,9 +1,7 @@
 import { type Context, Hono } from "hono";
 import { z } from "zod";
-import { SummarizerError } from "../../base/errors.js";
 import { DEFAULTS } from "../../defaults.js";
 import { storedSummary } from "../../engine/thread/stored-summary.js";
-import { readConversations } from "../../files/read-conversations.js";
 import { sportsShop } from "../../samples/index.js";
 import type { Settings } from "../../state/settings.js";
 import type { Env, Services } from "../common/services.js";
@@ -11,18 +9,14 @@ import { listCallersThreads, storedId } from "../common/thread-ids.js";
 import { check, parseJson, readBody } from "../http/body.js";
 import { Refusal } from "../http/refusal.js";
 import { readLines } from "./lines.js";
-import type { PageFile, PageInfo, PageSettings, PageThread, PageThreads } from "./protocol.js";
+import type { PageInfo, PageSettings, PageThread, PageThreads } from "./protocol.js";
+import { readFileRoutes } from "./read-file.js";
 import { replayRoutes } from "./replay.js";
 import { RUN, SETTINGS, summarizerFor } from "./settings.js";
-import { failureOf, streamRun } from "./stream.js";
+import { streamRun } from "./stream.js";
 
 const CHAT = RUN.extend({ thread: z.string(), text: z.string(), turn: z.int().min(1), from: z.int().min(0) });
 const THREADS = z.object({ prefix: z.string(), limit: z.coerce.number().int().min(1).max(10_000) });
-const FILE = z.partialRecord(
-  z.enum(["name", "encoding", "delimiter", "roleColumn", "textColumn", "conversationColumn"]),
-  z.string(),
-);
-const ROLES = z.record(z.string(), z.enum(["user", "assistant", "system", "tool", "text"]));
 
 /** The form starts on the summarizer that costs nothing. */
 function formOf(given: Omit<Settings, "model">): PageSettings {
@@ -55,21 +49,7 @@ export function pageRoutes(services: Services): Hono<Env> {
     context.json({ messages: sportsShop(context.req.query("language") === "es" ? "es" : "en") }),
   );
 
-  app.post("/file", async (context) => {
-    const { roles = "{}", ...rest } = context.req.query();
-    const fileOptions = { ...check(FILE, rest), roles: check(ROLES, parseJson(Buffer.from(roles))) };
-    try {
-      let encoding: string | undefined;
-      const onEncoding = (name: string): void => {
-        encoding = name;
-      };
-      const conversations = readConversations(await bodyOf(context), { ...fileOptions, onEncoding });
-      return context.json<object>({ conversations, encoding } satisfies PageFile);
-    } catch (error) {
-      if (!(error instanceof SummarizerError)) throw error;
-      return context.json({ error: failureOf(error) }, 400);
-    }
-  });
+  app.route("/", readFileRoutes(services));
 
   app.get("/threads", async (context) => {
     const { prefix, limit } = check(THREADS, context.req.query());

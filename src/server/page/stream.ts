@@ -2,7 +2,6 @@ import type { Context } from "hono";
 import { stream } from "hono/streaming";
 import { SummarizerError } from "../../base/errors.js";
 import type { SummarizerEvent } from "../../base/events.js";
-import { UnknownSpeakerError } from "../../files/conversation.js";
 import { refuseWhenBusy } from "../common/busy.js";
 import type { Env } from "../common/services.js";
 import { untilDisconnect } from "../http/disconnect.js";
@@ -20,8 +19,7 @@ export interface Run {
 export function failureOf(error: unknown): PageFailure {
   const { code, message } = toRefusal(error);
   const setting = error instanceof SummarizerError ? error.setting : undefined;
-  const speaker = error instanceof UnknownSpeakerError ? error.speaker : undefined;
-  return { code, message, setting, speaker };
+  return { code, message, setting };
 }
 
 /** Answers with a line of JSON for each event of the work, and a last one that says how it ended. */

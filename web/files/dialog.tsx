@@ -1,14 +1,16 @@
 import { signal } from "@preact/signals";
 import type { VNode } from "preact";
 import type { ReadOptions } from "../../src/files/conversation.js";
-import type { PageFailure, PageFile } from "../../src/server/page/protocol.js";
+import type { FileFailure, PageFile } from "../../src/server/page/file-protocol.js";
 import { replay } from "../actions.js";
 import { call, failureOf } from "../api.js";
+import { Dialog } from "../components/controls.js";
 import { notice } from "../scene.js";
 import { number, texts } from "../texts/index.js";
-import { Dialog } from "./controls.js";
+import type { OpenedFile } from "./opened.js";
+import { fileTexts } from "./texts.js";
 
-type Question = { file: File; options: ReadOptions } & ({ failure: PageFailure } | PageFile);
+type Question = { file: File; options: ReadOptions } & ({ failure: FileFailure } | PageFile);
 
 /** What must be settled before a file can be replayed. */
 const question = signal<Question>();
@@ -24,10 +26,11 @@ export async function openFile(file: File, options: ReadOptions = {}): Promise<v
   const query = new URLSearchParams({ ...options, name: file.name, roles: JSON.stringify(options.roles ?? {}) });
   try {
     const { conversations, encoding } = await call<PageFile>(`page/file?${query}`, file);
-    if (conversations[0] && conversations.length === 1) void replay(file.name, conversations[0], { encoding });
+    if (conversations[0] && conversations.length === 1)
+      void replay(file.name, conversations[0], { file: { encoding } });
     else question.value = { file, options, conversations, encoding };
   } catch (error) {
-    const failure = failureOf(error);
+    const failure: FileFailure = failureOf(error);
     if (failure.setting) question.value = { file, options, failure };
     else notice.value = failure.message;
   } finally {
@@ -41,6 +44,16 @@ export function pickFile(): void {
   input.click();
 }
 
+/** What a replay's heading says of its file. */
+export function FileNote({ file }: { file: OpenedFile }): VNode | null {
+  if (!file.encoding) return null;
+  return (
+    <p>
+      <small>{fileTexts.value.readAs(file.encoding)}</small>
+    </p>
+  );
+}
+
 export function FileDialog(): VNode | null {
   const asked = question.value;
   if (!asked) return null;
@@ -48,11 +61,11 @@ export function FileDialog(): VNode | null {
 }
 
 function Pick({ file, conversations, encoding }: Extract<Question, { conversations: unknown }>): VNode {
-  const t = texts.value;
+  const t = { ...texts.value, ...fileTexts.value };
   function run({ index }: Record<string, string>): void {
     const chosen = conversations[Number(index)];
     close();
-    if (chosen) void replay(`${file.name} · ${chosen.id ?? Number(index) + 1}`, chosen, { encoding });
+    if (chosen) void replay(`${file.name} · ${chosen.id ?? Number(index) + 1}`, chosen, { file: { encoding } });
   }
   return (
     <Dialog title={file.name} onClose={close} submit={{ label: t.replay, run }}>
@@ -71,7 +84,7 @@ function Pick({ file, conversations, encoding }: Extract<Question, { conversatio
 }
 
 function Settle({ file, options, failure }: Extract<Question, { failure: unknown }>): VNode {
-  const t = texts.value;
+  const t = { ...texts.value, ...fileTexts.value };
   const { speaker } = failure;
   const known = Object.entries(options.roles ?? {}).map((pair) => pair.join("="));
 
