@@ -1,8 +1,7 @@
-import { Lru } from "../base/lru.js";
 import type { Posting, Store, StoredMessage, StoredThread } from "../state/store.js";
-
-/** The characters of checkpoints to keep. One that is forgotten costs a summary, never a message. */
-const CHECKPOINT_CAPACITY = 32_000_000;
+import { MemoryChats } from "./memory-chats.js";
+import { MemoryCheckpoints } from "./memory-checkpoints.js";
+import { byCodePoint, nextMillisecond } from "./shared.js";
 
 interface Thread {
   header: StoredThread;
@@ -17,7 +16,8 @@ interface Thread {
 /** Keeps conversations in this process, until it ends. */
 export function memoryStore(): Store {
   const threads = new Map<string, Thread>();
-  const checkpoints = new Lru<{ json: string; updatedAt: number }>(CHECKPOINT_CAPACITY);
+  const checkpoints = new MemoryCheckpoints();
+  const chats = new MemoryChats();
 
   return {
     async load(id) {
@@ -95,28 +95,25 @@ export function memoryStore(): Store {
       return threads.delete(id);
     },
 
-    async findCheckpoints(keys) {
-      const found = new Map<string, string>();
-      for (const key of keys) {
-        const checkpoint = checkpoints.get(key);
-        if (checkpoint) found.set(key, checkpoint.json);
-      }
-      return found;
-    },
+    findCheckpoints: async (keys) => checkpoints.find(keys),
+    saveCheckpoint: async (key, json, owner) => checkpoints.save(key, json, owner),
+    deleteCheckpoints: async (keys) => checkpoints.delete(keys),
 
-    async saveCheckpoint(key, json) {
-      checkpoints.set(key, { json, updatedAt: Date.now() }, key.length + json.length);
+    async eraseScope(scope) {
+      const count = checkpoints.erase(scope);
+      await nextMillisecond();
+      return count;
     },
 
     async expire(before) {
-      const oldThreads = [...threads].filter(([, { header }]) => header.updatedAt < before);
-      const oldCheckpoints = [...checkpoints.entries()].filter(([, { updatedAt }]) => updatedAt < before);
-      for (const [id] of oldThreads) threads.delete(id);
-      for (const [key] of oldCheckpoints) checkpoints.delete(key);
-      return { threads: oldThreads.length, checkpoints: oldCheckpoints.length };
+      const old = [...threads].filter(([, { header }]) => header.updatedAt < before);
+      for (const [id] of old) threads.delete(id);
+      return { threads: old.length, checkpoints: checkpoints.expire(before) + chats.expire(before) };
     },
 
     async close() {},
+
+    chats,
   };
 }
 
@@ -134,11 +131,4 @@ function countWhile<Item>(items: Item[], passes: (item: Item) => boolean): numbe
     else high = middle;
   }
   return low;
-}
-
-/** The order of UTF-8 bytes, which the databases use. `<` differs: it puts emoji before U+E000 to U+FFFF. */
-export function byCodePoint(a: string, b: string): number {
-  let index = 0;
-  while (index < a.length && a[index] === b[index]) index++;
-  return (a.codePointAt(index) ?? -1) - (b.codePointAt(index) ?? -1);
 }

@@ -1,5 +1,5 @@
 import type { Posting, Store } from "../state/store.js";
-import { byCodePoint } from "./memory.js";
+import { byCodePoint } from "./shared.js";
 import { SqlDatabase } from "./sql-database.js";
 import type { Parameter, SqlDriver } from "./sql-driver.js";
 import { statements } from "./sql-statements.js";

@@ -1,0 +1,14 @@
+/** Of the chats that share a mark, the number that `find` gives. */
+export const CHATS_PER_MARK = 8;
+
+/** The order of UTF-8 bytes, which the databases use. `<` differs: it puts emoji before U+E000 to U+FFFF. */
+export function byCodePoint(a: string, b: string): number {
+  let index = 0;
+  while (index < a.length && a[index] === b[index]) index++;
+  return (a.codePointAt(index) ?? -1) - (b.codePointAt(index) ?? -1);
+}
+
+/** Work that began in the millisecond of an erasure is refused. After this wait, new work has a later time. */
+export function nextMillisecond(): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, 2));
+}
