@@ -42,6 +42,42 @@ function scripted(reply, { Mock = MockLanguageModelV3 as any, inputTokens = 10 }
 const small = (options = {}) =>
   createSummarizer({ model: () => "The customer awaits a parcel.", maxTokens: 400, maxSummaryTokens: 40, ...options });
 
+describe("a failed reply", () => {
+  it("is answered on a retry with the same key, and then given again with no call", async () => {
+    const replies = [() => call(1), () => Promise.reject(new Error("Down")), () => say("On Monday."), () => say("Bye")];
+    const { model, calls } = scripted((at) => replies[at]());
+    const agent = createAgent({ model, tools: { lookUp } });
+    await expect(agent.generate("When?", { key: "a" })).rejects.toThrow("Down");
+    expect(await agent.generate("When?", { key: "a" })).toMatchObject({ text: "On Monday.", finishReason: "stop" });
+    await agent.generate("Thanks", { key: "b" });
+    const { textStream, result } = agent.stream("When?", { key: "a" });
+    for await (const piece of textStream) expect(piece).toBe("On Monday.");
+    expect(await result).toMatchObject({ text: "On Monday.", finishReason: "repeated" });
+    expect(calls).toHaveLength(4);
+    expect(roles(await agent.thread().history())).toBe("user assistant tool assistant user assistant");
+  });
+
+  it.each([[[]], [say(" \n")], [[{ type: "reasoning", text: "Hmm" }]]])(
+    "is not stored if it is %j",
+    async (content) => {
+      const agent = createAgent({ model: scripted((at) => (at ? say("Hello") : content)).model });
+      expect((await agent.generate("Hi")).messages).toEqual([]);
+      expect((await agent.generate([])).text).toBe("Hello");
+    },
+  );
+
+  it.each([{ message: "Overloaded" }, { error: { message: "Overloaded" } }, { code: "Overloaded" }, "Overloaded"])(
+    "is an Error in words when the stream brings %j",
+    async (error) => {
+      const agent = createAgent({ model: scripted(() => [...say("It "), { type: "error", error }]).model });
+      const failure = await agent.stream("Hi").result.catch((thrown) => thrown);
+      expect(failure).toBeInstanceOf(Error);
+      expect(failure).toMatchObject({ message: expect.stringContaining("Overloaded"), cause: error });
+      expect(roles(await agent.thread().history())).toBe("user");
+    },
+  );
+});
+
 describe.each([
   ["generate", "v3", MockLanguageModelV3, tool],
   ["stream", "v3", MockLanguageModelV3, tool],

@@ -49,7 +49,12 @@ const RULES: Rules<keyof AgentOptions> = {
   summarizer: [(value) => typeof Object(value).thread === "function", "what createSummarizer returns"],
   maxSteps: isCount(1),
 };
-const RUN_RULES: Rules<keyof RunOptions> = { threadId: isText, signal: TURN_RULES.signal, onEvent: TURN_RULES.onEvent };
+const RUN_RULES: Rules<keyof RunOptions> = {
+  threadId: isText,
+  key: isText,
+  signal: TURN_RULES.signal,
+  onEvent: TURN_RULES.onEvent,
+};
 
 /** Agents that share a store take turns on its threads. */
 const runsByStore = new WeakMap<Store, Queues>();

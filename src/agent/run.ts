@@ -7,6 +7,7 @@ import type { Report } from "../state/report.js";
 import type { Store } from "../state/store.js";
 import type { Summarizer } from "../summarizer.js";
 import { closeWaitingCalls, joinUserTurns, toMessages } from "./messages.js";
+import { storedReply, toError, withoutEmptyReply } from "./reply.js";
 import type { StepHooks } from "./step-hooks.js";
 import { describeTools, withRecall } from "./tools.js";
 import type { AgentInput, AgentResult, RunOptions } from "./types.js";
@@ -51,16 +52,21 @@ export async function runAgent(input: AgentInput, run: Run): Promise<AgentResult
 
   /** Takes all that the loop has produced. A run that has ended stores nothing: the next may have begun. */
   function save(produced: ModelMessage[]): Promise<void> {
-    const fresh = produced.slice(added.length);
+    const fresh = withoutEmptyReply(produced).slice(added.length);
     if (signal.aborted || fresh.length === 0) return saving;
-    added = produced;
-    saving = saving.then(() => thread.append(...fresh));
+    added = [...added, ...fresh];
+    saving = saving.then(run.hooks.beforeSave).then(() => thread.append(...fresh));
     return saving;
   }
 
   const messages = await closeWaitingCalls(run.store, thread.id, toMessages(input));
   signal.throwIfAborted();
-  if (messages.length > 0) await thread.appendAll(messages);
+  const stored = messages.length > 0 ? await thread.appendAll(messages, { key: run.key }) : undefined;
+  const earlier = stored?.repeated ? await storedReply(run.store, thread.id, stored.length) : undefined;
+  if (earlier) {
+    if (earlier.text) onText?.(earlier.text);
+    return earlier;
+  }
   const first = await prepare();
   if (messages.length === 0 && (first.messages.at(-1)?.role ?? "assistant") === "assistant") {
     throw new SummarizerError("invalid_message", "The input is empty, and nothing in the thread awaits a reply.");
@@ -89,7 +95,7 @@ export async function runAgent(input: AgentInput, run: Run): Promise<AgentResult
   };
 
   async function stream(write: (text: string) => void): Promise<Ended> {
-    const result = streamText({ ...call, onError: ({ error }) => stop.abort(error) });
+    const result = streamText({ ...call, onError: ({ error }) => stop.abort(toError(error)) });
     for await (const text of result.textStream) write(text);
     return { text: await result.text, finishReason: await result.finishReason, totalUsage: await result.totalUsage };
   }

@@ -5,6 +5,8 @@ import type { Report } from "../state/report.js";
 export interface RunOptions {
   /** By default `"default"`. Give each conversation its own. */
   threadId?: string;
+  /** A retry with the same key stores its input once. If that has been answered, it gets the stored reply. */
+  key?: string;
   /** Stops the run, which rejects with the signal's reason. Finished steps stay stored. */
   signal?: AbortSignal;
   /** Hears the summarizer's events for this run. An error that it throws is ignored. */
@@ -14,7 +16,10 @@ export interface RunOptions {
 export interface AgentResult {
   /** The text of the last step. */
   text: string;
-  /** The model's, for the last step. `"tool-calls"` means that `maxSteps` was reached, or that a call awaits you. */
+  /**
+   * The model's, for the last step. `"tool-calls"` means that `maxSteps` was reached, or that a call awaits you.
+   * `"repeated"` means that this `key` had been answered, and no model was called.
+   */
   finishReason: string;
   /** What the run added to the thread after the input. */
   messages: ModelMessage[];

@@ -8,6 +8,7 @@ import { listCallersThreads } from "../common/thread-ids.js";
 import { Refusal } from "../http/refusal.js";
 import { type Endpoint, endpoint } from "./endpoint.js";
 import * as schemas from "./schemas.js";
+import { appendOrImport, timesOf } from "./thread-export.js";
 
 async function loadThread(store: Store, id: string): Promise<StoredThread> {
   const thread = await store.load(id);
@@ -73,9 +74,7 @@ export const ENDPOINTS: Record<string, Endpoint> = {
     headers: schemas.appendHeaders,
     result: schemas.appended,
     run: ({ body, headers, id, store, summarizers }) =>
-      summarizers.withoutModel
-        .thread<Fields>(id.stored, { store })
-        .appendAll(body.messages, { key: headers["idempotency-key"] }),
+      appendOrImport(summarizers.withoutModel, store, id.stored, { ...body, key: headers["idempotency-key"] }),
   }),
   readMessages: endpoint({
     method: "get",
@@ -134,7 +133,7 @@ export const ENDPOINTS: Record<string, Endpoint> = {
     async run({ id, store, summarizers }) {
       const thread = await loadThread(store, id.stored);
       const messages = await summarizers.withoutModel.thread<Fields>(id.stored, { store }).history();
-      return { ...describe(thread, id.own), messages };
+      return { ...describe(thread, id.own), messages, times: await timesOf(store, thread) };
     },
   }),
 };

@@ -41,7 +41,6 @@ export const turn = z.strictObject({
 export const list = turn.extend({ messages });
 export const prepared = z.object({ messages, system: z.string().optional(), report });
 
-export const append = z.strictObject({ messages: messages.min(1) });
 export const appendHeaders = z.object({
   "idempotency-key": z.string().min(1).max(256).optional().describe("A retry with the same key is stored once."),
 });
@@ -57,7 +56,10 @@ export const described = thread.extend({
   pins: z.array(z.string()),
   summarizedMessages: count,
 });
-export const exported = described.extend({ messages });
+const times = z.array(z.iso.datetime({ offset: true }).nullable()).describe("When each message was appended.");
+export const exported = described.extend({ messages, times: times.optional() });
+/** An export may be posted as it is. */
+export const append = z.strictObject({ ...exported.partial().shape, messages: messages.min(1) });
 
 const texts = z.array(z.string().min(1)).max(1000);
 export const correction = z

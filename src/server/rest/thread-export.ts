@@ -1,0 +1,51 @@
+import type { Fields } from "../../base/fields.js";
+import { storedSummary } from "../../engine/thread/stored-summary.js";
+import { addPins } from "../../facts/pins.js";
+import { decodeStored, encodeMessage } from "../../messages/formats/codec.js";
+import { checkShape, readEntry } from "../../messages/item.js";
+import type { Store, StoredThread } from "../../state/store.js";
+import type { Summarizer } from "../../summarizer.js";
+import { Refusal } from "../http/refusal.js";
+
+interface Posted {
+  messages: Fields[];
+  times?: (string | null)[] | undefined;
+  pins?: string[] | undefined;
+  key: string | undefined;
+}
+
+/** When each message was appended. A history that a summary has replaced has no such list. */
+export async function timesOf(store: Store, { id, length }: StoredThread): Promise<Posted["times"]> {
+  const rows = await store.read(id, [[0, length]]);
+  if (rows.length < length) return undefined;
+  return (await decodeStored(rows.map(({ json }) => json))).map(({ appendedAt }) => appendedAt ?? null);
+}
+
+/** Appends messages. Those of an export keep their times, beside them as before, and bring its pins. */
+export async function appendOrImport(
+  summarizer: Summarizer,
+  store: Store,
+  id: string,
+  { messages, times, pins = [], key }: Posted,
+): Promise<{ length: number; repeated: boolean }> {
+  const thread = summarizer.thread<Fields>(id, { store });
+  // Pins that would be refused are refused before anything is stored.
+  if (pins.length > 0) addPins(storedSummary(await store.load(id)).pins, pins, summarizer.settings);
+  const appended = times
+    ? await store.append(id, withTimes(messages, times), key)
+    : await thread.appendAll(messages, { key });
+  if (pins.length > 0) await thread.correct({ pin: pins });
+  return appended;
+}
+
+function withTimes(messages: Fields[], times: (string | null)[]): string[] {
+  if (times.length !== messages.length) {
+    const message = `There are ${messages.length} messages and ${times.length} times. Give one for each, or leave "times" out.`;
+    throw new Refusal(400, "invalid_input", message);
+  }
+  return messages.map((message, index) => {
+    checkShape(message, index);
+    readEntry(message, index);
+    return encodeMessage(message, times[index] ?? undefined);
+  });
+}
