@@ -2,27 +2,16 @@ import { type ErrorCode, SummarizerError } from "../base/errors.js";
 import type { Conversation } from "../files/conversation.js";
 import type { SummarizerOptions } from "../state/settings.js";
 import { createSummarizer, type Summarizer } from "../summarizer.js";
+import { billFor, type Prices, type ReplayBill } from "./bill.js";
+import { type Budget, figuresOf } from "./figures.js";
 import { type ReplayTurn, replay } from "./replay.js";
 import { type Totals, totalsOf } from "./totals.js";
-
-/** Totals as counts, which add up over conversations. */
-export interface Figures {
-  turns: number;
-  tokensWithout: number;
-  tokensWith: number;
-  /** The summary model's input and output. */
-  tokensSummarizing: number;
-  tokensSaved: number;
-  largestInput: number;
-  summaries: number;
-  valuesKept: number;
-  valuesLost: number;
-}
+import { type Verdict, verdictsOf } from "./verdict.js";
 
 /** One conversation under one budget. */
 export type Run = { maxTokens: number } & (
-  | { totals: Totals; turns: ReplayTurn[]; error?: undefined }
-  | { error: { code: ErrorCode; message: string }; totals?: undefined; turns?: undefined }
+  | { totals: Totals; cost: ReplayBill; turns: ReplayTurn[]; error?: undefined }
+  | { error: { code: ErrorCode; message: string }; totals?: undefined; cost?: undefined; turns?: undefined }
 );
 
 export interface Played {
@@ -32,14 +21,17 @@ export interface Played {
 }
 
 export interface Comparison {
-  /** Each budget over the conversations that could be played with it. */
-  budgets: ({ maxTokens: number; conversations: number } & Figures)[];
+  /** With these, costs are in US dollars. Without, they are in uncached input tokens of a typical model. */
+  prices?: Prices | undefined;
+  budgets: Budget[];
+  cheapest: Verdict[];
   conversations: Played[];
 }
 
 export interface CompareOptions {
   options: SummarizerOptions;
   budgets: number[];
+  prices?: Prices | undefined;
   /** Hears the place of the conversation in the list, and how many of its messages have been played. */
   onTurn?: (progress: { maxTokens: number; conversation: number; at: number }) => void;
 }
@@ -50,7 +42,7 @@ export interface CompareOptions {
  */
 export async function compare(
   given: Conversation[],
-  { options, budgets, onTurn }: CompareOptions,
+  { options, budgets, prices, onTurn }: CompareOptions,
 ): Promise<Comparison> {
   const conversations: Played[] = given.map(({ id, messages }) => ({ id, messages: messages.length, runs: [] }));
   const patterns = typeof options.facts === "object" ? options.facts.patterns : undefined;
@@ -67,7 +59,8 @@ export async function compare(
           onTurn?.({ maxTokens, conversation: at, at: turn.at });
         }
         if (turns.length === 0) throw new SummarizerError("invalid_input", NO_TURNS);
-        runs.push({ maxTokens, totals: totalsOf(conversation.messages, turns, patterns), turns });
+        const totals = totalsOf(conversation.messages, turns, patterns);
+        runs.push({ maxTokens, totals, cost: billFor(turns, prices), turns });
       } catch (error) {
         if (!(error instanceof SummarizerError) || error.code === "model_failed") throw error;
         failure = error;
@@ -76,28 +69,11 @@ export async function compare(
     }
   }
   if (failure && conversations.every(({ runs }) => runs.every(({ error }) => error))) throw failure;
-  return {
-    budgets: budgets.map((maxTokens, at) => {
-      const played = conversations.flatMap(({ runs }) => runs[at]?.totals ?? []);
-      return { maxTokens, conversations: played.length, ...figuresOf(played) };
-    }),
-    conversations,
-  };
+  const totals = budgets.map((maxTokens, at): Budget => {
+    const played = conversations.flatMap(({ runs: { [at]: run } }) => (run?.totals ? [run] : []));
+    return { maxTokens, conversations: played.length, ...figuresOf(played) };
+  });
+  return { prices, budgets: totals, cheapest: verdictsOf(totals), conversations };
 }
 
 const NO_TURNS = "The conversation has no message from a user, so there is no turn to play. Check its roles.";
-
-export function figuresOf(played: Totals[]): Figures {
-  const sum = (pick: (totals: Totals) => number): number => played.reduce((total, one) => total + pick(one), 0);
-  return {
-    turns: sum(({ turns }) => turns),
-    tokensWithout: sum(({ tokensWithout }) => tokensWithout),
-    tokensWith: sum(({ tokensWith }) => tokensWith),
-    tokensSummarizing: sum(({ usage }) => usage.inputTokens + usage.outputTokens),
-    tokensSaved: sum(({ tokensSaved }) => tokensSaved),
-    largestInput: played.reduce((most, { largestInput }) => Math.max(most, largestInput), 0),
-    summaries: sum(({ summaries }) => summaries.length),
-    valuesKept: sum(({ kept }) => kept.length),
-    valuesLost: sum(({ lost }) => lost.length),
-  };
-}

@@ -1,8 +1,21 @@
 import { chartSvg, type Series } from "./chart.js";
 import type { Comparison, Played, Run } from "./compare.js";
 import { escapeMarkup } from "./escape.js";
+import { lossLines, methodLines, verdictLines } from "./findings.js";
+import { times } from "./format.js";
 import { STYLE } from "./html-style.js";
-import { budgetTable, conversationTable, keptShare, nameOf, number, plural, savedShare, type Table } from "./tables.js";
+import {
+  budgetTable,
+  CACHES,
+  commonCaches,
+  conversationTable,
+  keptShare,
+  nameOf,
+  number,
+  plural,
+  savedShare,
+  type Table,
+} from "./tables.js";
 import type { SummaryStep } from "./totals.js";
 
 interface Heading {
@@ -31,9 +44,13 @@ export function htmlReport(comparison: Comparison, { name, model, notices }: Hea
   const several = conversations.length > 1;
   const messages = conversations.reduce((sum, played) => sum + played.messages, 0);
   const cards = budgets.map((figures) => {
+    const costs = commonCaches(comparison).map(
+      (cache) => html`<div><b>${times(figures.cost.ratio[cache] ?? 0)}</b><br><small>${CACHES[cache]}</small></div>`,
+    );
     const body =
       figures.conversations > 0
-        ? html`<b>${savedShare(figures)}</b> net tokens saved<p>${keptShare(figures)} exact values kept</p>`
+        ? html`<p>Cost against the whole history</p><div class="costs">${costs}</div>
+<p>${savedShare(figures)} of tokens saved, net</p><p>${keptShare(figures)} ids, dates and amounts in the last input</p>`
         : html`<b>Not played</b><p>The reason is below.</p>`;
     const played = several && ` · ${number(figures.conversations)} of ${number(conversations.length)} played`;
     return html`<div class="card"><p><small>Max Tokens ${number(figures.maxTokens)}${played}</small></p>${body}</div>`;
@@ -51,16 +68,18 @@ ${chart(played)}${played.runs.map((run) => html`<details><summary>${titleOf(run)
 <body><header><h1>Replay of ${name}</h1>
 <p>${several && `${plural(conversations.length, "conversation")} · `}${plural(messages, "message")} · Model: ${model}</p></header>
 <main><div class="cards">${cards}</div>
+${section("Does it pay?", paragraphs([...verdictLines(comparison), ...lossLines(comparison)]))}
 ${!several && section("Tokens per turn", conversations.map(chart))}
 ${section("Totals", [table(budgetTable(comparison), "figures"), notices.map((text) => html`<p class="notice">${text}</p>`)])}
 ${several ? [section("By conversation", table(conversationTable(comparison), "figures")), section("Details", each)] : each}
-</main><footer><p>A turn is one call to the agent's model. The net saving takes off the summary model's input and output.
-It counts tokens, not prices. A value is kept when it stands, character for character, in the last turn's input.</p>
+</main><footer><p>A turn is one call to the agent's model. The tokens saved are net of the summary model's input and output.</p>
+${paragraphs(methodLines(comparison))}
 <p>Made by summarizer-node. This file quotes the conversation.</p></footer></body></html>
 `.markup;
 }
 
 const titleOf = ({ maxTokens }: Run): string => `Max Tokens ${number(maxTokens)}`;
+const paragraphs = (lines: string[]): Content => lines.map((line) => html`<p>${line}</p>`);
 const section = (title: string, body: Content): Markup => html`<section><h2>${title}</h2>${body}</section>`;
 
 function table([header = [], ...rows]: Table, kind = "words"): Markup {
@@ -100,7 +119,7 @@ function describe({ totals, error }: Run): Markup {
   if (!totals) return html`<p class="notice">${error.message}</p>`;
   const { kept, lost, summaries } = totals;
   const losses = lost.map(({ value, lostAt = 0, role, context }) => [value, number(lostAt), `${role}: ${context}`]);
-  return html`<h3>${plural(kept.length, "exact value")} kept</h3>
+  return html`<h3>${plural(kept.length, "value")} in the last input</h3>
 <div class="scroll">${kept.map(({ value, context }) => html`<code title="${context}">${value}</code> `)}</div>
 <h3>${number(lost.length)} lost</h3>${lost.length > 0 && table([["Value", "Lost at turn", "First mention"], ...losses])}
 <h3>${plural(summaries.length, "summary", "summaries")}</h3>

@@ -7,6 +7,7 @@ import { findRecord } from "../state/record.js";
 import type { Report } from "../state/report.js";
 import type { State } from "../state/stored.js";
 import type { Summarizer } from "../summarizer.js";
+import { type Sized, tokensNotRepeated } from "./prefix.js";
 
 export interface Recording {
   messages: readonly object[];
@@ -34,6 +35,10 @@ export interface ReplayTurn extends Pick<Report, Reported | "usage" | "warnings"
   turn: number;
   /** How many messages the conversation had by then. */
   at: number;
+  /** The tokens of its leading messages that the turn before also had, which a cache can serve. Only a replay gives it. */
+  repeated?: number;
+  /** The time of the last of its messages, or else of the reply. */
+  time?: string | undefined;
   /** What the model received, in order. `inputAt` writes it out. */
   input: Piece[];
   /** The messages that were first shortened, joined or written for this turn. */
@@ -80,7 +85,18 @@ export async function* replay(
 ): AsyncGenerator<ReplayTurn> {
   // The whole history is counted here, since a replaced one has lost its old thinking before `prepare` sees it.
   const counter = createCounter(summarizer.settings.countTokens, summarizer.settings.mediaTokens);
-  let tokensBefore = system === undefined ? 0 : counter.entry(entryOf({ role: "system", content: system }, 0));
+  const sizes = new WeakMap<object, Sized>();
+  function sized(message: object, index: number): Sized {
+    const known = sizes.get(message);
+    if (known) return known;
+    const entry = entryOf(message, index);
+    const read = { entry, tokens: counter.entry(entry) };
+    sizes.set(message, read);
+    return read;
+  }
+  const beside = (content?: string): Sized[] => (content === undefined ? [] : [sized({ role: "system", content }, 0)]);
+  let tokensBefore = beside(system)[0]?.tokens ?? 0;
+  let previous = { input: [] as Sized[], tokens: 0 };
   const places = new Map<object, number>();
   let known = new Map<string, Piece>();
   let history: object[] = [];
@@ -92,7 +108,7 @@ export async function* replay(
     const fresh = messages.slice(last.at, at);
     for (const [step, message] of fresh.entries()) {
       places.set(message, last.at + step);
-      tokensBefore += counter.entry(entryOf(message, last.at + step));
+      tokensBefore += sized(message, last.at + step).tokens;
     }
     const prepared = await summarizer.prepare(history.concat(fresh), { state, system, tools, signal, onEvent });
     ({ history, state } = prepared);
@@ -116,12 +132,19 @@ export async function* replay(
     known = sent;
 
     const { record, report } = splitReport(prepared.report, summarizer.settings.finalPrompt);
+    const received = [...beside(prepared.system), ...prepared.messages.map(sized)];
+    const repeated = Math.max(0, previous.tokens - tokensNotRepeated(previous.input, received));
+    previous = { input: received, tokens: report.tokensAfter };
+    const [asked, replied] = messages.slice(at - 1, at + 1).map((message, step) => sized(message, at - 1 + step));
+    const time = asked?.entry.time ?? replied?.entry.time;
     const now = { at, record: JSON.stringify(record), system: prepared.system };
     yield {
       turn,
       at,
       ...report,
       tokensBefore,
+      repeated,
+      ...(time && { time }),
       input,
       made,
       ...(record && now.record !== last.record && { record }),

@@ -1,4 +1,7 @@
-import { type Comparison, type Figures, figuresOf, type Played } from "./compare.js";
+import type { Comparison, Played } from "./compare.js";
+import { type Cache, cachesOf } from "./cost.js";
+import { type Figures, figuresOf } from "./figures.js";
+import { dollars, percent, times } from "./format.js";
 
 /** Rows of cells, the header first. The terminal and the HTML report show the same ones. */
 export type Table = string[][];
@@ -11,46 +14,87 @@ export function nameOf({ id }: Played, at: number): string {
   return id === undefined ? `#${at + 1}` : id.replace(/\s+/g, " ");
 }
 
-/** Rounded toward zero, so that it never claims more than there is. */
 export function savedShare({ tokensSaved, tokensWithout }: Figures): string {
-  return `${Math.trunc((100 * tokensSaved) / Math.max(1, tokensWithout))}%`;
+  return percent(tokensSaved, tokensWithout);
 }
 
 export function keptShare({ valuesKept, valuesLost }: Figures): string {
   return `${number(valuesKept)} of ${number(valuesKept + valuesLost)}`;
 }
 
-const ROWS: [string, (figures: Figures) => string][] = [
+export const CACHES: Record<Cache, string> = { warm: "warm cache", cold: "no cache", timed: "by its times" };
+
+/** Spaces that neither the terminal's table nor HTML collapses. */
+const INDENT = "\u00a0\u00a0";
+
+type Row = [label: string, cell: (figures: Figures) => string];
+
+const ROWS: Row[] = [
   ["Turns", ({ turns }) => number(turns)],
   ["Tokens sent without summarizing", ({ tokensWithout }) => number(tokensWithout)],
   ["Tokens sent with summarizing", ({ tokensWith }) => number(tokensWith)],
   ["Summary calls, in and out", ({ tokensSummarizing }) => number(tokensSummarizing)],
-  ["Net saving", (figures) => `${number(figures.tokensSaved)} (${savedShare(figures)})`],
+  ["Tokens saved, net", (figures) => `${number(figures.tokensSaved)} (${savedShare(figures)})`],
   ["Largest input", ({ largestInput }) => number(largestInput)],
   ["Summaries", ({ summaries }) => number(summaries)],
-  ["Exact values kept", keptShare],
+  ["Messages summarized", ({ messagesSummarized }) => number(messagesSummarized)],
+  ["Ids, dates, amounts in last input", keptShare],
 ];
 
+/** The ways of caching for which every budget that was played has a figure. */
+export function commonCaches({ budgets }: Comparison): Cache[] {
+  const untimed = budgets.find(({ conversations, cost }) => conversations > 0 && cost.ratio.timed === undefined);
+  return untimed ? cachesOf(untimed.cost.ratio) : ["warm", "cold", "timed"];
+}
+
+function costRows(comparison: Comparison): Row[] {
+  return commonCaches(comparison).flatMap((cache): Row[] => {
+    const ratio: Row = [`Cost, ${CACHES[cache]}`, ({ cost }) => times(cost.ratio[cache] ?? 0)];
+    const money =
+      (side: "whole" | "summarized"): Row[1] =>
+      ({ cost }) =>
+        dollars(cost[side][cache] ?? 0);
+    if (!comparison.prices) return [ratio];
+    return [ratio, [`${INDENT}with summarizing`, money("summarized")], [`${INDENT}whole history`, money("whole")]];
+  });
+}
+
 /** A column for each budget. */
-export function budgetTable({ budgets, conversations: { length } }: Comparison): Table {
+export function budgetTable(comparison: Comparison): Table {
+  const {
+    budgets,
+    conversations: { length },
+  } = comparison;
   const played = budgets.map(({ conversations }) => `${number(conversations)} of ${number(length)}`);
   return [
     ["Max Tokens", ...budgets.map(({ maxTokens }) => number(maxTokens))],
     ...(length > 1 ? [["Conversations played", ...played]] : []),
-    ...ROWS.map(([label, cell]) => [label, ...budgets.map((one) => (one.conversations > 0 ? cell(one) : "-"))]),
+    ...[...ROWS, ...costRows(comparison)].map(([label, cell]) => [
+      label,
+      ...budgets.map((one) => (one.conversations > 0 ? cell(one) : "-")),
+    ]),
   ];
 }
 
 /** A row for each conversation under each budget. */
-export function conversationTable({ conversations }: Comparison): Table {
-  const header = ["Conversation", "Max Tokens", "Turns", "Without", "With", "Net saving", "Summaries", "Values kept"];
-  const rows = conversations.flatMap((played, at) =>
-    played.runs.map(({ maxTokens, totals }, index) => {
-      const start = [index === 0 ? nameOf(played, at) : "", number(maxTokens)];
-      if (!totals) return [...start, ...header.slice(2).map(() => "-")];
-      const figures = figuresOf([totals]);
-      const counts = [figures.turns, figures.tokensWithout, figures.tokensWith].map(number);
-      return [...start, ...counts, savedShare(figures), number(figures.summaries), keptShare(figures)];
+export function conversationTable(comparison: Comparison): Table {
+  const caches = commonCaches(comparison);
+  const costs = caches.map((cache) => `Cost, ${cache}`);
+  const header = ["Conversation", "Max Tokens", "Turns", "Tokens saved", ...costs, "Summaries", "Values there"];
+  const rows = comparison.conversations.flatMap((played, at) =>
+    played.runs.map((run, index) => {
+      const start = [index === 0 ? nameOf(played, at) : "", number(run.maxTokens)];
+      if (run.error) return [...start, ...header.slice(2).map(() => "-")];
+      const figures = figuresOf([run]);
+      const ratios = caches.map((cache) => times(run.cost.ratio[cache] ?? 0));
+      return [
+        ...start,
+        number(figures.turns),
+        savedShare(figures),
+        ...ratios,
+        number(figures.summaries),
+        keptShare(figures),
+      ];
     }),
   );
   return [header, ...rows];

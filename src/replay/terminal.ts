@@ -1,5 +1,6 @@
 import { sliceWhole } from "../messages/clip.js";
 import type { Comparison, Run } from "./compare.js";
+import { lossLines, methodLines, verdictLines } from "./findings.js";
 import { budgetTable, conversationTable, number, plural, type Table } from "./tables.js";
 
 const MOST_SUMMARIES = 12;
@@ -9,7 +10,8 @@ const MOST_VALUES = 20;
 export function terminalReport(comparison: Comparison): string {
   const [only, second] = comparison.conversations;
   const details = second ? [align(conversationTable(comparison))] : (only?.runs ?? []).flatMap(describeRun);
-  return [align(budgetTable(comparison)), ...details].join("\n\n");
+  const findings = [verdictLines, lossLines, methodLines].map((lines) => lines(comparison).join("\n"));
+  return [align(budgetTable(comparison)), ...findings.filter(Boolean), ...details].join("\n\n");
 }
 
 function describeRun({ maxTokens, totals }: Run): string[] {
@@ -36,13 +38,14 @@ function describeRun({ maxTokens, totals }: Run): string[] {
     `${heading}: ${plural(summaries.length, "summary", "summaries")}${more(summaries.length, MOST_SUMMARIES, "last")}`,
     steps.length > 0 && indent(align([["Written at", "Messages covered", "Sentences", "Fact lines"], ...steps])),
     last !== undefined && indent(`Last summary:\n${indent(`${last.summary}\n\n${last.factsText}`.trim())}`),
-    kept.length > 0 && indent(`Kept${more(kept.length, MOST_VALUES, "first")}:\n${indent(values.join(" · "))}`),
+    kept.length > 0 &&
+      indent(`In the last input${more(kept.length, MOST_VALUES, "first")}:\n${indent(values.join(" · "))}`),
     lost.length > 0 && indent(`Lost${more(lost.length, MOST_VALUES, "first")}:\n${indent(align(losses, false))}`),
   ].filter((block) => block !== false);
 }
 
 function align(table: Table, numeric = true): string {
-  const rows = table.map((row) => row.map((cell, at) => cut(cell.replace(/\s+/g, " "), at === 0 ? 36 : 60)));
+  const rows = table.map((row) => row.map((cell, at) => cut(cell.replace(/[^\S\u00a0]+/g, " "), at === 0 ? 36 : 60)));
   const widths = (rows[0] ?? []).map((_, at) => rows.reduce((most, row) => Math.max(most, row[at]?.length ?? 0), 0));
   const pad = (cell: string, at: number): string => cell[numeric && at > 0 ? "padStart" : "padEnd"](widths[at] ?? 0);
   return rows.map((row) => row.map(pad).join("   ").trimEnd()).join("\n");

@@ -1,7 +1,9 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { chartSvg } from "../../src/replay/chart.js";
-import { chooseTurn, type Scene, totals, turn } from "../scene.js";
+import { Cost } from "../replay/cost.js";
+import { Figures } from "../replay/figures.js";
+import { chooseTurn, type Scene, turn } from "../scene.js";
 import { language, number, texts } from "../texts/index.js";
 
 export function Timeline({ scene }: { scene: Scene }): VNode {
@@ -35,6 +37,7 @@ export function Timeline({ scene }: { scene: Scene }): VNode {
           {step(t.next, 1, "→")}
         </div>
       </div>
+      <Cost scene={scene} />
     </section>
   );
 }
@@ -75,31 +78,5 @@ function Chart({ scene: { turns } }: { scene: Scene }): VNode {
       {/* It holds only numbers and the page's own labels. */}
       <div dangerouslySetInnerHTML={{ __html: svg }} />
     </div>
-  );
-}
-
-function Figures(): VNode {
-  const [t, all] = [texts.value, totals.value];
-  const percent = new Intl.NumberFormat(language.value, { style: "percent" });
-  const spent = all ? all.usage.inputTokens + all.usage.outputTokens : 0;
-  const values = all ? all.kept.length + all.lost.length : 0;
-  const figures = [
-    [t.saved, all && percent.format(all.tokensSaved / all.tokensWithout)],
-    [t.largest, all && number(all.largestInput)],
-    [t.views.summaries, all && number(all.summaries.length)],
-    [t.valuesKept, all && `${number(all.kept.length)}/${number(values)}`],
-  ];
-  return (
-    <>
-      <dl>
-        {figures.map(([label, value]) => (
-          <div key={label}>
-            <dt>{label}</dt>
-            <dd>{value ?? "–"}</dd>
-          </div>
-        ))}
-      </dl>
-      <small>{all && t.savedHint(number(all.tokensWith), number(all.tokensWithout), number(spent))}</small>
-    </>
   );
 }

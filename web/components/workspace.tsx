@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { replay, stop } from "../actions.js";
 import { FileNote } from "../files/dialog.js";
+import { authorLine } from "../replay/author.js";
 import type { Scene } from "../scene.js";
 import { settings } from "../settings.js";
 import { number, texts } from "../texts/index.js";
@@ -15,11 +16,11 @@ function isStale({ kind, settings: used }: Scene): boolean {
 
 function statusOf(scene: Scene): string {
   const t = texts.value;
-  const { activity, turns, expected, author } = scene;
+  const { activity, turns, expected } = scene;
   if (activity) return t[activity];
   if (expected === 0) return t.noTurns;
   if (isStale(scene)) return t.changed;
-  const written = turns.length > 0 ? t.writtenBy(author ?? t.extractive) : "";
+  const written = authorLine(scene);
   return expected && turns.length < expected
     ? `${t.stopped(number(turns.length), number(expected))} ${written}`
     : written;

@@ -73,12 +73,6 @@ export const en = {
   replaying: "Replaying…",
   replying: "Replying…",
   noTurns: "This conversation has no user message, so there is no turn to replay.",
-  writtenBy: (model: string) => `Summaries: ${model}`,
-  largest: "Largest input",
-  saved: "Tokens saved, net",
-  savedHint: (sent: string, whole: string, calls: string) =>
-    `${sent} sent instead of ${whole}, and ${calls} spent on summaries`,
-  valuesKept: "Exact values kept",
   chart: "Tokens per turn",
   chartHint: "What the model received at each turn, against the whole history and the budget.",
   whole: "Whole history",

@@ -2,8 +2,11 @@ import { access, constants, stat, writeFile } from "node:fs/promises";
 import { basename, dirname } from "node:path";
 import { messageOf, SummarizerError } from "../../base/errors.js";
 import { DEFAULTS } from "../../defaults.js";
+import { pairPrices } from "../../replay/bill.js";
 import { type CompareOptions, compare } from "../../replay/compare.js";
+import { modelLine } from "../../replay/findings.js";
 import { htmlReport } from "../../replay/html.js";
+import { findPrice, requirePrice } from "../../replay/prices.js";
 import { noticesOf } from "../../replay/tables.js";
 import { terminalReport } from "../../replay/terminal.js";
 import { type FileFlags, type JsonFlags, nameFlags, type SettingFlags } from "../common/flags.js";
@@ -13,34 +16,43 @@ import { failOnStandIn } from "../common/status.js";
 import { summarizerOptions } from "../common/summarizer.js";
 import { log, print, printJson } from "../common/terminal.js";
 
-type Flags = Omit<SettingFlags, "maxTokens"> & FileFlags & JsonFlags & { maxTokens?: number[]; html?: string };
+type OwnFlags = { maxTokens?: number[]; html?: string; price?: string; summaryPrice?: string };
+type Flags = Omit<SettingFlags, "maxTokens"> & FileFlags & JsonFlags & OwnFlags;
 
 export async function replay(file: string | undefined, flags: Flags): Promise<void> {
   const { maxTokens: budgets = [DEFAULTS.maxTokens], html } = flags;
   if (html !== undefined) await checkWritable(html, file);
+  const [agent, summary] = await Promise.all(
+    [flags.price, flags.summaryPrice].map((name) => (name === undefined ? undefined : requirePrice(name))),
+  );
   const conversations = await readInputConversations(file, flags);
   const { options, label } = await summarizerOptions({ ...flags, maxTokens: Math.max(...budgets) });
+  const prices = pairPrices(agent, summary ?? (isHosted(label) ? await findPrice(label) : undefined));
 
   const progress = progressLine();
   const onTurn: CompareOptions["onTurn"] = ({ maxTokens, conversation, at }) => {
     const which = conversations.length > 1 ? `conversation ${conversation + 1} of ${conversations.length}, ` : "";
     progress.show(`At ${maxTokens} tokens: ${which}message ${at} of ${conversations[conversation]?.messages.length}`);
   };
-  const comparison = await compare(conversations, { options, budgets, onTurn }).finally(progress.clear);
+  const comparison = await compare(conversations, { options, budgets, prices, onTurn }).finally(progress.clear);
 
   const notices = noticesOf(comparison).map(nameFlags);
+  const model = modelLine(label, comparison);
   if (flags.json) printJson({ model: label, ...comparison });
-  else print(`Model: ${label}\n\n${terminalReport(comparison)}`);
+  else print(`Model: ${model}\n\n${terminalReport(comparison)}`);
   for (const notice of notices) log(`warning: ${notice}`);
   const warnings = comparison.conversations.flatMap(({ runs }) => runs.flatMap(({ totals }) => totals?.warnings ?? []));
   if (warnings.some(({ code }) => code === "stand_in")) failOnStandIn({ summarySource: "stand-in" });
   if (html === undefined) return;
   const name = file && file !== "-" ? basename(file) : "standard input";
-  await writeFile(html, htmlReport(comparison, { name, model: label, notices })).catch((cause) => {
+  await writeFile(html, htmlReport(comparison, { name, model, notices })).catch((cause) => {
     throw cannotWrite(html, messageOf(cause));
   });
   log(`Wrote ${html}`);
 }
+
+/** A model of your own server may share its name with a hosted one, and not its price. */
+const isHosted = (label: string): boolean => /^(openai|anthropic|google):/.test(label);
 
 /** Call it before the model, so that a wrong path wastes no paid calls. */
 async function checkWritable(path: string, input: string | undefined): Promise<void> {

@@ -1,9 +1,11 @@
 import { Hono } from "hono";
 import { z } from "zod";
+import { findPrice } from "../../replay/prices.js";
 import { replay, turnPoints } from "../../replay/replay.js";
 import type { Env, Services } from "../common/services.js";
 import { check, parseJson, readBody } from "../http/body.js";
 import { linesOf, showTurn } from "./lines.js";
+import type { PagePrice } from "./replay-protocol.js";
 import { RUN, summarizerFor } from "./settings.js";
 import { streamRun } from "./stream.js";
 
@@ -11,9 +13,15 @@ const messages = z.array(z.record(z.string(), z.unknown()));
 const REPLAY = RUN.extend({
   recording: z.object({ messages, system: z.string().optional(), tools: z.unknown().optional() }),
 });
+const PRICE = z.object({ model: z.string().max(256) });
 
 export function replayRoutes(services: Services): Hono<Env> {
-  return new Hono<Env>().post("/replay", async (context) => {
+  const app = new Hono<Env>();
+  app.get("/price", async (context) => {
+    const { model } = check(PRICE, context.req.query());
+    return context.json<PagePrice>({ found: await findPrice(model) });
+  });
+  return app.post("/replay", async (context) => {
     const body = await readBody(context.env.incoming, services.options.maxBodyBytes);
     const { recording, ...run } = check(REPLAY, parseJson(body));
     const summarizer = summarizerFor(services, context.get("caller"), run, { background: false });

@@ -1,0 +1,127 @@
+// The measure of cost, for `replay`, the page and the benchmark. It imports nothing, so a browser can load it.
+
+/** One call to the agent's model. */
+export interface Call {
+  tokens: number;
+  /** The tokens of its leading messages that equal those of the call before. */
+  repeated: number;
+  /** When it was made, in milliseconds, if that is known. */
+  time?: number | undefined;
+}
+
+/** The price of one token, in a request of more than `above` input tokens. */
+export interface Rates {
+  above: number;
+  input: number;
+  cacheRead: number;
+  cacheWrite: number;
+  output: number;
+}
+
+/** What a model charges, from small requests to large ones. */
+export type Tariff = readonly [Rates, ...Rates[]];
+
+/** The tokens of one request, by how they are charged. `read` and `written` are parts of `input`. */
+export interface Charge {
+  input: number;
+  read?: number;
+  written?: number;
+  output?: number;
+}
+
+export interface Cost {
+  /** Each call finds the one before in the cache. */
+  warm: number;
+  /** No cache is used. */
+  cold: number;
+  /** As `warm`, but the cache expires between calls that are far apart. Absent when the calls have no times. */
+  timed?: number | undefined;
+}
+
+export type Cache = keyof Cost;
+
+/** A typical model, in units of one uncached input token. */
+export const TYPICAL: Tariff = [{ above: 0, input: 1, cacheRead: 0.1, cacheWrite: 1.25, output: 5 }];
+
+/** A prefix of fewer tokens is neither written to the cache nor read from it. */
+export const LEAST_CACHED = 1024;
+/** How long a prefix stays in the cache after its last use. */
+export const CACHE_MINUTES = 5;
+
+export function priceOf({ input, read = 0, written = 0, output = 0 }: Charge, tariff: Tariff): number {
+  const rates = tariff.findLast(({ above }) => input > above) ?? tariff[0];
+  const uncached = input - read - written;
+  return uncached * rates.input + read * rates.cacheRead + written * rates.cacheWrite + output * rates.output;
+}
+
+/** What the agent's calls in one conversation cost. */
+export function costOf(calls: readonly Call[], tariff: Tariff): Cost {
+  const cost = { warm: 0, cold: 0, timed: 0 };
+  let before: number | undefined;
+  for (const { tokens, repeated, time } of calls) {
+    const expired = time !== undefined && before !== undefined && time - before > CACHE_MINUTES * 60_000;
+    cost.warm += priceWithCache(tokens, repeated, tariff);
+    cost.cold += priceOf({ input: tokens }, tariff);
+    cost.timed += priceWithCache(tokens, expired ? 0 : repeated, tariff);
+    before = time ?? before;
+  }
+  // A call with no time counts as prompt, so a few times among many calls would only restate `warm`.
+  const known = calls.filter(({ time }) => time !== undefined).length;
+  return known > calls.length / 2 ? cost : { warm: cost.warm, cold: cost.cold };
+}
+
+function priceWithCache(tokens: number, repeated: number, tariff: Tariff): number {
+  if (tokens < LEAST_CACHED) return priceOf({ input: tokens }, tariff);
+  const read = repeated < LEAST_CACHED ? 0 : repeated;
+  return priceOf({ input: tokens, read, written: tokens - read }, tariff);
+}
+
+/** The same calls, had each been sent the whole history, which repeats all of the one before. */
+export function wholeHistory(calls: readonly Omit<Call, "repeated">[]): Call[] {
+  return calls.map((call, at) => ({ ...call, repeated: calls[at - 1]?.tokens ?? 0 }));
+}
+
+/** The ways of caching that a cost has a figure for. */
+export function cachesOf({ timed }: Cost): Cache[] {
+  return timed === undefined ? ["warm", "cold"] : ["warm", "cold", "timed"];
+}
+
+function mapCost(like: Cost, figure: (cache: Cache) => number): Cost {
+  return { warm: figure("warm"), cold: figure("cold"), ...(like.timed !== undefined && { timed: figure("timed") }) };
+}
+
+/** What summarizing cost, beside what sending the whole history would have. */
+export interface Bill {
+  whole: Cost;
+  /** The agent's input, and the summary calls. */
+  summarized: Cost;
+  /** The summary calls alone. */
+  summaryCalls: number;
+  /** `summarized` as a multiple of `whole`: under 1 is a saving. */
+  ratio: Cost;
+}
+
+export function billOf(whole: Cost, sent: Cost, summaryCalls: number): Bill {
+  return withRatio(
+    whole,
+    mapCost(sent, (cache) => (sent[cache] ?? 0) + summaryCalls),
+    summaryCalls,
+  );
+}
+
+/** The sum has a `timed` only if every part has one. */
+export function addBills(bills: readonly Bill[]): Bill {
+  const like = bills.find(({ whole }) => whole.timed === undefined)?.whole ?? bills[0]?.whole ?? { warm: 0, cold: 0 };
+  const sum = (pick: (bill: Bill) => number | undefined): number =>
+    bills.reduce((all, one) => all + (pick(one) ?? 0), 0);
+  return withRatio(
+    mapCost(like, (cache) => sum(({ whole }) => whole[cache])),
+    mapCost(like, (cache) => sum(({ summarized }) => summarized[cache])),
+    sum(({ summaryCalls }) => summaryCalls),
+  );
+}
+
+function withRatio(whole: Cost, summarized: Cost, summaryCalls: number): Bill {
+  const ratio = mapCost(whole, (cache) => (summarized[cache] ?? 0) / (whole[cache] || 1));
+  return { whole, summarized, summaryCalls, ratio };
+}

@@ -1,0 +1,68 @@
+// What the figures mean, in words. The terminal and the HTML report show the same ones.
+import type { PricedModel } from "./bill.js";
+import type { Comparison } from "./compare.js";
+import { CACHE_MINUTES, type Cache, LEAST_CACHED } from "./cost.js";
+import type { Budget } from "./figures.js";
+import { perMillion, times } from "./format.js";
+import { commonCaches, number, plural } from "./tables.js";
+
+const WHEN: Record<Cache, string> = {
+  warm: "With a warm cache",
+  cold: "With no cache",
+  timed: "By the messages' own times",
+};
+
+/** Names the summary model, and says so if it did not write the summaries. */
+export function modelLine(label: string, { budgets }: Comparison): string {
+  const sum = (key: "summaries" | "standIns"): number => budgets.reduce((all, one) => all + one[key], 0);
+  if (sum("standIns") === 0) return label;
+  return `${label}, which failed: picked sentences stood in for ${number(sum("standIns"))} of ${plural(sum("summaries"), "summary", "summaries")}`;
+}
+
+/** Whether summarizing pays, and which budget is cheapest. */
+export function verdictLines({ budgets, cheapest }: Comparison): string[] {
+  if (cheapest.length === 0) return ["Nothing was summarized, so it costs the same as sending the whole history."];
+  const several = budgets.filter(({ conversations }) => conversations > 0).length > 1;
+  return cheapest.map(({ cache, maxTokens, ratio, pays }) => {
+    const cost = `${times(ratio)} the whole history`;
+    const budget = number(maxTokens);
+    if (pays) return `${WHEN[cache]}, ${several ? `${budget} is cheapest` : "summarizing pays"}: it costs ${cost}.`;
+    return `${WHEN[cache]}, summarizing does not pay: ${several ? `at best, at ${budget}, ` : ""}it costs ${cost}.`;
+  });
+}
+
+/** What each budget loses. */
+export function lossLines({ budgets }: Comparison): string[] {
+  return budgets.filter(({ summaries, valuesLost }) => summaries + valuesLost > 0).map(lossLine);
+}
+
+function lossLine({ maxTokens, messagesSummarized, valuesKept, valuesLost }: Budget): string {
+  const all = valuesKept + valuesLost;
+  const values = all > 0 ? `, and lacks ${number(valuesLost)} of the ${number(all)} ids, dates and amounts` : "";
+  return `At ${number(maxTokens)}, the last input has a summary in place of ${plural(messagesSummarized, "message")}${values}.`;
+}
+
+/** How the figures were taken. */
+export function methodLines(comparison: Comparison): string[] {
+  const { prices, budgets } = comparison;
+  const rates = prices
+    ? [`The agent: ${ratesOf(prices.agent)}`, `Summaries: ${ratesOf(prices.summary)}`]
+    : ["A cached token counts 0.1, one written to the cache 1.25, and the summary model's output 5."];
+  return [
+    "Cost is the agent's input and the summary calls, as a multiple of sending the whole history: under 1 is a saving.",
+    ...(prices && prices.agent.name === prices.summary.name ? [`Prices: ${ratesOf(prices.agent)}`] : rates),
+    `Nothing under ${number(LEAST_CACHED)} tokens is cached. ` +
+      (commonCaches(comparison).includes("timed")
+        ? `By the messages' times, the cache expires after ${CACHE_MINUTES} minutes.`
+        : `The cache is warm while turns are at most ${CACHE_MINUTES} minutes apart, and too few messages have times to tell.`),
+    ...(budgets.some(({ cost }) => cost.estimated)
+      ? ["No model wrote these summaries, so the cost includes an estimate of what one would charge."]
+      : []),
+    "Only ids, dates, amounts, phones, emails and links are traced. Names, promises and reasons may be lost uncounted.",
+  ];
+}
+
+function ratesOf({ name, tariff: [{ input, cacheRead, cacheWrite, output }] }: PricedModel): string {
+  const [plain, read, written, out] = [input, cacheRead, cacheWrite, output].map((rate) => perMillion(rate));
+  return `${name}, at ${plain} a million tokens in, ${read} cached, ${written} written to the cache and ${out} out.`;
+}

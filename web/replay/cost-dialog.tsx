@@ -1,0 +1,97 @@
+import type { VNode } from "preact";
+import { useId, useState } from "preact/hooks";
+import { CACHE_MINUTES, LEAST_CACHED } from "../../src/replay/cost.js";
+import type { Budget } from "../../src/replay/figures.js";
+import { times } from "../../src/replay/format.js";
+import { verdictsOf } from "../../src/replay/verdict.js";
+import { Dialog } from "../components/controls.js";
+import { language, number } from "../texts/index.js";
+import { BudgetTable, type PricedColumn } from "./budget-table.js";
+import type { OtherBudgets } from "./other-budgets.js";
+import { PriceFields, prices } from "./prices.js";
+import { replayTexts } from "./texts.js";
+
+interface Props {
+  shown: Budget;
+  columns: PricedColumn[];
+  others: OtherBudgets;
+  /** The summary model, unless it is the extractive one. */
+  author: string | undefined;
+  onUse(maxTokens: number): void;
+  onClose(): void;
+}
+
+/** Digits, perhaps in groups of three. */
+const BUDGET = /^[1-9](?:\d{0,8}|\d{0,2}(?:[.,\s]\d{3}){1,2})$/;
+
+function verdictLines(budgets: Budget[]): string[] {
+  const t = replayTexts.value;
+  const lines = verdictsOf(budgets).map(({ cache, maxTokens, ratio, pays }) => {
+    const [ifPays, ifNot] = budgets.length > 1 ? [t.cheapest, t.allLose] : [t.pays, t.loses];
+    return (pays ? ifPays : ifNot)(t.when[cache], times(ratio, language.value), number(maxTokens));
+  });
+  return lines.length > 0 ? lines : [t.same];
+}
+
+export function CostDialog({ shown, columns, others, author, onUse, onClose }: Props): VNode {
+  const t = replayTexts.value;
+  const id = useId();
+  const [typed, setTyped] = useState("");
+  const [refused, setRefused] = useState(false);
+  const budgets = columns.flatMap(({ budget }) => budget ?? []);
+
+  function add(): void {
+    const valid = BUDGET.test(typed.trim());
+    setRefused(!valid);
+    if (!valid) return;
+    const maxTokens = Number(typed.replace(/\D/g, ""));
+    if (maxTokens !== shown.maxTokens) void others.add(maxTokens);
+    setTyped("");
+  }
+
+  return (
+    <Dialog title={t.open} onClose={onClose}>
+      <div class="cost-dialog stack">
+        <div class="field">
+          <label for={id}>{t.budget}</label>
+          <div class="row">
+            <input
+              id={id}
+              inputMode="numeric"
+              value={typed}
+              aria-invalid={refused}
+              aria-describedby={`${id}-hint`}
+              onInput={({ currentTarget }) => setTyped(currentTarget.value)}
+              onKeyDown={({ key }) => key === "Enter" && add()}
+            />
+            <button type="button" class="primary" onClick={add}>
+              {t.add}
+            </button>
+          </div>
+          <small id={`${id}-hint`} class={refused ? "error" : ""}>
+            {refused ? t.notBudget : author && t.paid(author)}
+          </small>
+        </div>
+        <BudgetTable shown={shown} columns={columns} onUse={onUse} onRemove={others.remove} />
+        <div class="verdicts" aria-live="polite">
+          {verdictLines(budgets).map((line) => (
+            <p key={line}>{line}</p>
+          ))}
+          {budgets.map(
+            ({ maxTokens, standIns }) =>
+              standIns > 0 && (
+                <p key={maxTokens} class="dearer">
+                  {t.failedAt(number(maxTokens))}
+                </p>
+              ),
+          )}
+        </div>
+        <PriceFields />
+        <small>
+          {t.method(number(LEAST_CACHED), number(CACHE_MINUTES))} {!prices.value && t.typical}{" "}
+          {budgets.some(({ cost }) => cost.estimated) && t.estimated} {t.valuesHint}
+        </small>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,77 @@
+import { computed, type Signal, signal } from "@preact/signals";
+import type { VNode } from "preact";
+import { useEffect, useId } from "preact/hooks";
+import { type PricedModel, pairPrices } from "../../src/replay/bill.js";
+import { perMillion } from "../../src/replay/format.js";
+import type { PagePrice } from "../../src/server/page/replay-protocol.js";
+import { call, failureOf } from "../api.js";
+import { language } from "../texts/index.js";
+import { replayTexts } from "./texts.js";
+
+/** A model's name as it is typed, and what the price list said of it. */
+interface Lookup {
+  name: string;
+  found?: PricedModel | undefined;
+  unknown?: boolean;
+  error?: string;
+}
+
+const PAUSE_MILLISECONDS = 300;
+
+const agent = signal<Lookup>({ name: "" });
+const summary = signal<Lookup>({ name: "" });
+export const prices = computed(() => pairPrices(agent.value.found, summary.value.found));
+
+async function lookUp(lookup: Signal<Lookup>): Promise<void> {
+  const { name } = lookup.value;
+  const answer = await call<PagePrice>(`page/price?model=${encodeURIComponent(name)}`).then(
+    ({ found }) => ({ found, unknown: !found }),
+    (error: unknown) => ({ error: failureOf(error).message }),
+  );
+  if (lookup.value.name === name) lookup.value = { name, ...answer };
+}
+
+function ratesOf({ name, tariff: [{ input, cacheRead, output }] }: PricedModel): string {
+  const price = (rate: number): string => perMillion(rate, language.value);
+  return replayTexts.value.rates(name, price(input), price(cacheRead), price(output));
+}
+
+function ModelField({ label, lookup }: { label: string; lookup: Signal<Lookup> }): VNode {
+  const id = useId();
+  const { name, found, unknown, error } = lookup.value;
+  useEffect(() => {
+    const timer = name.trim() ? setTimeout(() => lookUp(lookup), PAUSE_MILLISECONDS) : undefined;
+    return () => clearTimeout(timer);
+  }, [name]);
+  const fault = unknown ? replayTexts.value.unknownModel : error;
+  return (
+    <div class="field">
+      <label for={id}>{label}</label>
+      <input
+        id={id}
+        value={name}
+        maxLength={256}
+        autocapitalize="off"
+        spellcheck={false}
+        aria-describedby={`${id}-hint`}
+        onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
+        onInput={({ currentTarget }) => {
+          lookup.value = { name: currentTarget.value };
+        }}
+      />
+      <small id={`${id}-hint`} class={fault ? "error" : ""} aria-live="polite">
+        {found ? ratesOf(found) : fault}
+      </small>
+    </div>
+  );
+}
+
+export function PriceFields(): VNode {
+  const t = replayTexts.value;
+  return (
+    <div class="price-fields">
+      <ModelField label={t.agentModel} lookup={agent} />
+      <ModelField label={t.summaryModel} lookup={summary} />
+    </div>
+  );
+}
