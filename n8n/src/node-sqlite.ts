@@ -3,7 +3,7 @@ import type { SqliteDatabase } from "../../src/stores/sql-sqlite.js";
 
 interface DatabaseSync extends Pick<SqliteDatabase, "exec" | "close"> {
   isTransaction: boolean;
-  prepare(sql: string): { all(...parameters: (string | number)[]): unknown[] };
+  prepare(sql: string): { all(...parameters: (string | number | null)[]): unknown[] };
 }
 
 /** The result codes that the driver acts on: https://sqlite.org/rescode.html */

@@ -4,8 +4,10 @@ import { setTimeout } from "node:timers/promises";
 import { inspect } from "node:util";
 import pg from "pg";
 import { afterAll, beforeAll, beforeEach, expect, it, onTestFinished } from "vitest";
+import { databaseFormats } from "../../test/support/database-formats.js";
 import { startPostgres } from "../../test/support/postgres.js";
 import { storeConformance } from "../../test/support/store-conformance.js";
+import { postgresRows } from "../../test/support/stored-text.js";
 import { postgresStore } from "./postgres.js";
 import { postgresDriver } from "./sql-postgres.js";
 import { TABLES } from "./sql-schema.js";
@@ -42,16 +44,31 @@ storeConformance("postgresStore", () => {
   return { store: postgresStore(url), peer: postgresStore({ connectionString: url }), countRows };
 });
 
+databaseFormats("postgres", async (dump) => {
+  await sql(dump);
+  return postgresStore(url);
+});
+
+it("leaves nothing of an erased chat or scope in any table", async () => {
+  const store = open();
+  await store.chats.create({ id: "c", scope: "s", user: "secreto", activity: "{}", marks: ["secreto"] }, '"secreto"');
+  await store.saveCheckpoint("key", '"secreto"', { scope: "secreto", startedAt: Date.now() });
+  expect(await postgresRows(url)).toContain("secreto");
+  await store.chats.delete({ scope: "s", user: "secreto" });
+  await store.eraseScope("secreto");
+  expect(await postgresRows(url)).not.toContain("secreto");
+});
+
 it("migrates once when many servers start together, beside other tables", async () => {
   await sql("CREATE TABLE summarizer_notes (text text)");
   await Promise.all(Array.from({ length: 16 }, () => open().append("t", ["1"])));
   expect(await sql("SELECT version, length FROM summarizer_format, summarizer_threads")).toEqual([
-    { version: 1, length: "16" },
+    { version: 2, length: "16" },
   ]);
 });
 
 it.each([
-  ["a newer format", "Upgrade", "UPDATE summarizer_format SET version = 2"],
+  ["a newer format", "Upgrade", "UPDATE summarizer_format SET version = 99"],
   ["tables that it did not make", "did not make", "DROP TABLE summarizer_format"],
   ["a lost table", "summarizer_keys", "DROP TABLE summarizer_keys"],
 ])("refuses %s and writes nothing", async (_, words, damage) => {
@@ -121,7 +138,7 @@ it("keeps the password out of its errors", async () => {
   }
 });
 
-it("touches few pages for a turn of a thread with 100,000 messages, with or without statistics", async () => {
+it("touches few pages for a turn among 100,000 messages or chats, with or without statistics", async () => {
   const driver = postgresDriver(new pg.Pool({ connectionString: url }), { owned: true });
   let pages;
   const measured = (query) => async (text, parameters) => {
@@ -148,6 +165,11 @@ it("touches few pages for a turn of a thread with 100,000 messages, with or with
     ),
   );
   await sql("INSERT INTO summarizer_checkpoints SELECT n, 0, '{}' FROM generate_series(1, 100000) AS n");
+  await sql(`
+    INSERT INTO summarizer_chats (id, scope, user_hash, updated_at, activity)
+    SELECT n, 's', n, n, '{}' FROM generate_series(1, 100000) AS n;
+    INSERT INTO summarizer_marks (mark, chat) SELECT 'hello', number FROM summarizer_chats;
+    INSERT INTO summarizer_marks (mark, chat) SELECT id, number FROM summarizer_chats`);
 
   for (const statistics of ["SELECT 1", "ANALYZE"]) {
     await sql(statistics);
@@ -160,6 +182,10 @@ it("touches few pages for a turn of a thread with 100,000 messages, with or with
     await store.findCheckpoints(messages.slice(0, 10));
     await store.commit(await store.load("t"), "{}");
     await store.append("t", ["1"], statistics);
+    await store.chats.find(["hello", "7", "unknown"]);
+    await store.chats.visit("9", { user: "ana", activity: "{}", marks: ["a"] });
+    await store.chats.list({ scope: "s", user: "ana" }, { limit: 10 });
+    await store.chats.list({ scope: "s" }, { after: { updatedAt: 500, id: "500" }, limit: 10 });
     // A scan of any of these tables reads more than 500.
     expect(Math.max(...pages)).toBeLessThan(100);
   }

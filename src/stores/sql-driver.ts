@@ -3,7 +3,7 @@ import type { Fields } from "../base/fields.js";
 export type Row = Fields;
 
 /** An array is a list of rows, for `Dialect.items` to read. */
-export type Parameter = string | number | (string | number)[][];
+export type Parameter = string | number | null | (string | number)[][];
 
 /** Runs one statement, whose parameters are written `$1`, `$2` and so on. */
 export type Query = (sql: string, parameters?: Parameter[]) => Promise<Row[]>;
@@ -14,6 +14,10 @@ export interface Dialect {
   begin: string;
   /** Makes other migrations wait for this transaction, where `begin` does not. */
   migrationLock?: string;
+  /** Holds the scope `$1` until this transaction ends, where `begin` does not. Saves share it; an erasure does not. */
+  scopeLock?: Record<"shared" | "exclusive", string>;
+  /** White space to put before JSON that must leave no copy behind when it is deleted. */
+  padding: string;
   /** Selects the `name` of each table that the store must answer for. */
   tables: string;
   /** The type of a primary key that numbers its rows. */

@@ -6,6 +6,11 @@ const dialect: Dialect = {
   // The time-out frees a thread's row if a server freezes or drops off the network while it holds the lock.
   begin: "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = '30s'",
   migrationLock: "SELECT pg_advisory_xact_lock(hashtext('summarizer_format'))",
+  scopeLock: {
+    shared: "SELECT pg_advisory_xact_lock_shared(hashtext('summarizer_scope'), hashtext($1))",
+    exclusive: "SELECT pg_advisory_xact_lock(hashtext('summarizer_scope'), hashtext($1))",
+  },
+  padding: "",
   tables: `SELECT tablename AS name FROM pg_tables
     WHERE schemaname = current_schema() AND tablename IN ('${TABLES.join("', '")}')`,
   serial: "bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY",

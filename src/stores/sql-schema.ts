@@ -3,7 +3,12 @@ import type { Dialect, Query, SqlDriver } from "./sql-driver.js";
 
 /** The tables whose rows belong to a thread, by its `number`. Writers lock the thread's row before touching them. */
 export const THREAD_TABLES = ["summarizer_messages", "summarizer_keys", "summarizer_postings"];
-export const TABLES = ["summarizer_format", "summarizer_threads", "summarizer_checkpoints", ...THREAD_TABLES];
+/** The tables that each format adds. */
+const ADDED_TABLES = [
+  ["summarizer_format", "summarizer_threads", "summarizer_checkpoints", ...THREAD_TABLES],
+  ["summarizer_tombstones", "summarizer_chats", "summarizer_marks"],
+];
+export const TABLES = ADDED_TABLES.flat();
 
 /** Entry n takes a database from format n to format n + 1. Add to the end; never edit one that has been released. */
 const MIGRATIONS: ((dialect: Dialect) => string[])[] = [
@@ -27,6 +32,25 @@ const MIGRATIONS: ((dialect: Dialect) => string[])[] = [
     `CREATE TABLE summarizer_checkpoints (
       key ${sortedText} NOT NULL PRIMARY KEY, updated_at bigint NOT NULL, json text NOT NULL)`,
     "CREATE INDEX summarizer_checkpoints_age ON summarizer_checkpoints (updated_at)",
+  ],
+  ({ serial, sortedText, clustered }) => [
+    `ALTER TABLE summarizer_checkpoints ADD COLUMN scope_hash ${sortedText}`,
+    "CREATE INDEX summarizer_checkpoints_scope ON summarizer_checkpoints (scope_hash) WHERE scope_hash IS NOT NULL",
+    `CREATE TABLE summarizer_tombstones (
+      scope_hash ${sortedText} NOT NULL PRIMARY KEY, updated_at bigint NOT NULL) ${clustered}`,
+    // A user is JSON, because PostgreSQL's text holds no NUL.
+    `CREATE TABLE summarizer_chats (
+      number ${serial}, id ${sortedText} NOT NULL UNIQUE, scope ${sortedText} NOT NULL, user_hash ${sortedText},
+      revision bigint NOT NULL DEFAULT 0, updated_at bigint NOT NULL, activity text NOT NULL,
+      user_json text, state text)`,
+    "CREATE INDEX summarizer_chats_age ON summarizer_chats (updated_at)",
+    "CREATE INDEX summarizer_chats_scope ON summarizer_chats (scope, updated_at DESC, id)",
+    `CREATE INDEX summarizer_chats_user ON summarizer_chats (user_hash, updated_at DESC, id)
+      WHERE user_hash IS NOT NULL`,
+    // `taken` rises with each row. Writers lock the chat's row before touching its marks.
+    `CREATE TABLE summarizer_marks (taken ${serial}, mark ${sortedText} NOT NULL, chat bigint NOT NULL)`,
+    "CREATE INDEX summarizer_marks_mark ON summarizer_marks (mark, taken)",
+    "CREATE INDEX summarizer_marks_chat ON summarizer_marks (chat)",
   ],
 ];
 
@@ -63,7 +87,9 @@ async function readVersion({ name, dialect }: SqlDriver, query: Query): Promise<
   if (version > MIGRATIONS.length) {
     throw refuse(`has format ${version}, and this release reads up to ${MIGRATIONS.length}`, "Upgrade summarizer-node");
   }
-  const missing = TABLES.find((table) => !tables.includes(table));
-  if (version === MIGRATIONS.length && missing) throw refuse(`has lost its table ${missing}`, restore);
+  const missing = ADDED_TABLES.slice(0, version)
+    .flat()
+    .find((table) => !tables.includes(table));
+  if (missing) throw refuse(`has lost its table ${missing}`, restore);
   return version;
 }

@@ -12,6 +12,9 @@ const REBUILD_BYTES = 64_000_000;
 
 const dialect: Dialect = {
   begin: "BEGIN IMMEDIATE",
+  // SQLite leaves stale copies when it moves rows between pages. What lies past a row's first 4,061 bytes is in overflow
+  // pages, which are never moved and are zeroed when freed: https://sqlite.org/fileformat2.html#b_tree_pages
+  padding: " ".repeat(4061),
   tables: "SELECT name FROM sqlite_schema WHERE type = 'table'",
   serial: "integer PRIMARY KEY",
   sortedText: "text",
@@ -27,7 +30,7 @@ const dialect: Dialect = {
 /** The part of libsql's API that the driver uses. Errors carry SQLite's name for them as their `code`. */
 export interface SqliteDatabase {
   readonly inTransaction: boolean;
-  prepare(sql: string): { all(parameters: (string | number)[]): unknown[] };
+  prepare(sql: string): { all(parameters: (string | number | null)[]): unknown[] };
   exec(sql: string): unknown;
   close(): unknown;
 }

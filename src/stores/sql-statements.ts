@@ -5,12 +5,8 @@ const THREAD = "(SELECT number FROM summarizer_threads WHERE id = $1)";
 /** An index that is scanned newest first can stop early, but PostgreSQL only favours that for a limit it cannot see. */
 const HIDDEN_LIMIT = "LIMIT (SELECT CAST($4 AS bigint))";
 
-/** Every statement of the store. The set is fixed, so that a driver can keep them all prepared. */
+/** The statements for threads. The set is fixed, so that a driver can keep them all prepared. */
 export function statements({ items, lookUp, skipLocked }: Dialect) {
-  const expire = (table: string, key: string, limit: number) => `
-    DELETE FROM ${table} WHERE ${key} IN (SELECT ${key} FROM ${table} WHERE updated_at < $1 LIMIT ${limit} ${skipLocked})
-    RETURNING ${key}`;
-
   return {
     load: "SELECT * FROM summarizer_threads WHERE id = $1",
     list: "SELECT * FROM summarizer_threads WHERE id >= $1 AND id <= $2 ORDER BY id LIMIT $3",
@@ -47,13 +43,13 @@ export function statements({ items, lookUp, skipLocked }: Dialect) {
       ) AS postings FROM ${items("$2", { slot: "bigint", wanted: "text" })} ORDER BY item.slot`,
     deleteThread: "DELETE FROM summarizer_threads WHERE id = $1 RETURNING number",
     deleteContents: THREAD_TABLES.map((table) => `DELETE FROM ${table} WHERE thread = $1`),
-    findCheckpoints: `
-      SELECT item.slot, found.json FROM ${items("$1", { slot: "bigint", wanted: "text" })}
-      ${lookUp("summarizer_checkpoints", "key = item.wanted")}`,
-    saveCheckpoint: `
-      INSERT INTO summarizer_checkpoints (key, json, updated_at) VALUES ($1, $2, $3)
-      ON CONFLICT (key) DO UPDATE SET json = excluded.json, updated_at = excluded.updated_at`,
-    expireThreads: expire("summarizer_threads", "number", 100),
-    expireCheckpoints: expire("summarizer_checkpoints", "key", 1000),
+    expireThreads: expiry("summarizer_threads", "number", 100, skipLocked),
   };
+}
+
+/** Deletes up to `limit` of the rows that were last written before `$1`, and returns their `key`. */
+export function expiry(table: string, key: string, limit: number, skipLocked: string): string {
+  return `
+    DELETE FROM ${table} WHERE ${key} IN (SELECT ${key} FROM ${table} WHERE updated_at < $1 LIMIT ${limit} ${skipLocked})
+    RETURNING ${key}`;
 }

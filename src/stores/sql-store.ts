@@ -1,9 +1,12 @@
 import type { Posting, Store } from "../state/store.js";
 import { byCodePoint } from "./shared.js";
+import { sqlChats } from "./sql-chats.js";
+import { sqlCheckpoints } from "./sql-checkpoints.js";
 import { SqlDatabase } from "./sql-database.js";
-import type { Parameter, SqlDriver } from "./sql-driver.js";
+import type { SqlDriver } from "./sql-driver.js";
+import { remove, removeOld } from "./sql-removal.js";
 import { statements } from "./sql-statements.js";
-import { batches, bound, disjoint, indexable, toRecord } from "./sql-values.js";
+import { batches, bound, disjoint, indexable, numbered, toRecord } from "./sql-values.js";
 
 /** Sorts after the rest of any id, since none is longer than this. */
 const LAST_SUFFIX = "\u{10FFFF}".repeat(512);
@@ -12,29 +15,8 @@ const LAST_SUFFIX = "\u{10FFFF}".repeat(512);
 export function sqlStore(driver: SqlDriver): Store {
   const database = new SqlDatabase(driver);
   const sql = statements(driver.dialect);
-  const numbered = (texts: string[]) => texts.map((text, slot) => [slot, indexable(text)]);
-
-  /** Runs a `DELETE`, then deletes the contents of any threads whose `number` it returns. Counts its rows. */
-  const remove = (statement: string, parameter: Parameter) =>
-    database.write(
-      async (query) => {
-        const rows = await query(statement, [parameter]);
-        for (const { number } of rows.filter((row) => "number" in row)) {
-          for (const contents of sql.deleteContents) await query(contents, [Number(number)]);
-        }
-        return rows.length;
-      },
-      { wipe: (count) => count > 0 },
-    );
-
-  /** Goes in many short transactions, so that a large backlog does not hold up live threads. */
-  async function removeAll(statement: string, before: number): Promise<number> {
-    for (let total = 0; ; ) {
-      const count = await remove(statement, bound(before));
-      if (count === 0) return total;
-      total += count;
-    }
-  }
+  const checkpoints = sqlCheckpoints(database, driver.dialect);
+  const chats = sqlChats(database, driver.dialect);
 
   return {
     async load(id) {
@@ -101,23 +83,21 @@ export function sqlStore(driver: SqlDriver): Store {
     },
 
     async delete(id) {
-      return (await remove(sql.deleteThread, id)) > 0;
+      return (await remove(database, sql.deleteThread, [id], sql.deleteContents)).length > 0;
     },
 
-    async findCheckpoints(keys) {
-      const rows = await database.select(sql.findCheckpoints, [numbered(keys)]);
-      return new Map(rows.map((row) => [String(keys[Number(row.slot)]), String(row.json)]));
-    },
-
-    async saveCheckpoint(key, json) {
-      await database.write((query) => query(sql.saveCheckpoint, [indexable(key), json, Date.now()]));
-    },
+    findCheckpoints: checkpoints.find,
+    saveCheckpoint: checkpoints.save,
+    deleteCheckpoints: checkpoints.delete,
+    eraseScope: checkpoints.erase,
 
     async expire(before) {
-      const threads = await removeAll(sql.expireThreads, before);
-      return { threads, checkpoints: await removeAll(sql.expireCheckpoints, before) };
+      const threads = await removeOld(database, sql.expireThreads, before, sql.deleteContents);
+      return { threads, checkpoints: (await checkpoints.expire(before)) + (await chats.expire(before)) };
     },
 
     close: () => database.close(),
+
+    chats,
   };
 }

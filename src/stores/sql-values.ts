@@ -21,7 +21,22 @@ export function toRecord(row: Row): StoredThread {
 /** The text itself, or its hash if an index could not hold it: PostgreSQL's take 2,704 bytes of valid UTF-8, no NUL. */
 export function indexable(text: string): string {
   if (text.length <= 256 && !/^#|[\0\p{Surrogate}]/u.test(text)) return text;
-  return `#${bytesToHex(sha256(utf8ToBytes(JSON.stringify(text))))}`;
+  return `#${hashOf(text)}`;
+}
+
+export function hashOf(value: string | string[]): string {
+  return bytesToHex(sha256(utf8ToBytes(JSON.stringify(value))));
+}
+
+/** Each text with its place in the list, as rows to look up. */
+export function numbered(texts: string[]): (string | number)[][] {
+  return texts.map((text, slot) => [slot, indexable(text)]);
+}
+
+/** JSON as it was before `Dialect.padding` was put before it. */
+export function unpadded(value: unknown, padding: string): string {
+  const text = String(value);
+  return text.startsWith(padding) ? text.slice(padding.length) : text;
 }
 
 /** The nearest bound that a `bigint` column can be compared with. Callers pass `Infinity` for "no end". */

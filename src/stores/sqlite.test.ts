@@ -16,6 +16,7 @@ import { createInterface } from "node:readline";
 import { setTimeout } from "node:timers/promises";
 import Database from "libsql";
 import { afterAll, expect, it, onTestFinished, vi } from "vitest";
+import { databaseFormats } from "../../test/support/database-formats.js";
 import { storeConformance } from "../../test/support/store-conformance.js";
 import { TABLES } from "./sql-schema.js";
 import { sqliteStore } from "./sqlite.js";
@@ -43,6 +44,12 @@ storeConformance("sqliteStore", () => {
   const counts = TABLES.map((table) => `(SELECT count(*) FROM ${table})`).join(" + ");
   const countRows = async () => new Database(path).prepare(`SELECT ${counts} - 1 AS n`).get().n;
   return { store: sqliteStore(path), peer: sqliteStore(path), countRows };
+});
+
+databaseFormats("sqlite", async (dump) => {
+  const path = newPath();
+  new Database(path).exec(dump);
+  return sqliteStore(path);
 });
 
 it("creates its folders and private files on first use, and refuses calls once closed", async () => {
@@ -78,7 +85,7 @@ function fileOf(content) {
 }
 
 it.each([
-  ["a newer format", "Upgrade", () => existing("UPDATE summarizer_format SET version = 2")],
+  ["a newer format", "Upgrade", () => existing("UPDATE summarizer_format SET version = 99")],
   ["a lost version", "no valid format", () => existing("DELETE FROM summarizer_format")],
   ["a lost table", "summarizer_keys", () => existing("DROP TABLE summarizer_keys")],
   ["a text file", "not a database", () => fileOf("My notes.\n".repeat(100))],
@@ -191,6 +198,42 @@ it("clears, when it closes, the copies of deleted text that moving rows between 
   expect(/secreto[0-6]/.test(bytesBeside(path))).toBe(false);
 });
 
+it("leaves no copy of an erased chat or scope in the file or its log, while it stays open", async () => {
+  const path = newPath();
+  const store = sqliteStore(path);
+  // Without the dialect's padding, this seed leaves a stale copy of one row.
+  let seed = 3;
+  const random = (below) => {
+    seed = (seed * 48_271) % 2_147_483_647;
+    return seed % below;
+  };
+  const users = Array.from({ length: 200 }, (_, number) => `secreto${number}x`);
+  const left = () => new Set(bytesBeside(path).match(/secreto\d+x/g));
+  for (let turn = 0; turn < 600; turn++) {
+    const number = turn < users.length ? turn : random(users.length);
+    const [id, user] = [`${number}`, users[number]];
+    const json = JSON.stringify(user.repeat(1 + random(80)));
+    if (turn === number) await store.chats.create({ id, scope: "s", user, activity: "{}", marks: [id] }, json);
+    else await store.chats.commit(await store.chats.load(id), json);
+    await store.saveCheckpoint(id, json, { scope: user, startedAt: Date.now() });
+  }
+  expect(left()).toEqual(new Set(users));
+  for (const user of users.filter((_, number) => number % 4)) {
+    await store.chats.delete({ scope: "s", user });
+    await store.eraseScope(user);
+  }
+  expect(left()).toEqual(new Set(users.filter((_, number) => number % 4 === 0)));
+}, 60_000);
+
+it("clears pruned checkpoints from its log when their scope is erased", async () => {
+  const path = newPath();
+  const store = sqliteStore(path);
+  await store.saveCheckpoint("key", '"secreto"', { scope: "secreto", startedAt: Date.now() });
+  await store.deleteCheckpoints(["key"]);
+  expect(await store.eraseScope("secreto")).toBe(0);
+  expect(bytesBeside(path).includes("secreto")).toBe(false);
+});
+
 it("loses no acknowledged append when processes create one file at once and are killed as they write", async () => {
   const path = newPath();
   const script = `
@@ -242,7 +285,7 @@ it("opens a file that another connection finishes creating while it waits for th
   const store = sqliteStore(path);
   const appended = store.append("t", ["{}"]);
   await setTimeout(100);
-  other.exec(`${schema.map(({ sql }) => sql).join(";")}; INSERT INTO summarizer_format VALUES (1); COMMIT`);
+  other.exec(`${schema.map(({ sql }) => sql).join(";")}; INSERT INTO summarizer_format VALUES (2); COMMIT`);
   expect(await appended).toEqual({ length: 1, repeated: false });
   await store.close();
 });

@@ -2,8 +2,10 @@ import assert from "node:assert";
 import { setTimeout } from "node:timers/promises";
 import { afterEach, beforeEach, describe, expect, it } from "vitest";
 import type { Store } from "../../src/state/store.js";
+import { chatConformance } from "./chat-conformance.js";
+import { erasureConformance } from "./erasure-conformance.js";
 
-interface Fixture {
+export interface Fixture {
   store: Store;
   /** The same data through a connection of its own, as a second server would see it. */
   peer: Store;
@@ -70,6 +72,9 @@ export function storeConformance(name: string, create: () => Fixture | Promise<F
       await store.index(await load(id), terms({ a: 1 }, { a: 2 }));
       await store.commit(await load(id), "{}");
     }
+
+    chatConformance(() => ({ store, peer, countRows }));
+    erasureConformance(() => ({ store, peer, countRows }));
 
     it("holds nothing for an unknown thread", async () => {
       expect(await store.load("t")).toBeUndefined();
