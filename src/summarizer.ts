@@ -1,8 +1,10 @@
 import { checkOptions, isStore } from "./base/options.js";
 import { defaultsFor } from "./defaults.js";
 import { SharedCaches } from "./engine/caches.js";
+import { type Chats, createChats } from "./engine/chat/chats.js";
 import { type Correction, correctMemory } from "./engine/correct.js";
 import { createEngine } from "./engine/engine.js";
+import { eraseScope } from "./engine/list/erase.js";
 import { listConversation, openList } from "./engine/list/open.js";
 import { type Prepared, type PrepareOptions, prepare } from "./engine/list/prepare.js";
 import { createThread, type Thread } from "./engine/thread/thread.js";
@@ -38,6 +40,13 @@ export interface Summarizer {
    * reported for it, less those of any tool definitions. It only ever tightens the budget.
    */
   calibrate(report: Report, inputTokens: number | undefined): void;
+  /**
+   * Deletes all that `prepare` has saved with this `scope`, from the store and this process's caches. A summary that is being
+   * written is not saved. Returns the number of checkpoints that the store held.
+   */
+  erase(scope: string, options?: { store?: Store }): Promise<number>;
+  /** @internal The server's conversations. */
+  chats(store: Store): Chats;
   /** Resolves once no summary is being written in the background. Await it before the process exits. */
   idle(): Promise<void>;
 }
@@ -61,6 +70,9 @@ export function createSummarizer(options: SummarizerOptions): Summarizer {
       return searchConversation(engine, conversation, query, given);
     },
     calibrate: (report, inputTokens) => engine.calibration.observe(report.tokensAfter, inputTokens, settings.maxTokens),
+    erase: async (scope, given = {}) =>
+      eraseScope(engine, scope, checkOptions(given, { store: isStore }, "erase").store),
+    chats: (store) => createChats(engine, store),
     idle: () => engine.drafts.idle(),
   };
 }

@@ -11,7 +11,13 @@ it("loads no node: module, framework, driver or model runtime with the root, and
   }
   const foreign = [...eager].filter((file) => !file.startsWith("src/"));
   const packages = new Set(foreign.map((file) => /node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(file)?.[1] ?? file));
-  expect([...packages].sort()).toEqual(["@noble/hashes", "gpt-tokenizer", "papaparse", "stemmer"]);
+  expect([...packages].sort()).toEqual([
+    "@noble/hashes",
+    "@opentelemetry/api",
+    "gpt-tokenizer",
+    "papaparse",
+    "stemmer",
+  ]);
   expect(Object.keys(inputs)).toContainEqual(expect.stringContaining("node_modules/ai/dist/index.mjs"));
   expect(Object.keys(inputs).filter((file) => file.includes("chardet"))).toEqual([]);
 });

@@ -21,7 +21,8 @@ export interface Warning {
     | "instruction_summarized"
     | "call_summarized"
     | "size_unknown"
-    | "facts_omitted";
+    | "facts_omitted"
+    | "history_rewritten";
   message: string;
 }
 

@@ -36,6 +36,13 @@ export class Lru<Value> {
     this.#entries.delete(key);
   }
 
+  /** Removes the entries whose keys start so, and returns their values. Without a prefix, that is all of them. */
+  clear(prefix = ""): Value[] {
+    const found = [...this.entries()].filter(([key]) => key.startsWith(prefix));
+    for (const [key] of found) this.delete(key);
+    return found.map(([, value]) => value);
+  }
+
   *entries(): Generator<[string, Value]> {
     for (const [key, { value }] of this.#entries) yield [key, value];
   }

@@ -36,6 +36,10 @@ export class TextMemo {
     return this.#texts.get(text)?.get(name);
   }
 
+  clear(): void {
+    this.#texts.clear();
+  }
+
   #resultsOf(text: string): Lru<unknown> {
     const results = this.#texts.get(text) ?? new Lru(MOST_RESULTS);
     this.#texts.set(text, results, text.length);

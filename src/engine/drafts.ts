@@ -1,5 +1,5 @@
 import { Log } from "../base/events.js";
-import { Lru } from "../base/lru.js";
+import type { Lru } from "../base/lru.js";
 import type { Candidate } from "../plan/window.js";
 import { type Digest, type Draft, hasBacklog } from "../state/checkpoint.js";
 import type { Conversation } from "../state/conversation.js";
@@ -14,34 +14,41 @@ export interface DraftJob {
   log: Log;
   /** The paid answers behind it. */
   spent: string[];
+  stop(): void;
 }
 
-const MOST_DRAFTS = 2000;
 const MOST_LOOKUPS = 2000;
 
 /** Summaries written ahead of need, by the hash of what they cover. After an edit, a stale one is never found. */
 export class Drafts {
-  readonly #jobs = new Lru<DraftJob>(MOST_DRAFTS);
+  readonly #jobs: Lru<DraftJob>;
+  readonly #id: number;
   readonly #pending = new Set<Promise<unknown>>();
+
+  /** `jobs` is shared with other summarizers, and `id` keeps this one's apart. */
+  constructor(jobs: Lru<DraftJob>, id: number) {
+    this.#jobs = jobs;
+    this.#id = id;
+  }
 
   /** Takes charge of a digest that is being written for a cut at `firstKept`, and saves it once it is whole. */
   add(
     conversation: Conversation,
     { firstKept, edition }: Pick<Digest, "firstKept" | "edition">,
     writing: Promise<Digest>,
-    { log, spent }: Pick<DraftJob, "log" | "spent">,
+    { log, spent, stop }: Pick<DraftJob, "log" | "spent" | "stop">,
   ): void {
-    const key = keyOf(conversation.hash(firstKept), edition);
+    const key = this.#keyOf(conversation, conversation.hash(firstKept), edition);
     const work = saveWhenWritten(writing, conversation)
       .catch(() => undefined)
       .then((draft) => {
         job.result = draft;
         if (draft) job.status = "ready";
-        else this.#jobs.delete(key);
+        else if (this.#jobs.peek(key) === job) this.#jobs.delete(key);
         this.#pending.delete(work);
         return draft;
       });
-    const job: DraftJob = { status: "writing", work, result: undefined, log, spent };
+    const job: DraftJob = { status: "writing", work, result: undefined, log, spent, stop };
     this.#pending.add(work);
     this.#jobs.set(key, job);
   }
@@ -49,26 +56,27 @@ export class Drafts {
   /** A draft that goes beyond the candidate's digest: this process's own, or one that was saved. */
   find(conversation: Conversation, { digest, tail }: Candidate): DraftJob | undefined {
     for (const { position } of tail.slice(0, MOST_LOOKUPS)) {
-      const job = position > digest.firstUnread && this.#jobs.get(keyOf(conversation.hash(position), digest.edition));
+      if (position <= digest.firstUnread) continue;
+      const job = this.#jobs.get(this.#keyOf(conversation, conversation.hash(position), digest.edition));
       if (job) return job;
     }
     const saved = conversation.draft;
     if (!saved || saved.digest.firstUnread <= digest.firstUnread) return undefined;
     if (saved.digest.firstKept < digest.firstKept || saved.digest.edition !== digest.edition) return undefined;
-    return { status: "ready", work: Promise.resolve(saved), result: saved, log: new Log(), spent: [] };
+    return { status: "ready", work: Promise.resolve(saved), result: saved, log: new Log(), spent: [], stop() {} };
   }
 
-  forget({ digest }: Draft): void {
-    this.#jobs.delete(keyOf(digest.hash, digest.edition));
+  forget(conversation: Conversation, { digest }: Draft): void {
+    this.#jobs.delete(this.#keyOf(conversation, digest.hash, digest.edition));
   }
 
   async idle(): Promise<void> {
     while (this.#pending.size > 0) await Promise.all(this.#pending);
   }
-}
 
-function keyOf(hash: string, edition: number): string {
-  return `${edition} ${hash}`;
+  #keyOf({ owner }: Conversation, hash: string, edition: number): string {
+    return `${owner} ${this.#id} ${edition} ${hash}`;
+  }
 }
 
 async function saveWhenWritten(writing: Promise<Digest>, conversation: Conversation): Promise<Draft | undefined> {

@@ -32,7 +32,9 @@ export interface Engine extends Readers {
 
 export function createEngine(settings: Settings, shared: SharedCaches): Engine {
   const generate = toGenerate(settings.model);
-  const { counter, readList } = shared.readers(settings.countTokens, settings.mediaTokens);
+  const id = shared.newId();
+  const readers = shared.readers(settings.countTokens, settings.mediaTokens);
+  const { counter } = readers;
   const { summaryContextWindow: contextWindow, summaryTimeout: timeout } = settings;
   const modelStatus = new ModelStatus();
   const dayOf = createDayOf(settings.timeZone);
@@ -47,13 +49,14 @@ export function createEngine(settings: Settings, shared: SharedCaches): Engine {
       dayOf,
     },
     settings,
-    counter,
-    readList,
-    writer: generate && new Writer({ generate, count: counter.text, contextWindow, timeout, status: modelStatus }),
+    ...readers,
+    writer:
+      generate &&
+      new Writer({ generate, model: settings.model, count: counter.text, contextWindow, timeout, status: modelStatus }),
     modelStatus,
     calibration: new Calibration(),
-    paidAnswers: new PaidAnswers(),
-    drafts: new Drafts(),
+    paidAnswers: new PaidAnswers(shared.answers, id),
+    drafts: new Drafts(shared.drafts, id),
     listQueues: new Queues(),
     keyPrefix: keyPrefixOf(settings),
     shared,

@@ -38,6 +38,11 @@ export class HistoryCache<History extends CachedHistory> {
     return best;
   }
 
+  clear(): void {
+    this.#histories.clear();
+    this.#filings.clear();
+  }
+
   /** Call it again once the history's index has grown. */
   keep(history: History, keys: string[]): void {
     if (keys.length === 0) return;

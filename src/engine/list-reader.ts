@@ -1,6 +1,6 @@
 import { type Counter, textsOf } from "../messages/counter.js";
 import type { Entry, Format } from "../messages/formats/format.js";
-import { addText, canonical, type Hasher, hexOf, startHash } from "../messages/hash.js";
+import { addText, canonical, type Hasher, hexOf, outline, startHash } from "../messages/hash.js";
 import { checkShape, type Item, type Reading, readEntry } from "../messages/item.js";
 import { type Snapshot, sizeOfSnapshot, takeSnapshot } from "../messages/snapshot.js";
 import { TermIndex } from "../recall/term-index.js";
@@ -13,8 +13,16 @@ interface Row extends Reading {
   end: number;
   bytes: number;
   firstFormat: Format | undefined;
-  hashed?: { hasher: Hasher; hash: string };
+  hashed: Hashed | undefined;
+  outlined: Hashed | undefined;
 }
+
+interface Hashed {
+  hasher: Hasher;
+  hash: string;
+}
+
+const HASHED_TEXT = { hashed: canonical, outlined: outline };
 
 interface History {
   id: string;
@@ -33,6 +41,8 @@ export interface MessageList {
   slice(from: number, to: number): Item[];
   /** Binds the first `count` messages. Ask in rising order: each answer starts from the nearest one below. */
   hash(count: number): string;
+  /** The same, whatever their tool results say. */
+  outline(count: number): string;
   /** Whether a cut there, made when the list had `lengthThen` messages, still leaves whole exchanges after it. */
   canCutAt(position: number, lengthThen: number | undefined): boolean;
   postings(terms: string[], before: number, limit: number): Posting[][];
@@ -49,10 +59,10 @@ const SAMPLE_CHARACTERS = 100;
  * Most hosts resend the whole history on each turn. The reader remembers recent histories, so that a turn reads,
  * counts, hashes and indexes only what is new. It is only a cache: every message is compared before it is trusted.
  */
-export function createListReader(counter: Counter): ListReader {
+export function createListReader(counter: Counter): { readList: ListReader; forgetLists(): void } {
   const cache = new HistoryCache<History>();
 
-  return async (messages, offset, seed) => {
+  const readList: ListReader = async (messages, offset, seed) => {
     const read = (position: number): Omit<Reading, "tokens"> => {
       const message = messages[position];
       checkShape(message, position + offset);
@@ -83,7 +93,8 @@ export function createListReader(counter: Counter): ListReader {
       const last = rows.at(-1);
       const bytes = (last?.bytes ?? 0) + ROW_BYTES + sizeOfSnapshot(own) + sizeOfContents(entry);
       const firstFormat = last?.firstFormat ?? format;
-      rows.push({ entry, format, tokens, end: snapshot.length, bytes, firstFormat, hashed: undefined });
+      const end = snapshot.length;
+      rows.push({ entry, format, tokens, end, bytes, firstFormat, hashed: undefined, outlined: undefined });
     }
     // A change near the end is the same conversation, edited. An earlier one may be another that only opens alike.
     const takesOver = known !== undefined && (rows === old || old.length - same <= Math.min(EDITED_MESSAGES, same / 4));
@@ -107,13 +118,15 @@ export function createListReader(counter: Counter): ListReader {
         rows.slice(from, to).map(({ entry, format, tokens }, step) => {
           return { entry, format, tokens, message: messages[from + step] as object, position: from + step };
         }),
-      hash: (count) => hashRows(rows, count, seed),
+      hash: (count) => hashRows(rows, count, seed, "hashed"),
+      outline: (count) => hashRows(rows, count, seed, "outlined"),
       canCutAt: (position, lengthThen) =>
         position < messages.length
           ? rows[position]?.entry.role !== "tool"
           : position === messages.length && lengthThen === position,
     };
   };
+  return { readList, forgetLists: () => cache.clear() };
 }
 
 /** The text of attachments is decoded, and so is not in the snapshot. */
@@ -121,14 +134,14 @@ function sizeOfContents({ parts }: Entry): number {
   return parts.reduce((sum, part) => sum + ("contents" in part ? (part.contents?.length ?? 0) * 2 : 0), 0);
 }
 
-function hashRows(rows: Row[], count: number, seed: string): string {
+function hashRows(rows: Row[], count: number, seed: string, kind: keyof typeof HASHED_TEXT): string {
   const last = rows[count - 1];
   if (!last) return hexOf(startHash(seed));
-  if (last.hashed) return last.hashed.hash;
+  if (last[kind]) return last[kind].hash;
   let from = count - 1;
-  while (from > 0 && !rows[from - 1]?.hashed) from--;
-  const hasher = rows[from - 1]?.hashed?.hasher.clone() ?? startHash(seed);
-  for (const row of rows.slice(from, count)) addText(hasher, canonical(row.entry));
-  last.hashed = { hasher, hash: hexOf(hasher) };
-  return last.hashed.hash;
+  while (from > 0 && !rows[from - 1]?.[kind]) from--;
+  const hasher = rows[from - 1]?.[kind]?.hasher.clone() ?? startHash(seed);
+  for (const row of rows.slice(from, count)) addText(hasher, HASHED_TEXT[kind](row.entry));
+  last[kind] = { hasher, hash: hexOf(hasher) };
+  return last[kind].hash;
 }

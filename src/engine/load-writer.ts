@@ -10,6 +10,7 @@ export async function loadWriter(engine: Engine): Promise<Pick<Engine, "settings
   const settings = { ...engine.settings, ...loaded };
   const writer = new Writer({
     generate: toGenerate(loaded.model),
+    model: loaded.model,
     count: engine.counter.text,
     contextWindow: settings.summaryContextWindow,
     timeout: settings.summaryTimeout,

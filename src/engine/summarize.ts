@@ -120,7 +120,7 @@ async function readOn(
     days: daysOf(unread, engine.dayOf, hasBacklog(base) ? undefined : base.ledger.day),
     firstNumber: settings.facts ? firstNumber : undefined,
   };
-  const start = conversation.hash(base.firstUnread + 1);
+  const start = `${conversation.owner} ${conversation.hash(base.firstUnread + 1)}`;
   const extension = {
     ...work,
     settings,

@@ -144,7 +144,7 @@ export class Turn<Source extends Conversation> {
     if (!draft) return;
     this.#log.absorb(job.log);
     this.#spent.push(...job.spent);
-    this.#engine.drafts.forget(draft);
+    this.#engine.drafts.forget(this.#context.conversation, draft);
     await this.#adopt(draft.digest);
   }
 
@@ -161,10 +161,12 @@ export class Turn<Source extends Conversation> {
   }
 
   #startDraft(firstKept: number): void {
-    const work = { ...this.#context, engine: this.#engine, log: this.#log.fork(), background: true, spent: [] };
+    const controller = new AbortController();
+    const job = { log: this.#log.fork(), spent: [], stop: () => controller.abort() };
+    const work = { ...this.#context, ...job, engine: this.#engine, signal: controller.signal, background: true };
     const { digest } = this.#candidate;
     const writing = extendDigest(digest, { firstKept, readUpTo: firstKept }, work);
-    this.#engine.drafts.add(work.conversation, { firstKept, edition: digest.edition }, writing, work);
+    this.#engine.drafts.add(work.conversation, { firstKept, edition: digest.edition }, writing, job);
   }
 
   /** Gives nothing if the result is over the budget after all: a counter may give joined pieces more than their sum. */

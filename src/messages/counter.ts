@@ -1,4 +1,4 @@
-import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
+import { clearMergeCache, countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { SummarizerError } from "../base/errors.js";
 import { Lru } from "../base/lru.js";
 import { runGently, type Steps } from "../base/steps.js";
@@ -35,6 +35,8 @@ export interface Counter {
   countAhead(texts: string[]): Promise<void> | undefined;
   /** Holds the counts of large texts, and whatever else is worked out from them. */
   memo: TextMemo;
+  /** Forgets every text that it has seen. */
+  clear(): void;
 }
 
 /** The texts of a message that are worth working on ahead. */
@@ -113,5 +115,11 @@ export function createCounter(count: CountTokens, mediaTokens: number): Counter 
     return parts.reduce((sum, value) => sum + part(value), MESSAGE_TOKENS + separators + text(name ?? ""));
   }
 
-  return { text, fixed, part, entry, inSteps, countAhead, memo };
+  function clear(): void {
+    remembered.clear();
+    memo.clear();
+    clearMergeCache();
+  }
+
+  return { text, fixed, part, entry, inSteps, countAhead, memo, clear };
 }

@@ -30,6 +30,14 @@ export function canonical({ role, name = "", parts }: Entry): string {
   return `${text};`;
 }
 
+/** The same without what tools returned, which some clients blank once it is old. It must not change either. */
+export function outline(entry: Entry): string {
+  const parts = entry.parts
+    .filter(({ type }) => type !== "media" || entry.role !== "tool")
+    .map((part) => (part.type === "result" ? { ...part, text: "" } : part));
+  return canonical({ ...entry, parts });
+}
+
 /** The first 128 bits of SHA-256, in hexadecimal. The hasher can go on afterwards. */
 export function hexOf(hasher: Hasher): string {
   return bytesToHex(hasher.clone().digest().subarray(0, 16));

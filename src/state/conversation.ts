@@ -5,6 +5,8 @@ import type { Posting } from "./store.js";
 
 /** A conversation as one turn sees it, whether the caller holds it or a store does. */
 export interface Conversation {
+  /** Whose it is: a scope, a chat or a thread. Work on it is erased by this name, and never serves another owner. */
+  owner: string;
   /** The system messages that open it. Positions and `length` leave them out. */
   system: Item[];
   length: number;

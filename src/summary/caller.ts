@@ -4,8 +4,9 @@ import type { Log } from "../base/events.js";
 import { maskSecrets } from "../facts/secrets.js";
 import type { CountTokens } from "../messages/counter.js";
 import { classifyFailure } from "../models/failure.js";
-import type { Generate, ModelAnswer, ModelRequest } from "../state/model.js";
+import type { Generate, Model, ModelAnswer, ModelRequest } from "../state/model.js";
 import type { ModelStatus } from "./model-status.js";
+import { traceCall } from "./trace.js";
 
 /** Who a piece of work is for. */
 export interface Task {
@@ -41,14 +42,24 @@ export function warnOfFailure(log: Log, failure: SummarizerError): void {
   log.warn("model_failed", failure.message, Object.keys(cause).length > 0 ? cause : undefined);
 }
 
+interface CallerOptions {
+  generate: Generate;
+  model: Model;
+  timeout: number;
+  count: CountTokens;
+  status: ModelStatus;
+}
+
 /** Calls the summary model with a time-out and retries, and leaves it alone for a while after a costly failure. */
 export class Caller {
   readonly #generate: Generate;
+  readonly #model: Model;
   readonly #timeout: number;
   readonly #count: CountTokens;
   readonly #status: ModelStatus;
 
-  constructor(generate: Generate, timeout: number, count: CountTokens, status: ModelStatus) {
+  constructor({ generate, model, timeout, count, status }: CallerOptions) {
+    this.#model = model;
     this.#generate = generate;
     this.#timeout = timeout;
     this.#count = count;
@@ -56,7 +67,11 @@ export class Caller {
   }
 
   /** Throws the signal's reason when aborted, and otherwise a `model_failed` error. */
-  async call(request: Request, task: Task): Promise<ModelAnswer> {
+  call(request: Request, task: Task): Promise<ModelAnswer> {
+    return traceCall(this.#model, request, () => this.#callWithRetries(request, task));
+  }
+
+  async #callWithRetries(request: Request, task: Task): Promise<ModelAnswer> {
     const started = Date.now();
     for (let attempt = 0; ; attempt++) {
       try {

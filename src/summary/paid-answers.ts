@@ -1,7 +1,5 @@
-import { Lru } from "../base/lru.js";
+import type { Lru } from "../base/lru.js";
 import type { Written } from "./writer.js";
-
-const MOST_RUNS = 500;
 
 /** The answers of one run of chunks, by the hash of what was asked. */
 export type Answers = Map<string, Written>;
@@ -11,16 +9,24 @@ export type Answers = Map<string, Written>;
  * store cannot be written, the next turn finds them here.
  */
 export class PaidAnswers {
-  readonly #runs = new Lru<Answers>(MOST_RUNS);
+  readonly #runs: Lru<Answers>;
+  readonly #id: number;
 
-  /** `start` is the hash of the conversation up to and including the first message to read. */
+  /** `runs` is shared with other summarizers, and `id` keeps this one's apart. */
+  constructor(runs: Lru<Answers>, id: number) {
+    this.#runs = runs;
+    this.#id = id;
+  }
+
+  /** `start` is the conversation's owner, and its hash up to and including the first message to read. */
   of(start: string): Answers {
-    const answers = this.#runs.get(start) ?? new Map();
-    this.#runs.set(start, answers);
+    const key = `${start} ${this.#id}`;
+    const answers = this.#runs.get(key) ?? new Map();
+    this.#runs.set(key, answers);
     return answers;
   }
 
   forget(starts: string[]): void {
-    for (const start of starts) this.#runs.delete(start);
+    for (const start of starts) this.#runs.delete(`${start} ${this.#id}`);
   }
 }

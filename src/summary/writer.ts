@@ -2,7 +2,7 @@ import type { LineChoice } from "../facts/line-choice.js";
 import { clipAtSentence } from "../messages/clip.js";
 import type { CountTokens } from "../messages/counter.js";
 import { classifyFailure } from "../models/failure.js";
-import type { Generate, ModelAnswer } from "../state/model.js";
+import type { Generate, Model, ModelAnswer } from "../state/model.js";
 import { defuse } from "../state/record.js";
 import { type CheckedAnswer, checkAnswer, type Expected } from "./answer.js";
 import { Caller, isModelFailure, modelFailed, type Task, TIMED_OUT } from "./caller.js";
@@ -28,6 +28,8 @@ export interface Written {
 
 export interface WriterOptions {
   generate: Generate;
+  /** What `generate` was made from, for its name in traces. */
+  model: Model;
   count: CountTokens;
   contextWindow: number;
   timeout: number;
@@ -67,8 +69,8 @@ export class Writer {
   readonly #contextWindow: number;
   readonly #status: ModelStatus;
 
-  constructor({ generate, count, contextWindow, timeout, status }: WriterOptions) {
-    this.#caller = new Caller(generate, timeout, count, status);
+  constructor({ generate, model, count, contextWindow, timeout, status }: WriterOptions) {
+    this.#caller = new Caller({ generate, model, timeout, count, status });
     this.#status = status;
     this.#count = count;
     this.#contextWindow = contextWindow;

@@ -39,7 +39,7 @@ export class Reader {
     this.#settings = settings;
     this.#language = language;
     this.#writer =
-      generate && new Writer({ generate, count: this.count, contextWindow, timeout, status: this.#status });
+      generate && new Writer({ generate, model, count: this.count, contextWindow, timeout, status: this.#status });
   }
 
   /** The most tokens in a chunk. It falls when the model turns out to have less room. */

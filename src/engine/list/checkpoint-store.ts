@@ -1,7 +1,8 @@
 import type { Checkpoint, Draft } from "../../state/checkpoint.js";
-import type { Store } from "../../state/store.js";
+import type { CheckpointOwner, Store } from "../../state/store.js";
 import { emptyMemory, parseState, sortByKind, stringifyState } from "../../state/stored.js";
 import type { StoreCaches } from "../caches.js";
+import type { Engine } from "../engine.js";
 import type { MessageList } from "../list-reader.js";
 
 type Saved = Checkpoint | Draft;
@@ -14,11 +15,14 @@ export class CheckpointStore {
   readonly #store: Store;
   readonly #keyPrefix: string;
   readonly #cache: StoreCaches["checkpoints"];
+  readonly #owner: CheckpointOwner;
 
-  constructor(store: Store, keyPrefix: string, cache: StoreCaches["checkpoints"]) {
+  /** It serves one turn, and the draft that the turn starts. */
+  constructor(store: Store, owner: string, { keyPrefix, shared }: Engine) {
     this.#store = store;
     this.#keyPrefix = keyPrefix;
-    this.#cache = cache;
+    this.#cache = shared.forStore(store).checkpoints;
+    this.#owner = { scope: owner, startedAt: Date.now() };
   }
 
   /** Those that this process has seen, oldest first. They spare a look-up on the turns when nothing has to change. */
@@ -26,7 +30,7 @@ export class CheckpointStore {
     const found: Saved[] = [];
     for (const hashes of batchesOfHashes(list)) {
       for (const hash of hashes) {
-        const known = this.#cache.get(hash);
+        const known = this.#cache.get(this.#cacheKey(hash));
         if (known?.keyPrefix !== this.#keyPrefix) continue;
         found.unshift(known.saved);
         if (isUsableCheckpoint(known.saved, list)) return found;
@@ -48,7 +52,7 @@ export class CheckpointStore {
         const { checkpoints, drafts } = parseState(json, "A stored checkpoint");
         const saved = checkpoints[0] ?? drafts[0];
         if (!saved) continue;
-        this.#cache.set(hash, { keyPrefix, saved }, json.length);
+        this.#cache.set(this.#cacheKey(hash), { keyPrefix, saved }, json.length);
         found.unshift(saved);
         if (isUsableCheckpoint(saved, list)) return found;
       }
@@ -59,8 +63,27 @@ export class CheckpointStore {
   async save(saved: Saved): Promise<void> {
     const json = stringifyState({ ...emptyMemory(), ...sortByKind([saved]) });
     const { hash } = saved.digest;
-    await this.#store.saveCheckpoint(this.#keyPrefix + hash, json);
-    this.#cache.set(hash, { keyPrefix: this.#keyPrefix, saved }, json.length);
+    await this.#store.saveCheckpoint(this.#keyPrefix + hash, json, this.#owner);
+    // A draft outlives its turn, and its scope may have been erased during the wait.
+    if (saved.kind === "draft") return;
+    this.#cache.set(this.#cacheKey(hash), { keyPrefix: this.#keyPrefix, saved }, json.length);
+  }
+
+  /** Deletes what was saved for the list's beginnings of up to `count` messages, going back for as long as it finds some. */
+  async prune(list: MessageList, count: number): Promise<void> {
+    if (!this.#store.deleteCheckpoints) return;
+    let hasFound = false;
+    for (const hashes of batchesOfHashes(list, count)) {
+      const stored = await this.#store.findCheckpoints(hashes.map((hash) => this.#keyPrefix + hash));
+      if (stored.size > 0) await this.#store.deleteCheckpoints([...stored.keys()]);
+      else if (hasFound) return;
+      for (const hash of hashes) this.#cache.delete(this.#cacheKey(hash));
+      hasFound ||= stored.size > 0;
+    }
+  }
+
+  #cacheKey(hash: string): string {
+    return `${this.#owner.scope} ${hash}`;
   }
 }
 
@@ -69,8 +92,8 @@ function isUsableCheckpoint(saved: Saved, list: MessageList): boolean {
 }
 
 /** The hash of each beginning of the list, longest first: a live conversation's checkpoint is near its end. */
-function* batchesOfHashes(list: MessageList): Generator<string[]> {
-  for (let end = list.length, size = FIRST_BATCH; end > 0; end -= size, size = Math.min(size * 4, LARGEST_BATCH)) {
+function* batchesOfHashes(list: MessageList, longest = list.length): Generator<string[]> {
+  for (let end = longest, size = FIRST_BATCH; end > 0; end -= size, size = Math.min(size * 4, LARGEST_BATCH)) {
     const hashes: string[] = [];
     for (let count = Math.max(0, end - size) + 1; count <= end; count++) hashes.push(list.hash(count));
     yield hashes.reverse();

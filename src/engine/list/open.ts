@@ -1,4 +1,5 @@
 import { SummarizerError } from "../../base/errors.js";
+import { hashText } from "../../messages/hash.js";
 import { type Item, readItem } from "../../messages/item.js";
 import { settingsKeyOf } from "../../plan/view.js";
 import type { Checkpoint, Digest } from "../../state/checkpoint.js";
@@ -7,10 +8,10 @@ import type { Memory } from "../../state/stored.js";
 import type { Engine } from "../engine.js";
 import type { MessageList } from "../list-reader.js";
 import { type CarriedRecord, inherit, unwrap } from "./carried.js";
-import type { CheckpointStore } from "./checkpoint-store.js";
 
 /** The messages that a caller holds, without any record of ours that they came with. */
 export interface OpenList {
+  owner: string;
   system: Item[];
   list: MessageList;
   carried: CarriedRecord | undefined;
@@ -35,15 +36,21 @@ export async function openList(
   }
   const { system, body, carried = fromSystem } = unwrap(messages, memory, engine);
   const list = await engine.readList(body, system.length, carried ? JSON.stringify([scope, carried.record]) : scope);
-  return { system: system.map((message, index) => readItem(message, index, engine.counter)), list, carried };
+  const items = system.map((message, index) => readItem(message, index, engine.counter));
+  return { owner: ownerOf(scope), system: items, list, carried };
+}
+
+/** A scope may be a customer's name, so only its hash is stored. */
+export function ownerOf(scope: string): string {
+  return hashText(`scope ${scope}`);
 }
 
 /** The list, with the newest of the known checkpoints and drafts that match it. */
 export function listConversation(
-  { system, list, carried }: OpenList,
+  { owner, system, list, carried }: OpenList,
   known: Memory,
   engine: Engine,
-  store?: CheckpointStore,
+  saveDraft: Conversation["saveDraft"] = async () => {},
 ): ListConversation {
   const { pins, removed } = known;
   const checkpoints = oldestFirst(known.checkpoints).filter(({ digest, view }) => matches(digest, list, view.fixedAt));
@@ -52,6 +59,7 @@ export function listConversation(
   // A record that came with no state goes into the state as it was read, so that it can be corrected.
   const origin = carried?.origin ? [carried.origin] : checkpoint && checkpoints.length === 0 ? [checkpoint] : [];
   return {
+    owner,
     system,
     length: list.length,
     format: list.format,
@@ -65,7 +73,7 @@ export function listConversation(
     read: async (ranges) => ranges.toSorted((a, b) => a[0] - b[0]).flatMap(([from, to]) => list.slice(from, to)),
     hash: list.hash,
     postings: async (terms, before, limit) => list.postings(terms, before, limit),
-    saveDraft: async (draft) => store?.save(draft),
+    saveDraft,
   };
 }
 
@@ -73,7 +81,7 @@ function oldestFirst<Saved extends { digest: Digest }>(saved: Saved[]): Saved[] 
   return saved.toSorted((a, b) => a.digest.edition - b.digest.edition || a.digest.messages - b.digest.messages);
 }
 
-function matches({ firstKept, firstUnread, hash }: Digest, list: MessageList, fixedAt?: number): boolean {
+export function matches({ firstKept, firstUnread, hash }: Digest, list: MessageList, fixedAt?: number): boolean {
   const end = Math.max(firstKept, firstUnread);
   return end <= list.length && list.canCutAt(firstKept, fixedAt) && list.hash(end) === hash;
 }

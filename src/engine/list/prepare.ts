@@ -1,15 +1,18 @@
 import { checkOptions, isStore, isText, type Rules } from "../../base/options.js";
 import { addPins } from "../../facts/pins.js";
-import { type Checkpoint, type Draft, hasBacklog } from "../../state/checkpoint.js";
+import { type Checkpoint, type Draft, endOf, hasBacklog } from "../../state/checkpoint.js";
 import type { Report } from "../../state/report.js";
 import type { Store } from "../../state/store.js";
 import { type Memory, readState, type State, sortByKind, writeState } from "../../state/stored.js";
 import type { Engine } from "../engine.js";
+import type { MessageList } from "../list-reader.js";
 import { TURN_RULES, type TurnOptions } from "../options.js";
 import { replacedHistory } from "../replace.js";
+import { tracePrepare } from "../trace.js";
 import { type Outcome, Turn } from "../turn.js";
 import { unwrapSystemOption } from "./carried.js";
 import { CheckpointStore } from "./checkpoint-store.js";
+import { erasingAfter } from "./erase.js";
 import { type ListConversation, listConversation, type OpenList, openList } from "./open.js";
 
 export interface PrepareOptions extends TurnOptions {
@@ -51,13 +54,22 @@ export async function prepare<Message>(
   given: PrepareOptions,
 ): Promise<Prepared<Message>> {
   const options = checkOptions(given, RULES, "prepare");
+  const run = (): Promise<Prepared<Message>> => prepareList(engine, messages, options);
+  return tracePrepare(undefined, () => erasingAfter(engine, options, run));
+}
+
+async function prepareList<Message>(
+  engine: Engine,
+  messages: readonly Message[],
+  options: PrepareOptions,
+): Promise<Prepared<Message>> {
   const stored = readState(options.state, "state");
   const memory = { ...stored, pins: addPins(stored.pins, options.pin ?? [], engine.settings) };
   const { systemOption, carried } = unwrapSystemOption(options.system, memory, engine);
   // The caller may go on changing its list while this waits.
   const whole = Array.isArray(messages) ? messages.slice() : messages;
   const opened = await openList(whole, memory, options.scope ?? "", engine, carried);
-  const store = options.store && checkpointStoreOf(options.store, engine);
+  const store = options.store && new CheckpointStore(options.store, opened.owner, engine);
 
   async function run(): Promise<Prepared<Message>> {
     const conversation = store
@@ -65,21 +77,31 @@ export async function prepare<Message>(
       : listConversation(opened, memory, engine);
     const outcome = await new Turn(engine, conversation, { ...options, system: systemOption }).run();
     const { checkpoint, changed, system, report } = outcome;
-    if (changed && checkpoint && checkpoint.digest.firstKept > 0) await store?.save(checkpoint);
+    if (store && changed && checkpoint && checkpoint.digest.firstKept > 0) {
+      await save(checkpoint, outcome.conversation.checkpoint, opened.list, store);
+    }
     engine.paidAnswers.forget(outcome.spent);
     return {
       messages: outcome.messages as Message[],
       ...(system !== undefined && { system }),
       history: ((await replacement(outcome, engine)) ?? whole) as Message[],
-      state: nextState(outcome),
+      state: writeState(nextMemory(outcome, KEPT_CHECKPOINTS)),
       report,
     };
   }
   return store ? engine.listQueues.run(opened.list.hash(opened.list.length), run, options.signal) : run();
 }
 
-function checkpointStoreOf(store: Store, { keyPrefix, shared }: Engine): CheckpointStore {
-  return new CheckpointStore(store, keyPrefix, shared.forStore(store).checkpoints);
+/** The checkpoint before it stays too, for an edit behind the cut. Older ones go. */
+async function save(
+  checkpoint: Checkpoint,
+  previous: Checkpoint | undefined,
+  list: MessageList,
+  store: CheckpointStore,
+): Promise<void> {
+  await store.save(checkpoint);
+  if (previous && endOf(previous.digest) < endOf(checkpoint.digest))
+    await store.prune(list, endOf(previous.digest) - 1);
 }
 
 /** Starts from this process's cache if it has a checkpoint. The planner asks for a reload when that is not enough. */
@@ -91,7 +113,7 @@ async function findInStore(
 ): Promise<ListConversation> {
   const including = (found: (Checkpoint | Draft)[]): ListConversation => {
     const known = sortByKind([...memory.checkpoints, ...memory.drafts, ...found]);
-    return listConversation(opened, { ...memory, ...known }, engine, store);
+    return listConversation(opened, { ...memory, ...known }, engine, (draft) => store.save(draft));
   };
   const reload = async (): Promise<ListConversation> => including(await store.find(opened.list));
   const cached = including(store.findCached(opened.list));
@@ -116,15 +138,11 @@ async function replacement(outcome: Outcome<ListConversation>, engine: Engine): 
   );
 }
 
-function nextState(outcome: Outcome<ListConversation>): State {
+/** What to remember after a turn, with the newest `kept` checkpoints. */
+export function nextMemory(outcome: Outcome<ListConversation>, kept: number): Memory {
   const { conversation, draft } = outcome;
   const newest = ownCheckpoint(outcome);
   const earlier = conversation.matching.filter(({ digest }) => digest.hash !== newest?.digest.hash);
-  const checkpoints = (newest ? [...earlier, newest] : earlier).slice(-KEPT_CHECKPOINTS);
-  return writeState({
-    checkpoints,
-    drafts: draft ? [draft] : [],
-    pins: conversation.pins,
-    removed: conversation.removed,
-  });
+  const checkpoints = (newest ? [...earlier, newest] : earlier).slice(-kept);
+  return { checkpoints, drafts: draft ? [draft] : [], pins: conversation.pins, removed: conversation.removed };
 }

@@ -83,6 +83,7 @@ export async function openThread(engine: Engine, store: Store, id: string): Prom
   }
 
   const conversation: Conversation = {
+    owner: stored?.generation ?? "",
     system,
     length: end - offset,
     format: undefined,

@@ -1,5 +1,6 @@
 import { factLines } from "../../state/record.js";
 import type { StoredThread } from "../../state/store.js";
+import type { Memory } from "../../state/stored.js";
 import { memoryOf } from "./open.js";
 
 export interface StoredSummary {
@@ -15,8 +16,11 @@ export interface StoredSummary {
 
 /** A thread's summary as it was last sent. No model is called. */
 export function storedSummary(stored: StoredThread | undefined): StoredSummary {
-  const { checkpoints, pins } = memoryOf(stored);
-  const [checkpoint] = checkpoints;
+  return summaryIn(memoryOf(stored));
+}
+
+export function summaryIn({ checkpoints, pins }: Memory): StoredSummary {
+  const checkpoint = checkpoints.at(-1);
   const messages = checkpoint?.digest.messages ?? 0;
   return {
     summary: messages > 0 ? checkpoint?.view.summary : undefined,

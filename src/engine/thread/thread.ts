@@ -15,6 +15,7 @@ import { type Correction, correctMemory } from "../correct.js";
 import type { Engine } from "../engine.js";
 import { TURN_RULES, type TurnOptions } from "../options.js";
 import { replacedHistory } from "../replace.js";
+import { tracePrepare } from "../trace.js";
 import { type Outcome, Turn } from "../turn.js";
 import { type OpenThread, openThread } from "./open.js";
 import { isStillWhole, saveCheckpoint } from "./save.js";
@@ -105,7 +106,9 @@ export function createThread<Message>(engine: Engine, store: Store, id: string):
         engine.paidAnswers.forget(outcome.spent);
         return outcome;
       };
-      const { messages, system, report } = await queues.run(id, () => retryOnConflict(run), options.signal);
+      const { messages, system, report } = await tracePrepare(id, () =>
+        queues.run(id, () => retryOnConflict(run), options.signal),
+      );
       return { messages: messages as Message[], ...(system !== undefined && { system }), report };
     },
 
