@@ -86,9 +86,9 @@ async function relativesBy(
 
 function bestFirst(a: Relative, b: Relative): number {
   return (
+    Number(b.chat.user !== null) - Number(a.chat.user !== null) ||
     Math.min(b.shared, b.differsAt) - Math.min(a.shared, a.differsAt) ||
     a.blanked.length - b.blanked.length ||
-    Number(b.chat.user !== null) - Number(a.chat.user !== null) ||
     b.chat.updatedAt - a.chat.updatedAt
   );
 }

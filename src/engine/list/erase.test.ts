@@ -15,7 +15,7 @@ it.each([false, true])("keeps nothing of a summary in flight, with background %s
   const store = memoryStore();
   const { model, started, release } = gated();
   const summarizer = createSummarizer({ model, background });
-  const messages = chat(background ? 10 : 20);
+  const messages = chat(background ? 11 : 20);
   const pending = summarizer.prepare(messages, { store, scope: "ana" });
   await started;
   await summarizer.erase("ana", { store });
