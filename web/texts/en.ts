@@ -133,6 +133,8 @@ export const en = {
     call_summarized: "The call of a late result is gone",
     size_unknown: "A file's size is unknown",
     facts_omitted: "Some quotes, rows or values did not fit",
+    history_rewritten:
+      "The client changed or dropped earlier messages, so they were summarized again. It should send the whole history unchanged.",
   },
 
   access: "Access",

@@ -135,6 +135,8 @@ export const es: typeof en = {
     call_summarized: "Falta la llamada de un resultado tardío",
     size_unknown: "Se desconoce el tamaño de un archivo",
     facts_omitted: "Algunas citas, filas o datos no cabían",
+    history_rewritten:
+      "El cliente cambió o quitó mensajes anteriores, y hubo que resumirlos otra vez. Debería enviar todo el historial sin cambios.",
   },
 
   access: "Acceso",
