@@ -1,16 +1,28 @@
 import { messageOf } from "../base/errors.js";
 import { stringOf } from "../base/fields.js";
 
-/**
- * How providers say that a request is too long. OpenAI and vLLM: "maximum context length", "context_length_exceeded".
- * Anthropic: "prompt is too long". Gemini: "input token count … exceeds". Bedrock: "Input is too long".
- * llama.cpp: "exceeds the available context size".
- */
-const OVERFLOW =
-  /context[ _](length|window|size)|(prompt|input) (is )?too long|input token count.{0,40}exceeds|maximum prompt length|reduce the length of the messages/i;
+/** How providers say that a request is too long, from their source, their reported errors and LiteLLM's mapping. */
+const OVERFLOW = [
+  /context[ _](length|window|size|limit)/i, // OpenAI, Anthropic, OpenRouter, Mistral, vLLM, SGLang, llama.cpp
+  /(prompt|input) (is )?too long/i, // Anthropic, Bedrock, Ollama
+  /input token count.{0,40}exceeds|exceeds the maximum number of tokens/i, // Gemini
+  /max(imum)? (allowed )?(prompt|input|model) length/i, // xAI, vLLM, OpenRouter
+  /input tokens exceed|exceeded max message tokens/i, // OpenAI, Volcengine
+  /reduce the length of the messages/i, // Groq
+  /too many (input )?tokens/i, // Cohere, Bedrock, watsonx
+  /`inputs` (tokens \+ `max_new_tokens` must be|must have less than)/i, // Text Generation Inference
+  /current length is \d+ while limit is/i, // Cerebras
+  /tokens in request more than max tokens|prompt exceeds max(imum)? length/i, // Z.ai
+  /exceeded model token limit/i, // Moonshot
+  /range of input length/i, // Qwen
+  /prompt token count of \d+ exceeds|tokens_limit_reached/i, // GitHub
+];
+
+/** Bedrock throttles with "Too many tokens, please wait", and a gateway may pass that on under another status. */
+const THROTTLED = /throttl|rate.?limit|please wait|tokens per (min|hour|day)/i;
 
 export function isOverflowText(text: string): boolean {
-  return OVERFLOW.test(text);
+  return OVERFLOW.some((pattern) => pattern.test(text)) && !THROTTLED.test(text);
 }
 
 /** How providers say that their content filter rejected a request, in an error's name, code, message or body. */

@@ -43,12 +43,12 @@ export function createApp(services: Services): Hono<Env> {
     context.set("caller", identify(context.env.incoming.headers));
     return next();
   });
-  app.route("/", proxyRoutes(services));
   app.route("/", restRoutes(services));
   app.route("/", pageRoutes(services));
   app.get("/metrics", async (context) =>
     context.body(await monitor.metrics(summarizers.running), 200, { "content-type": "text/plain; version=0.0.4" }),
   );
+  app.route("/", proxyRoutes(services));
 
   app.notFound(() => {
     const paths = PROVIDER_APIS.map(({ path }) => `/v1${path}`).join(", ");

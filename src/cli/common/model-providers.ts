@@ -1,5 +1,6 @@
 import type { LanguageModelV3 } from "@ai-sdk/provider";
 import { messageOf, SummarizerError } from "../../base/errors.js";
+import { withOutputLimitRetry } from "../../models/output-limit.js";
 
 export type Environment = Record<string, string | undefined>;
 type Provider = (name: string, env: Environment) => Promise<{ model: LanguageModelV3; contextWindow?: number }>;
@@ -50,7 +51,7 @@ const openai: Provider = async (name, env) => {
   const baseURL = baseOf(readUrl(env, "OPENAI_BASE_URL", "https://api.openai.com/v1"));
   const { createOpenAI } = await import("@ai-sdk/openai");
   // Chat Completions, because gateways behind OPENAI_BASE_URL often lack the Responses API.
-  return { model: createOpenAI({ apiKey, baseURL }).chat(name) };
+  return { model: createOpenAI({ apiKey, baseURL, fetch: withOutputLimitRetry() }).chat(name) };
 };
 
 const anthropic: Provider = async (name, env) => {
@@ -89,7 +90,7 @@ async function compatible(
   settings: { name: string; baseURL: string; apiKey?: string; queryParams?: Record<string, string> },
 ): Promise<LanguageModelV3> {
   const { createOpenAICompatible } = await import("@ai-sdk/openai-compatible");
-  return createOpenAICompatible({ ...settings, includeUsage: true })(model);
+  return createOpenAICompatible({ ...settings, includeUsage: true, fetch: withOutputLimitRetry() })(model);
 }
 
 /** An OpenAI-compatible server, as `http://host/v1#NAME`. It never gets another provider's key. */

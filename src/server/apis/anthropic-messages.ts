@@ -1,15 +1,17 @@
 import { randomUUID } from "node:crypto";
 import type { LanguageModelV3ToolCall } from "@ai-sdk/provider";
 import type { SSEMessage } from "hono/streaming";
-import type { Fields } from "../../base/fields.js";
+import { type Fields, fieldsOf } from "../../base/fields.js";
 import { textOfContent } from "../../models/content.js";
 import { toFinishReason } from "../../models/finish-reason.js";
 import type { ModelAnswer } from "../../state/model.js";
 import { parseToolInput, toCallOptions } from "./call-options.js";
 import type { ProviderApi, Reply, ReplyWriter } from "./provider-api.js";
-import { ACCOUNT_HEADERS, readChatRequest, toEvent } from "./shared.js";
+import { countOf, readChatRequest, toEvent } from "./shared.js";
 
 interface Answer {
+  /** In the event that starts a stream. */
+  message?: Answer;
   content?: unknown;
   stop_reason?: string;
   usage?: {
@@ -22,13 +24,15 @@ interface Answer {
 
 export const anthropicMessages: ProviderApi = {
   name: "anthropic-messages",
+  provider: "anthropic",
   path: "/messages",
 
+  heldUpstream: ({ thread }) => (fieldsOf(thread).previous_message_id ? "thread" : undefined),
   readRequest: readChatRequest,
   readSystem: ({ system }, summaryRole) => (system || summaryRole === "system" ? textOfContent(system) : undefined),
   writeChanges,
+  readInputTokens,
 
-  summaryHeaders: ACCOUNT_HEADERS,
   writeSummaryRequest(model, messages) {
     const [first, ...rest] = messages;
     return first?.role === "system" ? { model, system: first.content, messages: rest } : { model, messages };
@@ -48,13 +52,17 @@ function writeChanges(request: Fields, messages: object[], system: string | unde
   return { messages, system: [...request.system, { type: "text", text }] };
 }
 
-function readSummaryAnswer({ content, stop_reason, usage }: Answer): ModelAnswer {
+function readInputTokens({ message, usage = message?.usage }: Answer): number | undefined {
   // `input_tokens` counts only what follows the last cache mark.
   const cached = (usage?.cache_read_input_tokens ?? 0) + (usage?.cache_creation_input_tokens ?? 0);
+  return countOf((usage?.input_tokens ?? 0) + cached);
+}
+
+function readSummaryAnswer({ content, stop_reason, usage }: Answer): ModelAnswer {
   return {
     text: textOfContent(content),
     finishReason: toFinishReason(stop_reason),
-    usage: { inputTokens: (usage?.input_tokens ?? 0) + cached || undefined, outputTokens: usage?.output_tokens },
+    usage: { inputTokens: readInputTokens({ usage }), outputTokens: usage?.output_tokens },
   };
 }
 
@@ -100,6 +108,7 @@ function createReplyWriter(model: string): ReplyWriter {
       }),
       toEvent({ type: "message_stop" }),
     ],
+    fail: toEvent,
     whole(reply) {
       const content = [...(reply.text ? [{ type: "text", text: reply.text }] : []), ...reply.calls.map(call)];
       return { ...head, content, stop_reason: reason(reply), usage: usage(reply) };

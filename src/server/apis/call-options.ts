@@ -79,7 +79,10 @@ function toPrompt({ system, messages }: Fields): LanguageModelV3Prompt {
         prompt.push({ role: "tool", content: [{ type: "tool-result", toolCallId, toolName, output }] });
       }
     }
+    const last = prompt.at(-1);
     if (entry.role === "system") prompt.push({ role: "system", content: text });
+    // The Responses API spreads one turn over several items.
+    else if (entry.role === "assistant" && last?.role === "assistant") last.content.push(...content);
     else if (entry.role === "assistant") prompt.push({ role: "assistant", content });
     else if (text) prompt.push({ role: "user", content: [{ type: "text", text }] });
   }

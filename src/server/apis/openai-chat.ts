@@ -4,10 +4,11 @@ import type { SSEMessage } from "hono/streaming";
 import { type Fields, fieldsOf } from "../../base/fields.js";
 import { holdsRefusal, textOfContent } from "../../models/content.js";
 import { toFinishReason } from "../../models/finish-reason.js";
+import { asksForCompletionTokens } from "../../models/output-limit.js";
 import type { ModelAnswer } from "../../state/model.js";
 import { toCallOptions } from "./call-options.js";
 import type { ProviderApi, Reply, ReplyWriter } from "./provider-api.js";
-import { ACCOUNT_HEADERS, readChatRequest, toEvent } from "./shared.js";
+import { countOf, readChatRequest, toEvent } from "./shared.js";
 
 interface Answer {
   choices?: { message?: { content?: unknown; refusal?: string }; finish_reason?: string }[];
@@ -16,23 +17,28 @@ interface Answer {
 
 export const openAiChat: ProviderApi = {
   name: "openai-chat",
+  provider: "openai",
   path: "/chat/completions",
 
   readRequest: readChatRequest,
   readSystem: () => undefined,
   writeChanges: (_request, messages) => ({ messages }),
+  readInputTokens,
 
-  summaryHeaders: ACCOUNT_HEADERS,
   writeSummaryRequest: (model, messages) => ({ model, messages }),
-  // Some servers silently ignore max_completion_tokens. OpenAI's reasoning models refuse max_tokens, and say so.
   outputLimitField: "max_tokens",
   outputLimitFieldAfter: (status, errorBody) =>
-    status === 400 && /unsupported.*max_completion_tokens/is.test(errorBody) ? "max_completion_tokens" : undefined,
+    asksForCompletionTokens(status, errorBody) ? "max_completion_tokens" : undefined,
   readSummaryAnswer,
 
   toCallOptions,
   createReplyWriter,
 };
+
+/** `prompt_tokens` includes those that were cached. */
+function readInputTokens({ usage }: Answer): number | undefined {
+  return countOf(usage?.prompt_tokens) ?? countOf(usage?.input_tokens);
+}
 
 function readSummaryAnswer({ choices, usage }: Answer): ModelAnswer {
   const { message, finish_reason } = choices?.[0] ?? {};
@@ -40,7 +46,7 @@ function readSummaryAnswer({ choices, usage }: Answer): ModelAnswer {
     text: textOfContent(message?.content),
     finishReason: message?.refusal || holdsRefusal(message?.content) ? "content-filter" : toFinishReason(finish_reason),
     usage: {
-      inputTokens: usage?.prompt_tokens || usage?.input_tokens || undefined,
+      inputTokens: readInputTokens({ usage }),
       outputTokens: usage?.completion_tokens ?? usage?.output_tokens,
     },
   };
@@ -72,6 +78,7 @@ function createReplyWriter(model: string, request: Fields): ReplyWriter {
       ...(fieldsOf(request.stream_options).include_usage ? [chunk({ choices: [], usage: usage(reply) })] : []),
       { data: "[DONE]" },
     ],
+    fail: toEvent,
     whole(reply) {
       const { text, calls } = reply;
       const said = calls.length > 0 ? { content: text || null, tool_calls: calls.map(call) } : { content: text };

@@ -7,18 +7,24 @@ import type { Settings } from "../../state/settings.js";
 /** All that the server knows of one provider API. To add one, write its adapter and list it in `index.ts`. */
 export interface ProviderApi {
   name: string;
+  /** Whose API it is, as OpenTelemetry names providers. */
+  provider: string;
   /** After `/v1` on this server, and after the base URL on the upstream. */
   path: string;
 
+  /** The field by which a request leaves part of its conversation with the provider, if it does. */
+  heldUpstream?(request: Fields): string | undefined;
   /** Throws a `Refusal` when the request holds no conversation. */
   readRequest(request: Fields): ChatRequest;
   /** The system prompt that travels beside the messages. `undefined` keeps the summary among the messages. */
   readSystem(request: Fields, summaryRole: Settings["summaryRole"]): string | undefined;
   /** The fields to replace in the request. `system` is given only when the summary was added to it. */
   writeChanges(request: Fields, messages: object[], system: string | undefined): Fields;
+  /** From an answer or one event of its stream, cached tokens included. */
+  readInputTokens(part: Fields): number | undefined;
+  /** The same for the items that a later request may name by their ids alone. */
+  readOutputItems?(part: Fields): Fields[];
 
-  /** The headers of a request that its summary calls carry too, besides its key. */
-  summaryHeaders: readonly string[];
   /** The body of a summary call, without its output limit. */
   writeSummaryRequest(model: string | undefined, messages: ModelRequest["messages"]): Fields;
   /** The field that holds the output limit. */
@@ -35,6 +41,10 @@ export interface ProviderApi {
 export interface ChatRequest {
   messages: object[];
   tools: unknown;
+  /** The schema that the reply must follow. */
+  answerFormat: unknown;
+  /** The provider adds input of its own: a stored prompt, or what the tools that it runs return. */
+  addsInput: boolean;
   /** The request's limit on the reply. */
   replyTokens: number | undefined;
   /** The model needs its earlier thinking sent back. */
@@ -55,5 +65,7 @@ export interface ReplyWriter {
   start(): SSEMessage[];
   text(delta: string): SSEMessage[];
   end(reply: Reply): SSEMessage[];
-  whole(reply: Reply): object;
+  /** In place of `end`. The error is in the server's own shape. */
+  fail(error: Fields): SSEMessage;
+  whole(reply: Reply): Fields;
 }

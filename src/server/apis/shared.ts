@@ -1,24 +1,31 @@
-// What OpenAI's chat API and Anthropic's read alike. Gateways mix the two, so each accepts the other's names here.
+// What the APIs read alike. Gateways mix OpenAI's chat API and Anthropic's, so each accepts the other's names here.
 import type { SSEMessage } from "hono/streaming";
 import { type Fields, fieldsOf, stringOf } from "../../base/fields.js";
 import { Refusal } from "../http/refusal.js";
 import type { ChatRequest } from "./provider-api.js";
 
-/** Headers that choose the account or the API's version. Betas are left out: they belong to the request's features. */
-export const ACCOUNT_HEADERS = ["anthropic-version", "openai-organization", "openai-project"];
-
 export function readChatRequest(request: Fields): ChatRequest {
   const { messages, tools } = request;
   if (!Array.isArray(messages)) throw new Refusal(400, "invalid_input", 'The body needs "messages", a list.');
-  const limit = request.max_completion_tokens ?? request.max_tokens;
   return {
     messages,
     tools,
-    replyTokens: Number.isSafeInteger(limit) && Number(limit) > 0 ? Number(limit) : undefined,
+    answerFormat: request.response_format ?? fieldsOf(request.output_config).format,
+    addsInput: hasHostedTool(tools) || Boolean(request.mcp_servers ?? request.web_search_options ?? request.plugins),
+    replyTokens: countOf(request.max_completion_tokens ?? request.max_tokens),
     // Models that take a thinking budget need their thinking back in a tool loop. Later models, whose thinking is
     // valid only while all that precedes it is unchanged, refuse a budget.
     keepThinking: fieldsOf(request.thinking).type === "enabled",
   };
+}
+
+/** Any type of tool but those that the request itself defines in full. */
+export function hasHostedTool(tools: unknown): boolean {
+  return Array.isArray(tools) && tools.some((tool) => !/^(function|custom|)$/.test(stringOf(fieldsOf(tool).type)));
+}
+
+export function countOf(value: unknown): number | undefined {
+  return Number.isSafeInteger(value) && Number(value) > 0 ? Number(value) : undefined;
 }
 
 /** A server-sent event, named by its `type` if it has one. */

@@ -11,6 +11,7 @@ export interface Details {
   tokensAfter?: number;
   summarized?: boolean;
   retried?: boolean;
+  skipped?: string;
   error?: string;
   cause?: string;
 }

@@ -1,10 +1,12 @@
 import type { LanguageModelV3 } from "@ai-sdk/provider";
 import type { HttpBindings } from "@hono/node-server";
+import { withOutputLimitRetry } from "../../models/output-limit.js";
 import type { Store } from "../../state/store.js";
 import type { Caller } from "../http/caller.js";
 import { Refusal } from "../http/refusal.js";
 import { type Details, Monitor } from "./monitor.js";
 import { SERVER_DEFAULTS, type ServerOptions } from "./options.js";
+import { OutputItems } from "./output-items.js";
 import { Summarizers } from "./summarizers.js";
 import { Upstream } from "./upstream.js";
 
@@ -14,6 +16,7 @@ export interface Services {
   store: Store;
   upstream: Upstream | undefined;
   summarizers: Summarizers;
+  outputItems: OutputItems;
   monitor: Monitor;
   /** The upstream's model of this name, called with the caller's key, or else the configured one. */
   chatModel(caller: Caller, name?: string): Promise<LanguageModelV3>;
@@ -35,6 +38,7 @@ export function createServices(given: ServerOptions): Services {
     store: options.store,
     upstream,
     summarizers: new Summarizers(options, upstream, monitor.onEvent),
+    outputItems: new OutputItems(),
     async chatModel({ key }, name) {
       if (upstream && name) {
         const { createOpenAICompatible } = await import("@ai-sdk/openai-compatible");
@@ -42,7 +46,8 @@ export function createServices(given: ServerOptions): Services {
           name: "upstream",
           baseURL: upstream.base,
           apiKey: key,
-          fetch: (url, request) => fetch(url, { ...request, redirect: "error" }),
+          queryParams: upstream.defaultQuery,
+          fetch: withOutputLimitRetry((url, request) => fetch(url, { ...request, redirect: "error" })),
         })(name);
       }
       if (typeof options.model === "object") return options.model;

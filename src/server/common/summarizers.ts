@@ -4,23 +4,31 @@ import { toGenerate } from "../../models/generate.js";
 import type { Model } from "../../state/model.js";
 import { createSummarizer, type Summarizer } from "../../summarizer.js";
 import { DEFAULT_API } from "../apis/index.js";
+import type { ProviderApi } from "../apis/provider-api.js";
 import type { Caller } from "../http/caller.js";
 import { Refusal } from "../http/refusal.js";
 import { BusyError } from "./busy.js";
 import type { Overrides, ServerOptions } from "./options.js";
 import type { Upstream } from "./upstream.js";
-import { type SummaryRoute, upstreamModel } from "./upstream-model.js";
+import { upstreamModel } from "./upstream-model.js";
 
 type Listener = (event: SummarizerEvent) => void;
 
-interface SummarizerChoice extends Partial<SummaryRoute> {
+interface SummarizerChoice {
+  api?: ProviderApi;
+  model?: string;
+  /** Any JSON that tells this model from others of its name, such as a deployment. */
+  account?: unknown;
   settings?: Overrides;
 }
 
 /** The cache's size, in characters of its keys, because a caller chooses their length. Each counts as 1,000 or more. */
 const CACHE_SIZE = 2_000_000;
 
-/** One summarizer for each caller and model, so that one's bad key or dead model never holds up another. */
+/**
+ * One summarizer for each caller and model, so that one's bad key or dead model never holds up another, and each model's
+ * token count is corrected by its own usage.
+ */
 export class Summarizers {
   /** Calls to summary models now. */
   running = 0;
@@ -41,14 +49,14 @@ export class Summarizers {
   /** Its model is the configured one, or else the upstream's `model`, called with the caller's key. */
   get(caller: Caller, choice: SummarizerChoice = {}): Summarizer {
     const { model: configured, settings: common } = this.#options;
-    const { api = DEFAULT_API, model, query = "", settings } = choice;
-    const headers = { ...choice.headers, ...caller.credentials };
-    const route = model === undefined ? undefined : { api, model, query, headers };
-    const key = JSON.stringify([caller.id, configured ? null : [api.name, model, query, headers], settings]);
+    const { api = DEFAULT_API, model, account, settings } = choice;
+    const { id, credentials } = caller;
+    const key = JSON.stringify([id, Object.keys(credentials), api.name, model, account, settings]);
     const known = this.#cache.get(key);
     if (known) return known;
 
-    const callersModel = route && this.#upstream && upstreamModel(this.#upstream, route);
+    const callersModel =
+      this.#upstream && model !== undefined ? upstreamModel(this.#upstream, { api, model, credentials }) : undefined;
     if (!configured && !callersModel) {
       const message =
         'Name the upstream model that is to write summaries in "model", or start the server with --model.';
@@ -78,7 +86,7 @@ export class Summarizers {
   #limitConcurrency(model: Model | undefined): Model {
     const generate = toGenerate(model);
     if (!generate) return "extractive";
-    return async (request) => {
+    const limited: Model = async (request) => {
       if (this.running >= this.#options.maxSummaries) throw new BusyError();
       this.running++;
       try {
@@ -87,5 +95,8 @@ export class Summarizers {
         this.running--;
       }
     };
+    // Spans are named from these.
+    const { modelId, provider } = Object(model);
+    return Object.assign(limited, { modelId, provider });
   }
 }

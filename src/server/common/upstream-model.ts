@@ -1,14 +1,17 @@
+import { AsyncLocalStorage } from "node:async_hooks";
+import type { OutgoingHttpHeaders } from "node:http";
+import type { Fields } from "../../base/fields.js";
 import type { ModelAnswer, ModelFunction, ModelRequest } from "../../state/model.js";
 import type { ProviderApi } from "../apis/provider-api.js";
 import { readBody } from "../http/body.js";
+import type { ProviderPath } from "../http/provider-path.js";
 import type { Upstream } from "./upstream.js";
 
-/** All that a summary call takes from the caller's own request. */
+/** All that a summary call takes from the request whose conversation it summarizes, besides the API and the model. */
 export interface SummaryRoute {
-  api: ProviderApi;
-  model: string;
-  query: string;
-  headers: Record<string, string>;
+  path: ProviderPath;
+  headers: OutgoingHttpHeaders;
+  fields: Fields;
 }
 
 /** The code of the error for an answer that is a failure. Its `status` is the upstream's. */
@@ -16,23 +19,37 @@ export const UPSTREAM_REFUSED = "upstream_refused";
 
 const LARGEST_ANSWER = 8_000_000;
 
-/** Writes summaries with the caller's own model and key. */
-export function upstreamModel(upstream: Upstream, { api, model, query, headers }: SummaryRoute): ModelFunction {
+const currentRoute = new AsyncLocalStorage<SummaryRoute>();
+
+/** One summarizer serves many requests. The summary calls that this work starts, background ones too, take this route. */
+export function withSummaryRoute<Value>(route: SummaryRoute, work: () => Value): Value {
+  return currentRoute.run(route, work);
+}
+
+/** Writes summaries with the caller's own model. Outside `withSummaryRoute`, a call carries only the caller's key. */
+export function upstreamModel(
+  upstream: Upstream,
+  { api, model, credentials }: { api: ProviderApi; model: string; credentials: OutgoingHttpHeaders },
+): ModelFunction {
+  const plain: SummaryRoute = { path: { prefix: "/v1", route: api.path, query: "" }, headers: credentials, fields: {} };
   let limitField = api.outputLimitField;
 
   async function call(request: ModelRequest): Promise<ModelAnswer> {
     const { messages, maxOutputTokens, signal } = request;
+    const { path, headers, fields } = currentRoute.getStore() ?? plain;
     const sentField = limitField;
     const body = {
+      ...fields,
       ...api.writeSummaryRequest(model || undefined, messages),
       [sentField]: maxOutputTokens,
       stream: false,
     };
     const response = await upstream.send({
       method: "POST",
-      path: api.path + query,
+      path,
       headers: { ...headers, "content-type": "application/json", "accept-encoding": "identity" },
       body: Buffer.from(JSON.stringify(body)),
+      repeatable: true,
       signal,
     });
     const text = String(await readBody(response, LARGEST_ANSWER));
@@ -48,5 +65,5 @@ export function upstreamModel(upstream: Upstream, { api, model, query, headers }
     const error = new Error(`the upstream answered ${status}: ${text}`);
     throw Object.assign(error, { code: UPSTREAM_REFUSED, status, headers: response.headers });
   }
-  return call;
+  return Object.assign(call, { modelId: model || undefined, provider: api.provider });
 }

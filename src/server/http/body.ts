@@ -1,4 +1,5 @@
 import type { IncomingMessage } from "node:http";
+import { type Readable, Transform } from "node:stream";
 import { promisify } from "node:util";
 import { brotliDecompress, unzip } from "node:zlib";
 import type { z } from "zod";
@@ -28,6 +29,19 @@ export function readBytes(incoming: IncomingMessage, limit: number): Promise<Buf
     incoming.on("end", () => resolve(chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks)));
     incoming.on("error", reject);
   });
+}
+
+/** A body as it arrives, which fails at the limit. */
+export function streamBody(incoming: IncomingMessage, limit: number): Readable {
+  if (Number(incoming.headers["content-length"]) > limit) throw tooLarge(limit);
+  let size = 0;
+  const counted = new Transform({
+    transform(chunk: Buffer, _encoding, next) {
+      size += chunk.length;
+      next(size > limit ? tooLarge(limit) : null, chunk);
+    },
+  });
+  return incoming.pipe(counted);
 }
 
 /** Undoes a `Content-Encoding`, within the same limit. */

@@ -1,77 +1,43 @@
-import type { IncomingMessage } from "node:http";
 import type { Context } from "hono";
-import type { Fields } from "../../base/fields.js";
-import type { TurnOptions } from "../../engine/options.js";
 import type { Report } from "../../state/report.js";
 import type { ProviderApi } from "../apis/provider-api.js";
-import { refuseWhenBusy } from "../common/busy.js";
-import type { Overrides } from "../common/options.js";
 import type { Env, Services } from "../common/services.js";
-import { decompress, readBytes } from "../http/body.js";
-import { untilDisconnect } from "../http/disconnect.js";
-import { readObject } from "./exact-json.js";
-import { type Attempt, forward, queryOf } from "./forward.js";
+import { readProviderPath } from "../http/provider-path.js";
+import { Refusal } from "../http/refusal.js";
+import { calibrate } from "./calibrate.js";
+import { type Attempt, forward } from "./forward.js";
 import { answerWithOwnModel } from "./own-model.js";
-
-const LEAST_RETRY_TOKENS = 256;
-
-interface Shortened {
-  /** The fields of the request to replace. Absent when it fits as it is. */
-  changes: Fields | undefined;
-  report: Report;
-}
+import { type Received, receive } from "./received.js";
+import { type Chat, type Shortened, shorten, shortenByHalf, summarizerFor } from "./shorten.js";
+import { type AnswerListener, watchAnswer } from "./watch-answer.js";
 
 /** Answers a chat request: shortens its messages, sends it on, and tries once more if the model finds it too long. */
 export async function answerChat(context: Context<Env>, api: ProviderApi, services: Services): Promise<Response> {
-  const { incoming, outgoing } = context.env;
-  const { options, store, upstream, summarizers } = services;
-  const caller = context.get("caller");
-  const controller = untilDisconnect(outgoing);
-  const bytes = await readBytes(incoming, options.maxBodyBytes);
-  const { fields, write } = readObject(
-    await decompress(bytes, incoming.headers["content-encoding"], options.maxBodyBytes),
-  );
-  const { messages, tools, replyTokens, keepThinking } = api.readRequest(fields);
+  const path = readProviderPath(context.req.url, context.env.incoming.url ?? "");
+  if (!path) return context.notFound();
+  const received = await receive(context, { api, path }, services.options.maxBodyBytes);
+  const held = api.heldUpstream?.(received.fields);
+  if (held) return passUntouched(context, received, held, services);
+  const request = api.readRequest(received.fields);
+  const resolved = services.outputItems.resolve(received.caller, request.messages);
+  if (!resolved) return passUntouched(context, received, "item_reference", services);
 
-  async function shorten(overrides?: Overrides, turn?: TurnOptions): Promise<Shortened> {
-    const summarizer = summarizers.forClientHistory(caller, {
-      api,
-      // A server with one model needs no name for it.
-      model: typeof fields.model === "string" ? fields.model : "",
-      query: queryOf(incoming),
-      headers: pickHeaders(incoming, api.summaryHeaders),
-      settings: keepThinking ? { keepThinking, ...overrides } : overrides,
-    });
-    const system = api.readSystem(fields, summarizer.settings.summaryRole);
-    const given = { system, tools, replyTokens, ...turn, store, scope: caller.id };
-    const prepared = await refuseWhenBusy(controller, (added) => summarizer.prepare(messages, { ...given, ...added }));
-    const newSystem = prepared.system === system ? undefined : prepared.system;
-    const unchanged = newSystem === undefined && isSameList(prepared.messages, messages);
-    const changes = unchanged ? undefined : api.writeChanges(fields, prepared.messages, newSystem);
-    return { changes, report: prepared.report };
+  const chat: Chat = { ...received, ...request, ...resolved };
+  const summarizer = summarizerFor(services, chat);
+  function attemptWith(shortened: Shortened): Promise<Attempt> {
+    const learn = (inputTokens: number): void => calibrate(summarizer, shortened.report, chat, inputTokens);
+    return send(services, chat, shortened, listenTo(services, chat, learn));
   }
 
-  async function send({ changes }: Shortened): Promise<Attempt> {
-    const { signal } = controller;
-    if (!upstream) {
-      return answerWithOwnModel(await services.chatModel(caller), { api, fields: { ...fields, ...changes }, signal });
-    }
-    const body = changes ? Buffer.from(write(changes)) : bytes;
-    return forward(upstream, { incoming, caller, path: api.path, body, rewritten: body !== bytes, signal });
-  }
-
-  let shortened = await shorten();
-  let attempt = await send(shortened);
+  let shortened = await shorten(services, chat, summarizer);
+  let attempt = await attemptWith(shortened);
   let retried = false;
   if (attempt.overflow) {
-    // There is only one retry, so it halves the messages. `compact` saves that cut, so later turns do not overflow.
-    const { tokensAfter, sections } = shortened.report;
-    const contextWindow = sections.system + Math.max(LEAST_RETRY_TOKENS, (tokensAfter - sections.system) >> 1);
-    const shorter = await shorten({ contextWindow, background: false }, { compact: true, tools: null, replyTokens: 0 });
-    retried = shorter.report.tokensAfter < tokensAfter;
+    const shorter = await shortenByHalf(services, chat, shortened.report);
+    retried = shorter.report.tokensAfter < shortened.report.tokensAfter;
     if (retried) {
       shortened = shorter;
-      attempt = await send(shorter);
+      attempt = await attemptWith(shorter);
     }
   }
   const { tokensBefore, tokensAfter, summarized } = shortened.report;
@@ -79,14 +45,51 @@ export async function answerChat(context: Context<Env>, api: ProviderApi, servic
   return attempt.deliver(context, reportHeaders(shortened.report, retried));
 }
 
-function pickHeaders({ headers }: IncomingMessage, names: readonly string[]): Record<string, string> {
-  const found: Record<string, string> = {};
-  for (const name of names) if (headers[name]) found[name] = String(headers[name]);
-  return found;
+/** Part of the conversation is not here to be read. `reason` names the field that stands for it. */
+async function passUntouched(
+  context: Context<Env>,
+  { path, write, controller: { signal } }: Received,
+  reason: string,
+  { upstream }: Services,
+): Promise<Response> {
+  if (!upstream) {
+    const message = `This server does not hold what "${reason}" refers to. Send the whole conversation, with store: false.`;
+    throw new Refusal(400, "invalid_input", message);
+  }
+  context.set("details", { skipped: reason });
+  const attempt = await forward(upstream, { method: "POST", path, ...write(undefined), repeatable: false, signal });
+  return attempt.deliver(context, { "x-summarizer-skipped": reason });
 }
 
-function isSameList(one: object[], other: object[]): boolean {
-  return one.length === other.length && one.every((message, index) => message === other[index]);
+async function send(
+  services: Services,
+  chat: Chat,
+  { changes }: Shortened,
+  listener: AnswerListener,
+): Promise<Attempt> {
+  const { api, caller, path, fields, controller } = chat;
+  const { signal } = controller;
+  if (!services.upstream) {
+    const model = await services.chatModel(caller);
+    return answerWithOwnModel(model, { api, fields: { ...fields, ...changes }, signal, listener });
+  }
+  // Tools that the provider runs may act on the world.
+  const request = { method: "POST", path, ...chat.write(changes), repeatable: !chat.addsInput, signal };
+  return forward(services.upstream, request, (response) => watchAnswer(response, listener));
+}
+
+function listenTo({ outputItems }: Services, chat: Chat, onInputTokens: (count: number) => void): AnswerListener {
+  const { api, caller, fields } = chat;
+  let inputTokens = 0;
+  return {
+    read(part) {
+      // A stream may report them twice, and once without those that were cached.
+      inputTokens = Math.max(inputTokens, api.readInputTokens(part) ?? 0);
+      if (fields.store === false) return;
+      for (const item of api.readOutputItems?.(part) ?? []) outputItems.remember(caller, item);
+    },
+    end: () => onInputTokens(inputTokens),
+  };
 }
 
 function reportHeaders(

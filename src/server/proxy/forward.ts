@@ -3,9 +3,9 @@ import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import type { Context } from "hono";
 import { isOverflowText } from "../../models/failure.js";
 import type { Env } from "../common/services.js";
-import { endToEnd, NOT_SENT_BACK, NOT_SENT_ON, type Upstream } from "../common/upstream.js";
+import type { Upstream, UpstreamRequest } from "../common/upstream.js";
 import { decompress, readBytes } from "../http/body.js";
-import type { Caller } from "../http/caller.js";
+import { headersToSendBack } from "../http/headers.js";
 import { Refusal } from "../http/refusal.js";
 
 /** A model's answer, none of which has reached the client yet. */
@@ -16,37 +16,24 @@ export interface Attempt {
   deliver(context: Context<Env>, headers: Record<string, string>): Response | Promise<Response>;
 }
 
-interface Forwarded {
-  incoming: IncomingMessage;
-  caller: Caller;
-  path: string;
-  body?: Buffer;
-  /** The body is our own plain JSON, not the bytes that the client's headers describe. */
-  rewritten?: boolean;
-  signal: AbortSignal;
-}
-
 /** The statuses that providers give an overflow. Self-hosted servers use 422 and 500. */
 const OVERFLOW_STATUSES = [400, 413, 422, 500];
 const LARGEST_ERROR = 32_000_000;
 
-export function queryOf({ url = "" }: IncomingMessage): string {
-  return url.includes("?") ? url.slice(url.indexOf("?")) : "";
-}
-
-export async function forward(upstream: Upstream, request: Forwarded): Promise<Attempt> {
-  const { incoming, caller, path, body, rewritten, signal } = request;
-  const headers = Object.assign(endToEnd(incoming.headers, NOT_SENT_ON), caller.credentials);
-  if (rewritten && headers["content-encoding"]) delete headers["content-encoding"];
-  const method = body ? "POST" : "GET";
-  const response = await upstream.send({ method, path: path + queryOf(incoming), headers, body, signal });
+/** `watch` is given a successful answer as it begins to flow to the client. */
+export async function forward(
+  upstream: Upstream,
+  request: UpstreamRequest,
+  watch?: (response: IncomingMessage) => void,
+): Promise<Attempt> {
+  const response = await upstream.send(request);
   const status = response.statusCode ?? 502;
   if (status >= 300 && status < 400 && response.headers.location) {
     response.destroy();
     throw new Refusal(502, "upstream_redirected", "The upstream redirects elsewhere. Set --upstream to its final URL.");
   }
   const writeHead = (outgoing: ServerResponse, added: OutgoingHttpHeaders): ServerResponse =>
-    outgoing.writeHead(status, Object.assign(endToEnd(response.headers, NOT_SENT_BACK), added));
+    outgoing.writeHead(status, Object.assign(headersToSendBack(response.headers), added));
 
   if (!OVERFLOW_STATUSES.includes(status)) {
     return {
@@ -54,6 +41,7 @@ export async function forward(upstream: Upstream, request: Forwarded): Promise<A
       deliver({ env: { outgoing } }, added) {
         writeHead(outgoing, added);
         if (!response.headers["content-length"]) outgoing.flushHeaders();
+        if (status === 200) watch?.(response);
         // An answer that breaks off must not look complete.
         response.on("error", () => outgoing.destroy()).pipe(outgoing);
         return RESPONSE_ALREADY_SENT;

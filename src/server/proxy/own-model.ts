@@ -6,15 +6,22 @@ import type { Fields } from "../../base/fields.js";
 import { maskSecrets } from "../../facts/secrets.js";
 import { classifyFailure } from "../../models/failure.js";
 import type { ProviderApi, Reply } from "../apis/provider-api.js";
-import { toEvent } from "../apis/shared.js";
 import type { Env } from "../common/services.js";
 import { Refusal } from "../http/refusal.js";
 import type { Attempt } from "./forward.js";
+import type { AnswerListener } from "./watch-answer.js";
+
+interface OwnRequest {
+  api: ProviderApi;
+  fields: Fields;
+  signal: AbortSignal;
+  listener: AnswerListener;
+}
 
 /** Answers a chat request on a server that has no upstream. */
 export async function answerWithOwnModel(
   model: LanguageModelV3,
-  { api, fields, signal }: { api: ProviderApi; fields: Fields; signal: AbortSignal },
+  { api, fields, signal, listener }: OwnRequest,
 ): Promise<Attempt> {
   const deltas = generate(model, { ...api.toCallOptions(fields), abortSignal: signal });
   const writer = api.createReplyWriter(model.modelId, fields);
@@ -26,9 +33,16 @@ export async function answerWithOwnModel(
     return { overflow: (error as Refusal).code === "context_length_exceeded", deliver: () => Promise.reject(error) };
   }
 
+  function finish(reply: Reply): Fields {
+    const answer = writer.whole(reply);
+    listener.read(answer);
+    listener.end();
+    return answer;
+  }
+
   async function whole(context: Context<Env>, headers: Record<string, string>): Promise<Response> {
     while (!next.done) next = await deltas.next();
-    return context.json(writer.whole(next.value), 200, headers);
+    return context.json(finish(next.value), 200, headers);
   }
 
   function streamed(context: Context<Env>, headers: Record<string, string>): Response {
@@ -39,9 +53,10 @@ export async function answerWithOwnModel(
       await send(writer.start());
       try {
         for (; !next.done; next = await deltas.next()) await send(writer.text(next.value));
+        finish(next.value);
         await send(writer.end(next.value));
       } catch (error) {
-        await send([toEvent((error as Refusal).toJSON())]);
+        await send([writer.fail((error as Refusal).toJSON())]);
       }
     });
     for (const [name, value] of Object.entries(headers)) response.headers.set(name, value);

@@ -1,0 +1,48 @@
+import { type Fields, fieldsOf } from "../../base/fields.js";
+import { Lru } from "../../base/lru.js";
+import type { Caller } from "../http/caller.js";
+
+const MOST_CHARACTERS = 32_000_000;
+
+/** A conversation with the items that it refers to written out. */
+export interface Resolved {
+  messages: object[];
+  /** Puts the client's own references back in place of the items that are still there unchanged. */
+  restore(messages: object[]): object[];
+}
+
+/**
+ * What models lately answered through the Responses API. A client may send an answer back as only its id, as the AI SDK
+ * does by default, and a summary that could not read it would lose all that the assistant said.
+ */
+export class OutputItems {
+  readonly #items = new Lru<Fields>(MOST_CHARACTERS);
+
+  remember(caller: Caller, item: Fields): void {
+    if (typeof item.id === "string") this.#items.set(keyOf(caller, item.id), item, JSON.stringify(item).length);
+  }
+
+  /** Gives nothing when a reference is to an item that is not known. */
+  resolve(caller: Caller, given: object[]): Resolved | undefined {
+    if (!given.some(isReference)) return { messages: given, restore: (messages) => messages };
+    const references = new Map<object, object>();
+    const messages: object[] = [];
+    for (const message of given) {
+      const item = isReference(message) ? this.#items.get(keyOf(caller, fieldsOf(message).id)) : message;
+      if (item === undefined) return undefined;
+      references.set(item, message);
+      messages.push(item);
+    }
+    return { messages, restore: (kept) => kept.map((message) => references.get(message) ?? message) };
+  }
+}
+
+/** The API lets a reference leave its type out. */
+function isReference(message: object): boolean {
+  const { type, id, role } = fieldsOf(message);
+  return typeof id === "string" && (type ?? role ?? "item_reference") === "item_reference";
+}
+
+function keyOf(caller: Caller, id: unknown): string {
+  return `${caller.id} ${id}`;
+}

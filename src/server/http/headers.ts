@@ -1,0 +1,33 @@
+import type { IncomingHttpHeaders, OutgoingHttpHeaders } from "node:http";
+import { type Caller, KEY_HEADERS, TOKEN_HEADER } from "./caller.js";
+
+/** Names the end user, for a client whose requests have no field for one. */
+export const USER_HEADER = "x-summarizer-user";
+
+const HOP_BY_HOP = ["connection", "keep-alive", "proxy-authenticate", "proxy-authorization", "proxy-connection"].concat(
+  ["te", "trailer", "transfer-encoding", "upgrade"],
+);
+/** Request headers that describe this server or the body as it arrived. Keys are added back without the access token. */
+const NOT_SENT_ON = new Set(
+  ["host", "content-length", "expect", "cookie", "origin", "referer", TOKEN_HEADER, USER_HEADER].concat(
+    KEY_HEADERS,
+    HOP_BY_HOP,
+  ),
+);
+/** Response headers that a client would apply to this server. Following `location` would leak the access token. */
+const NOT_SENT_BACK = new Set(["set-cookie", "alt-svc", "strict-transport-security", "location", ...HOP_BY_HOP]);
+
+export function headersToSendOn(headers: IncomingHttpHeaders, { credentials }: Caller): OutgoingHttpHeaders {
+  return Object.assign(endToEnd(headers, NOT_SENT_ON), credentials);
+}
+
+export function headersToSendBack(headers: IncomingHttpHeaders): OutgoingHttpHeaders {
+  return endToEnd(headers, NOT_SENT_BACK);
+}
+
+function endToEnd(headers: IncomingHttpHeaders, dropped: ReadonlySet<string>): OutgoingHttpHeaders {
+  const named = headers.connection?.toLowerCase().split(/\s*,\s*/);
+  const kept: OutgoingHttpHeaders = {};
+  for (const name in headers) if (!dropped.has(name) && !named?.includes(name)) kept[name] = headers[name];
+  return kept;
+}

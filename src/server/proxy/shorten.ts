@@ -1,0 +1,65 @@
+import type { Fields } from "../../base/fields.js";
+import type { TurnOptions } from "../../engine/options.js";
+import type { Report } from "../../state/report.js";
+import type { Summarizer } from "../../summarizer.js";
+import type { ChatRequest } from "../apis/provider-api.js";
+import { refuseWhenBusy } from "../common/busy.js";
+import type { Overrides } from "../common/options.js";
+import type { Resolved } from "../common/output-items.js";
+import type { Services } from "../common/services.js";
+import { withSummaryRoute } from "../common/upstream-model.js";
+import type { Received } from "./received.js";
+import { accountOf, summaryRouteOf } from "./summary-route.js";
+
+const LEAST_RETRY_TOKENS = 256;
+
+/** A request whose whole conversation is at hand. */
+export interface Chat extends Received, ChatRequest, Resolved {}
+
+export interface Shortened {
+  /** The fields of the request to replace. Absent when it fits as it is. */
+  changes: Fields | undefined;
+  report: Report;
+}
+
+export function summarizerFor({ summarizers, upstream }: Services, chat: Chat, overrides?: Overrides): Summarizer {
+  const { api, caller, fields, keepThinking } = chat;
+  return summarizers.forClientHistory(caller, {
+    api,
+    // A server with one model needs no name for it.
+    model: upstream && typeof fields.model === "string" ? fields.model : "",
+    account: accountOf(chat),
+    settings: keepThinking ? { keepThinking, ...overrides } : overrides,
+  });
+}
+
+export async function shorten(
+  { store, upstream }: Services,
+  chat: Chat,
+  summarizer: Summarizer,
+  turn?: TurnOptions,
+): Promise<Shortened> {
+  const { api, caller, fields, messages, tools, replyTokens, controller } = chat;
+  const system = api.readSystem(fields, summarizer.settings.summaryRole);
+  const given = { system, tools, replyTokens, ...turn, store, scope: caller.id };
+  const prepared = await withSummaryRoute(summaryRouteOf(chat), () =>
+    refuseWhenBusy(controller, (added) => summarizer.prepare(messages, { ...given, ...added })),
+  );
+  const { report } = prepared;
+  const newSystem = prepared.system === system ? undefined : prepared.system;
+  // The server's own model cannot look a reference up.
+  if (!upstream) return { changes: api.writeChanges(fields, prepared.messages, newSystem), report };
+  if (newSystem === undefined && isSameList(prepared.messages, messages)) return { changes: undefined, report };
+  return { changes: api.writeChanges(fields, chat.restore(prepared.messages), newSystem), report };
+}
+
+/** There is only one retry, so it halves the messages. `compact` saves that cut, so later turns do not overflow. */
+export function shortenByHalf(services: Services, chat: Chat, { tokensAfter, sections }: Report): Promise<Shortened> {
+  const contextWindow = sections.system + Math.max(LEAST_RETRY_TOKENS, (tokensAfter - sections.system) >> 1);
+  const summarizer = summarizerFor(services, chat, { contextWindow, background: false });
+  return shorten(services, chat, summarizer, { compact: true, tools: null, replyTokens: 0 });
+}
+
+function isSameList(one: object[], other: object[]): boolean {
+  return one.length === other.length && one.every((message, index) => message === other[index]);
+}

@@ -1,0 +1,39 @@
+import type { OutgoingHttpHeaders } from "node:http";
+import type { Fields } from "../../base/fields.js";
+import type { SummaryRoute } from "../common/upstream-model.js";
+
+/** The fields that say who may see a request, where, for how long and on whose behalf. Gateways take them in any API. */
+const PRIVACY_FIELDS = [
+  ...["user", "safety_identifier", "metadata", "store", "prompt_cache_retention", "prompt_cache_options"], // OpenAI
+  ...["inference_geo", "billing_policy"], // Anthropic, which has `metadata` too
+  ...["provider", "models", "route", "preset"], // OpenRouter
+  "providerOptions", // Vercel's AI Gateway
+  ...["no-log", "turn_off_message_logging", "cache", "disable_fallbacks", "litellm_metadata"], // LiteLLM
+];
+
+/**
+ * Headers that belong to one body. With the request's idempotency key or cache key, a gateway would answer the request
+ * with the summary. The ids are those that OpenAI, Helicone, LiteLLM and Cloudflare want once only.
+ */
+const OF_ONE_BODY =
+  /^content-|^accept$|digest$|idempoten|cache-key$|^(x-client-request|helicone-request|x-litellm-call|cf-aig-event)-id$/;
+
+/** Headers that choose an account, or the provider behind a gateway. They hold still from one request to the next. */
+const OF_AN_ACCOUNT =
+  /(authorization|-auth|(api|virtual|subscription)-key|organization|project|workspace-id|provider)$/;
+
+/** A summary call holds the same conversation as the request, and so must be as private. */
+export function summaryRouteOf({ path, headers, fields }: SummaryRoute): SummaryRoute {
+  const carried: Fields = {};
+  for (const name of PRIVACY_FIELDS) if (fields[name] !== undefined) carried[name] = fields[name];
+  return { path, headers: pick(headers, (name) => !OF_ONE_BODY.test(name)), fields: carried };
+}
+
+/** What tells one model from another of the same name, for one key. */
+export function accountOf({ path, headers }: SummaryRoute): unknown {
+  return [path.deployment, pick(headers, (name) => OF_AN_ACCOUNT.test(name))];
+}
+
+function pick(headers: OutgoingHttpHeaders, isKept: (name: string) => boolean): OutgoingHttpHeaders {
+  return Object.fromEntries(Object.entries(headers).filter(([name]) => isKept(name)));
+}

@@ -1,0 +1,71 @@
+import type { IncomingMessage } from "node:http";
+import { StringDecoder } from "node:string_decoder";
+import { brotliDecompressSync, unzipSync } from "node:zlib";
+import { type Fields, fieldsOf } from "../../base/fields.js";
+
+/** Hears an answer on its way to the client. */
+export interface AnswerListener {
+  /** The whole answer, or an event of its stream that holds usage or a finished item. */
+  read(part: Fields): void;
+  end(): void;
+}
+
+/** What is held at one time: a line of a plain stream, or else the whole answer. More than this goes unread. */
+const MOST_HELD = 8_000_000;
+const WORTH_PARSING = /"usage":\s*\{|"response\.output_item\.done"/;
+
+/** Reads along without holding the answer up. All is synchronous, so it is done before the client's next request. */
+export function watchAnswer(response: IncomingMessage, listener: AnswerListener): void {
+  const { "content-type": type = "", "content-encoding": encoding = "identity" } = response.headers;
+  const isStream = type.includes("event-stream");
+  const read = (json: string): void => {
+    const part = parse(json);
+    if (part) listener.read(part);
+  };
+  const readLines = (lines: string): void => {
+    if (!WORTH_PARSING.test(lines)) return;
+    for (const line of lines.split("\n")) if (line.startsWith("data:") && WORTH_PARSING.test(line)) read(line.slice(5));
+  };
+  if (isStream && encoding === "identity") onWholeLines(response, readLines);
+  else onWholeText(response, encoding, isStream ? readLines : read);
+  response.on("end", () => listener.end());
+}
+
+function onWholeLines(response: IncomingMessage, read: (lines: string) => void): void {
+  const decoder = new StringDecoder();
+  let rest = "";
+  response.on("data", (chunk: Buffer) => {
+    const text = decoder.write(chunk);
+    const end = text.lastIndexOf("\n") + 1;
+    if (end > 0) read(rest + text.slice(0, end));
+    rest = (end > 0 || rest.length > MOST_HELD ? "" : rest) + text.slice(end);
+  });
+}
+
+function onWholeText(response: IncomingMessage, encoding: string, read: (text: string) => void): void {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  response.on("data", (chunk: Buffer) => {
+    size += chunk.length;
+    if (size <= MOST_HELD) chunks.push(chunk);
+  });
+  response.on("end", () => size <= MOST_HELD && read(decode(Buffer.concat(chunks), encoding)));
+}
+
+/** What cannot be read here is still the client's to judge. */
+function decode(bytes: Buffer, encoding: string): string {
+  if (encoding === "identity") return String(bytes);
+  try {
+    return String((encoding === "br" ? brotliDecompressSync : unzipSync)(bytes, { maxOutputLength: MOST_HELD }));
+  } catch {
+    return "";
+  }
+}
+
+function parse(json: string): Fields | undefined {
+  try {
+    return fieldsOf(JSON.parse(json));
+  } catch {
+    return undefined;
+  }
+}
