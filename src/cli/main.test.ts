@@ -17,7 +17,7 @@ it.each([
   [["compact", "--max-tokens", "4k"], /--max-tokens.*whole number/],
   [["compact", "--model", "gpt-4"], /Unknown model "gpt-4"/],
   [["serve", "--port", "99999"], /--port.*0 to 65535/],
-  [["demo", "--max-tokens", "90"], /--max-summary-tokens \(100\) must be below --max-tokens \(90\)/],
+  [["demo", "--max-tokens", "90"], /--max-summary-tokens \(200\) must be below --max-tokens \(90\)/],
   [["chat", "--final-prompt", "Summary"], /--final-prompt.*\{summary\}/],
   [["chat", "--model", "extractive"], /--agent-model/],
   [["threads", "list", "--store", "mysql://me:secret@db/x"], /^error: --store \(or SUMMARIZER_STORE\) takes [^@]*$/],
