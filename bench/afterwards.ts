@@ -12,7 +12,7 @@ export async function askQuestions(ends: End[], answer?: Answerer): Promise<Reco
   for (const { chat, next } of ends) {
     const asked: [Message[], Question][] = [];
     for (const question of chat.questions ?? []) {
-      const { input } = await next([...chat.messages, { role: "user", content: question.question }]);
+      const { input } = await next([...chat.messages, { role: "user", content: question.question }], { aside: true });
       const text = textOf(input);
       const present = question.evidence.filter((index) => text.includes(textOf([chat.messages[index] as Message])));
       evidence.add(present.length / question.evidence.length);

@@ -37,6 +37,7 @@ const command = new Command("npm run bench --")
   .argument("<folder>", "holds airline.jsonl, locomo.jsonl, crosswoz.jsonl, support.jsonl and coding.jsonl")
   .addOption(new Option("--only <sections...>", "run only these").choices(Object.keys(SECTIONS)).conflicts("model"))
   .option("--ours", "leave out the peers' replays, and only print")
+  .option("--keep-peers", "take the peers' replays from their last run, in bench/peers.json")
   .option("--no-write", "only print")
   .optionsGroup("With a real model:")
   .option("--model <spec>", "as in the CLI; it writes every summary and answers the questions")
@@ -50,12 +51,14 @@ const command = new Command("npm run bench --")
   .option("--minutes <minutes>", "stop then, and report the chats that every contender finished", number, 25)
   .option("--estimate", "print the sample's cost in tokens, and stop")
   .parse();
-const options = command.opts<RealOptions & { only?: string[]; ours?: true; write: boolean }>();
+const options = command.opts<RealOptions & { only?: string[]; ours?: true; keepPeers?: true; write: boolean }>();
 
 try {
   // npm runs a script from the package's root, wherever it was called.
   const folder = resolve(process.env.INIT_CWD ?? ".", command.args[0] ?? "");
-  const bench = new Bench(folder, { oursOnly: options.ours === true });
+  const peers = options.ours ? "none" : options.keepPeers ? "keep" : "run";
+  const write = options.write && !options.ours && !options.estimate;
+  const bench = new Bench(folder, { peers, write });
   const chosen: [string, Section][] =
     options.model || options.estimate
       ? [["real-model", () => realModel(bench, options)]]
@@ -65,7 +68,7 @@ try {
     const figures = await logged(`Section ${name}`, () => run(bench));
     console.log(`\n## ${name}\n\n${figures.markdown}\n`);
     targets.push(...figures.targets);
-    if (options.write && !options.ours && !options.estimate) publish(name, figures, Object.keys(SECTIONS));
+    if (write) publish(name, figures, Object.keys(SECTIONS));
   }
   if (targets.length > 0) console.log(targetTable(targets));
 } catch (error) {

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { availableParallelism, cpus, totalmem } from "node:os";
+import { MASTRA_VERSIONS } from "./contenders/mastra-install.js";
 import { pythonVersion } from "./contenders/python.js";
 import type { Share } from "./share.js";
 import { writeBlock } from "./write-block.js";
@@ -56,7 +57,13 @@ function machine(): string {
   const version = (name: string): string =>
     `${name} ${JSON.parse(readFileSync(at(`../node_modules/${name}/package.json`), "utf8")).version}`;
   const pinned = readFileSync(at("contenders/requirements.txt"), "utf8").match(/^(langmem|tiktoken)==.*/gm) ?? [];
-  const software = [`Node ${process.versions.node}`, version("langchain"), version("gpt-tokenizer"), pythonVersion()];
+  const software = [
+    `Node ${process.versions.node}`,
+    version("langchain"),
+    `@mastra/memory ${MASTRA_VERSIONS["@mastra/memory"]}`,
+    version("gpt-tokenizer"),
+    pythonVersion(),
+  ];
   return (
     `${cpus()[0]?.model.trim()}, ${availableParallelism()} cores, ${whole(totalmem() / 2 ** 30)} GB, ` +
     `${process.platform}. ${[...software, ...pinned.map((line) => line.replace("==", " "))].filter(Boolean).join(", ")}.`

@@ -43,14 +43,16 @@ export async function replay(contender: Contender, chats: Chat[], options: Repla
   const ends: End[] = [];
   let prompts: string[] = [];
   let playing = true;
-  const first = contender.start(budget, async (prompt, maxOutputTokens) => {
+  const billed: SummaryModel = async (prompt, maxOutputTokens) => {
     // Questions that are asked afterwards are no part of the replay.
     if (!playing) return model(prompt, maxOutputTokens);
     prompts.push(thorough ? bare(textOf(prompt)) : "");
     const answer = await model(prompt, maxOutputTokens);
     bill.addSummary(prompt, answerText(answer));
     return answer;
-  });
+  };
+  const toolCalls = chats.flatMap(({ messages }) => messages.flatMap(({ tool_calls = [] }) => tool_calls));
+  const first = contender.start(budget, billed, [...new Set(toolCalls.map((call) => call.function.name))]);
 
   for (const chat of chats) {
     prompts = [];

@@ -6,18 +6,19 @@ export type SummaryModel = (prompt: Message[], maxOutputTokens?: number) => Prom
 export interface Step {
   /** What the agent's model would receive. A message that is passed on unchanged is the history's own object. */
   input: Message[];
-  /** Takes the following step from this one's state. It may be called more than once. */
+  /** Takes the following step from this one's state. */
   next: Prepare;
 }
 
-export type Prepare = (history: Message[]) => Promise<Step>;
+/** A step is followed once, or else only by asides: questions that leave the conversation as it was. */
+export type Prepare = (history: Message[], options?: { aside: true }) => Promise<Step>;
 
 export interface Contender {
   name: string;
   /** It is left out under this budget. */
   smallestBudget?: number;
-  /** Returns the first step of any conversation. */
-  start(budget: number, model: SummaryModel): Prepare;
+  /** Returns the first step of any conversation. `tools` names those that its agent calls. */
+  start(budget: number, model: SummaryModel, tools?: string[]): Prepare;
 }
 
 /** What the product and langmem both allow a summary by default. */

@@ -1,5 +1,4 @@
-import { askQuestions } from "../afterwards.js";
-import { type Bench, LARGE, logged, SMALL } from "../bench.js";
+import { type Bench, LARGE, SMALL } from "../bench.js";
 import { drawChart, type Panel } from "../chart.js";
 import { OURS, oursAtDefaults, oursWithRecall } from "../contenders/ours.js";
 import { FILES } from "../data.js";
@@ -31,9 +30,8 @@ export async function atHand(bench: Bench): Promise<Figures> {
         bars.push(bar);
         continue;
       }
-      const { values, over, ends } = await bench.play(contender, file, budget);
-      const ask = () => logged(`Questions, ${where}: ${contender.name}`, () => askQuestions(ends));
-      const share = file === "airline" ? values : (await ask()).evidence;
+      const { values, over } = await bench.play(contender, file, budget);
+      const share = file === "airline" ? values : await bench.evidence(contender, file, budget);
       const overBudget = over.percent > 10;
       rows[row]?.push(`${percent(share)}${overBudget ? "\\*" : ""}`);
       bars.push({ ...bar, percent: share.percent, overBudget });

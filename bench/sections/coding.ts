@@ -20,16 +20,16 @@ function doubled({ id, messages }: Chat): Chat {
 export async function coding(bench: Bench): Promise<Figures> {
   const rows: string[][] = [];
   for (const contender of [oursAtDefaults, ...bench.peersAt(BUDGET)]) {
-    const { ends, bill, over } = await bench.play(contender, "coding", BUDGET);
-    const { words, files } = judgeCoding(ends);
+    const { ratios, summaryInput, over } = await bench.play(contender, "coding", BUDGET);
+    const { words, files } = await bench.coding(contender, BUDGET);
     let later: Share | undefined;
     if (contender === oursAtDefaults) {
       const play = () => replay(contender, bench.data.coding.map(doubled), { budget: BUDGET, model: changingFiller() });
       later = judgeCoding((await logged(`Coding, twice as long: ${contender.name}`, play)).ends).files;
     }
-    const { warm, cold } = bill.ratios;
+    const { warm, cold } = ratios;
     const kept = [words, files, later].map((share) => (share ? outOf(share) : "–"));
-    rows.push([contender.name, ...kept, percent(over), whole(bill.summaryInput), times(warm), times(cold)]);
+    rows.push([contender.name, ...kept, percent(over), whole(summaryInput), times(warm), times(cold)]);
   }
   const kept = ["The user's words", "Edited files", "Edited files, twice as long"];
   return {

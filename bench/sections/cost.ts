@@ -15,7 +15,7 @@ export async function cost(bench: Bench): Promise<Figures> {
     const row = [contender.name];
     for (const { file, budget, kinds } of COLUMNS) {
       const plays = budget >= (contender.smallestBudget ?? 0);
-      const ratios = plays ? (await bench.play(contender, file, budget)).bill.ratios : undefined;
+      const ratios = plays ? (await bench.play(contender, file, budget)).ratios : undefined;
       row.push(...kinds.map((kind) => times(ratios?.[kind])));
     }
     rows.push(row);
@@ -23,7 +23,7 @@ export async function cost(bench: Bench): Promise<Figures> {
   const head = COLUMNS.flatMap(({ file, budget, kinds }) =>
     kinds.map((kind) => `${FILES[file]}, ${budget}: ${kind === "timed" ? "by its times" : kind}`),
   );
-  const { warm } = (await bench.play(oursWithRecall, "locomo", LARGE)).bill.ratios;
+  const { warm } = (await bench.play(oursWithRecall, "locomo", LARGE)).ratios;
   const targets = [atMostTimes(`Warm cost, LoCoMo, ${LARGE}, with recall`, warm, 1.8)];
   return { markdown: table(["", ...head], rows), targets };
 }

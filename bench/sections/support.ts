@@ -1,25 +1,23 @@
-import { judgeSupport } from "../afterwards.js";
-import { type Bench, LARGE, SMALL } from "../bench.js";
+import { type Bench, SMALL } from "../bench.js";
 import { oursAtDefaults } from "../contenders/ours.js";
 import { atLeast, type Figures, outOf, percent, type Target, table } from "../page.js";
 
-const COLUMNS = [{ budget: SMALL, goal: 60 }, { budget: 2000, goal: 85 }, { budget: LARGE }];
+const COLUMNS = [
+  { budget: SMALL, goal: 60 },
+  { budget: 2000, goal: 85 },
+];
 const MOST_HALF_TRUTHS = 3;
 
 export async function support(bench: Bench): Promise<Figures> {
   const rows: string[][] = [];
   const targets: Target[] = [];
-  for (const contender of [oursAtDefaults, ...bench.peersAt(LARGE)]) {
+  for (const contender of [oursAtDefaults, ...bench.peersAt(SMALL)]) {
     const row = [contender.name];
     for (const { budget, goal } of COLUMNS) {
-      if (budget < (contender.smallestBudget ?? 0)) {
-        row.push("–", "–");
-        continue;
-      }
-      const { ends, over } = await bench.play(contender, "support", budget);
-      const { said, halfTruths } = await judgeSupport(ends);
+      const { over } = await bench.play(contender, "support", budget);
+      const { said, halfTruths } = await bench.support(contender, budget);
       row.push(`${percent(said)}${over.percent > 10 ? "\\*" : ""}`, outOf(halfTruths));
-      if (contender !== oursAtDefaults || !goal) continue;
+      if (contender !== oursAtDefaults) continue;
       targets.push(atLeast(`Said at hand, Support, ${budget}`, said, goal), {
         measure: `Half-truths, Support, ${budget}`,
         target: `at most ${MOST_HALF_TRUTHS}`,
