@@ -59,10 +59,10 @@ export async function startServer(given: ServerOptions): Promise<RunningServer> 
   return { url, close: () => (stopping ??= stop()) };
 }
 
-async function expire({ options: { retentionDays }, store, monitor }: Services): Promise<void> {
-  if (!retentionDays) return;
+async function expire({ options: { retentionDays }, store, chats, monitor }: Services): Promise<void> {
   try {
-    monitor.log("info", "expired", await store.expire(Date.now() - retentionDays * DAY));
+    if (retentionDays) monitor.log("info", "expired", await store.expire(Date.now() - retentionDays * DAY));
+    await chats.sweep();
   } catch (error) {
     monitor.log("error", "expiry_failed", describeError(error));
   }

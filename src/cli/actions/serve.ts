@@ -16,6 +16,7 @@ interface Flags extends SettingFlags, StoreFlags {
   maxSummaries: number;
   retentionDays?: number;
   stopTimeout: number;
+  inspect?: boolean;
 }
 
 export async function serve(flags: Flags): Promise<void> {
@@ -35,6 +36,7 @@ export async function serve(flags: Flags): Promise<void> {
     port,
     accessToken,
     allowHosts: flags.allowHost,
+    inspect: flags.inspect,
     ...limits,
     log: openServerLog(),
   });

@@ -15,7 +15,12 @@ export function serveCommand(program: Command): void {
     .option("--allow-host <name...>", "host names that the server is reached by")
     .option("--max-body-mb <n>", "the largest request", wholeNumber, maxBodyBytes / MEGABYTE)
     .option("--max-summaries <n>", "calls to summary models at one time", wholeNumber, maxSummaries)
-    .option("--retention-days <n>", "delete threads and checkpoints this long after their last write", wholeNumber)
+    .option(
+      "--retention-days <n>",
+      "delete threads, chats and checkpoints this long after their last write",
+      wholeNumber,
+    )
+    .option("--inspect", "keep the last input of recent chats in memory, for GET /v1/chats/{id}")
     .option("--stop-timeout <ms>", "how long a stop waits for work under way", wholeNumber, stopTimeout);
   addExample(command, "serve --upstream https://api.openai.com/v1 --max-tokens 8000");
   addSettingFlags(addStoreFlag(command));

@@ -21,7 +21,9 @@ export interface ServerOptions {
   maxBodyBytes?: number;
   /** Calls to summary models at one time. */
   maxSummaries?: number;
-  /** Threads and checkpoints that have not been written to for this many days are deleted. */
+  /** Keeps the last input of recent chats in memory, and shows it with the chat. */
+  inspect?: boolean;
+  /** Threads, chats and checkpoints that have not been written to for this many days are deleted. */
   retentionDays?: number;
   /** How long a stop waits for work under way, in milliseconds. */
   stopTimeout?: number;

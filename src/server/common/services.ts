@@ -2,6 +2,7 @@ import type { LanguageModelV3 } from "@ai-sdk/provider";
 import type { HttpBindings } from "@hono/node-server";
 import { withOutputLimitRetry } from "../../models/output-limit.js";
 import type { Store } from "../../state/store.js";
+import { CallersChats } from "../chats/chats.js";
 import type { Caller } from "../http/caller.js";
 import { Refusal } from "../http/refusal.js";
 import { type Details, Monitor } from "./monitor.js";
@@ -17,6 +18,7 @@ export interface Services {
   upstream: Upstream | undefined;
   summarizers: Summarizers;
   outputItems: OutputItems;
+  chats: CallersChats;
   monitor: Monitor;
   /** The upstream's model of this name, called with the caller's key, or else the configured one. */
   chatModel(caller: Caller, name?: string): Promise<LanguageModelV3>;
@@ -32,13 +34,15 @@ export function createServices(given: ServerOptions): Services {
   const options = { ...SERVER_DEFAULTS, ...Object.fromEntries(defined) } as Services["options"];
   const upstream = options.upstream === undefined ? undefined : new Upstream(options.upstream);
   const monitor = new Monitor(options.log);
+  const summarizers = new Summarizers(options, upstream, monitor.onEvent);
   return {
     options,
     monitor,
     store: options.store,
     upstream,
-    summarizers: new Summarizers(options, upstream, monitor.onEvent),
     outputItems: new OutputItems(),
+    summarizers,
+    chats: new CallersChats(options.store, summarizers.withoutModel, options),
     async chatModel({ key }, name) {
       if (upstream && name) {
         const { createOpenAICompatible } = await import("@ai-sdk/openai-compatible");

@@ -11,7 +11,7 @@ interface Input<Body, Query, Headers> extends Services {
   query: Query;
   headers: Headers;
   caller: Caller;
-  /** The thread in the path, as the caller and as the store know it. */
+  /** The id in the path, and that by which the store knows it if it is a thread's. */
   id: { own: string; stored: string };
   controller: AbortController;
 }
@@ -34,6 +34,13 @@ export function endpoint<Body, Query, Headers, Result>(definition: Definition<Bo
   return definition;
 }
 
+/** A name that is given twice stays a list, so that it is refused and not half obeyed. */
+function readQuery(given: Record<string, string[]>): Record<string, unknown> {
+  return Object.fromEntries(
+    Object.entries(given).map(([name, values]) => [name, values[1] === undefined ? values[0] : values]),
+  );
+}
+
 export function handlerOf({ body, query, headers, run }: Endpoint, services: Services) {
   return async ({ env, req, get }: Context<Env>): Promise<Response> => {
     const caller = get("caller");
@@ -41,9 +48,14 @@ export function handlerOf({ body, query, headers, run }: Endpoint, services: Ser
     const result = await run({
       ...services,
       caller,
-      id: { own, stored: own && storedId(caller, own) },
+      id: {
+        own,
+        get stored() {
+          return storedId(caller, own);
+        },
+      },
       body: body && check(body, parseJson(await readBody(env.incoming, services.options.maxBodyBytes))),
-      query: query && check(query, req.query()),
+      query: query && check(query, readQuery(req.queries())),
       headers: headers && check(headers, env.incoming.headers),
       controller: untilDisconnect(env.outgoing),
     });

@@ -6,6 +6,7 @@ import type { Store, StoredThread } from "../../state/store.js";
 import { refuseWhenBusy } from "../common/busy.js";
 import { listCallersThreads } from "../common/thread-ids.js";
 import { Refusal } from "../http/refusal.js";
+import { CHAT_ENDPOINTS } from "./chat-endpoints.js";
 import { type Endpoint, endpoint } from "./endpoint.js";
 import * as schemas from "./schemas.js";
 import { appendOrImport, timesOf } from "./thread-export.js";
@@ -26,20 +27,7 @@ function describe(thread: StoredThread, id: string): z.infer<typeof schemas.desc
 }
 
 export const ENDPOINTS: Record<string, Endpoint> = {
-  prepare: endpoint({
-    method: "post",
-    path: "/v1/prepare",
-    summary: "Fit a conversation that you keep into the budget",
-    body: schemas.list,
-    result: schemas.prepared,
-    async run({ body: { model, messages: given, ...turn }, caller, controller, store, summarizers }) {
-      const summarizer = summarizers.forClientHistory(caller, { model });
-      const { messages, system, report } = await refuseWhenBusy(controller, (options) =>
-        summarizer.prepare(given, { ...turn, ...options, store, scope: caller.id }),
-      );
-      return { messages, system, report };
-    },
-  }),
+  ...CHAT_ENDPOINTS,
   listThreads: endpoint({
     method: "get",
     path: "/v1/threads",

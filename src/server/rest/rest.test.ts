@@ -102,7 +102,7 @@ test("the OpenAPI document describes the routes from their schemas", async () =>
     { name: "idempotency-key", required: false },
   ]);
   expect(requestBody.content["application/json"].schema.required).toEqual(["messages"]);
-  expect(Object.values(paths).flatMap(Object.keys)).toHaveLength(10);
+  expect(Object.values(paths).flatMap(Object.keys)).toHaveLength(15);
 });
 
 test("retention deletes old threads and checkpoints, and keeps recent ones", async () => {

@@ -5,9 +5,9 @@ import type { Report } from "../../state/report.js";
 const count = z.int().min(0);
 const limit = z.coerce.number().int().min(1).max(1000).default(100);
 const message = z.record(z.string(), z.unknown()).describe("An OpenAI or Anthropic message.");
-const messages = z.array(message);
+export const messages = z.array(message);
 
-const passage = z.object({
+export const passage = z.object({
   index: count,
   role: z.enum(["system", "user", "assistant", "tool"]),
   day: z.string().optional(),
@@ -15,7 +15,7 @@ const passage = z.object({
   whole: z.boolean(),
 });
 
-const report = z.object({
+export const report = z.object({
   tokensBefore: count,
   tokensAfter: count,
   sections: z.object({ system: count, summary: count, facts: count, recall: count, messages: count }),
@@ -38,7 +38,6 @@ export const turn = z.strictObject({
   replyTokens: count.optional(),
   compact: z.union([z.boolean(), z.strictObject({ focus: z.string().optional() })]).optional(),
 });
-export const list = turn.extend({ messages });
 export const prepared = z.object({ messages, system: z.string().optional(), report });
 
 export const appendHeaders = z.object({
