@@ -1,19 +1,9 @@
 import { batch, signal } from "@preact/signals";
 import type { Recording } from "../src/replay/replay.js";
-import type { PageThread } from "../src/server/page/protocol.js";
+import type { PageFailure, PageThread } from "../src/server/page/protocol.js";
 import { call, failureOf, stream, threadPath } from "./api.js";
-import { chosenTurn, notice, type Scene, scene, sought, withEvents } from "./scene.js";
-import {
-  edit,
-  edits,
-  info,
-  refusal,
-  serverModel,
-  settings,
-  settingsFor,
-  settingsValid,
-  upstreamModel,
-} from "./settings.js";
+import { chosenTurn, notice, type Scene, scene, sought, unopened, withEvents } from "./scene.js";
+import { info, refusal, serverModel, settingsFor, settingsValid, upstreamModel } from "./settings.js";
 import { language, texts } from "./texts/index.js";
 
 /** The sidebar's tab, and whether it is open on a narrow screen. */
@@ -38,9 +28,22 @@ export function show(next: Scene | undefined): void {
   stop();
   batch(() => {
     scene.value = next;
-    notice.value = chosenTurn.value = sought.value = refusal.value = undefined;
+    notice.value = unopened.value = chosenTurn.value = sought.value = refusal.value = undefined;
     sidebar.value = { ...sidebar.value, open: false };
   });
+}
+
+/** Shows a scene whose work begins. The signal aborts when the user stops it or opens something else. */
+export function begin(next: Scene): AbortSignal {
+  show(next);
+  running = new AbortController();
+  return running.signal;
+}
+
+/** Marks the setting that the server found fault with, if it did. Returns whether the settings are valid. */
+export function refuseSetting(failure: PageFailure): boolean {
+  if (failure.code === "budget_too_small" || failure.code === "model_required") refusal.value = failure;
+  return checkSettings();
 }
 
 /** Runs what the user asked for, and shows its failure beside the setting at fault or above the conversation. */
@@ -49,13 +52,12 @@ export async function attempt(work: () => Promise<void>): Promise<void> {
     await work();
   } catch (error) {
     const failure = failureOf(error);
-    if (failure.code === "budget_too_small" || failure.code === "model_required") refusal.value = failure;
-    if (checkSettings()) notice.value = failure.message;
+    if (refuseSetting(failure)) notice.value = failure.message;
   }
 }
 
 /** Leads to the first setting that is wrong, if one is. */
-function checkSettings(): boolean {
+export function checkSettings(): boolean {
   if (settingsValid.value) return true;
   notice.value = texts.value.fixSettings;
   sidebar.value = { tab: "settings", open: true };
@@ -68,26 +70,24 @@ function checkSettings(): boolean {
 }
 
 async function run(start: Scene, path: string, body: object): Promise<void> {
-  const used = settingsFor(start.kind);
+  const used = settingsFor(start.kind, start.needs);
   const author = used.model === "server" ? serverModel.value : undefined;
   let now: Scene = { ...start, settings: used, author, activity: "loading" };
-  show(now);
-  running = new AbortController();
-  const { signal } = running;
+  const signal = begin(now);
   const sent = { ...body, settings: used, upstreamModel: upstreamModel.value || undefined };
   let shown = now;
   const publish = (): void => {
     if (scene.value === shown) scene.value = shown = now;
   };
   // A replay brings hundreds of turns a second: too many to draw each one.
-  const timer = setInterval(publish, start.kind === "chat" ? 40 : 300);
+  const timer = setInterval(publish, 300);
   try {
     for await (const events of stream(path, sent, signal)) now = withEvents(now, events);
   } catch (error) {
     if (!signal.aborted) throw error;
   } finally {
     clearInterval(timer);
-    now = { ...now, activity: undefined, reply: "" };
+    now = { ...now, activity: undefined };
     publish();
   }
 }
@@ -95,7 +95,7 @@ async function run(start: Scene, path: string, body: object): Promise<void> {
 export async function replay(
   title: string,
   recording: Recording,
-  source?: Pick<Scene, "thread" | "file">,
+  source?: Pick<Scene, "thread" | "file" | "needs">,
 ): Promise<void> {
   // A budget that was too small for one conversation may do for this one.
   refusal.value = undefined;
@@ -104,9 +104,11 @@ export async function replay(
 }
 
 export function playSample(): Promise<void> {
-  if (!("maxTokens" in edits.value) && settings.value.maxTokens === info.value?.defaults.maxTokens)
-    edit({ maxTokens: SAMPLE_BUDGET });
-  return attempt(async () => replay(texts.value.sampleTitle, await call(`page/sample?language=${language.value}`)));
+  const { settings, defaults } = info.value ?? {};
+  const needs = settings?.maxTokens === defaults?.maxTokens ? { maxTokens: SAMPLE_BUDGET } : undefined;
+  return attempt(async () =>
+    replay(texts.value.sampleTitle, await call(`page/sample?language=${language.value}`), { needs }),
+  );
 }
 
 export function newChat(): void {
@@ -115,24 +117,23 @@ export function newChat(): void {
   show({ kind: "chat", title: thread, thread, recording: { messages: [] }, lines: [], turns: [] });
 }
 
-/** Resolves to whether the message was stored. */
-export async function say(chat: Scene, text: string): Promise<boolean> {
-  if (!checkSettings()) return false;
-  const from = (chat.lines.at(-1)?.position ?? -1) + 1;
-  await attempt(() => run(chat, "page/chat", { thread: chat.thread, text, turn: chat.turns.length + 1, from }));
-  threadsVersion.value++;
-  return scene.value?.lines !== chat.lines;
-}
-
 export async function openThread(thread: string): Promise<void> {
   const empty: Scene = { kind: "chat", title: thread, thread, recording: { messages: [] }, lines: [], turns: [] };
   const loading: Scene = { ...empty, activity: "loading" };
   show(loading);
-  await attempt(async () => {
+  try {
     const { messages, ...rest } = await call<PageThread>(`page/thread?id=${encodeURIComponent(thread)}`);
     if (scene.value === loading) scene.value = { ...empty, ...rest, recording: { messages } };
-  });
-  if (scene.value === loading) scene.value = undefined;
+  } catch (error) {
+    if (scene.value !== loading) return;
+    const { code, message } = failureOf(error);
+    batch(() => {
+      scene.value = undefined;
+      unopened.value = thread;
+      notice.value = code === "thread_not_found" ? texts.value.notFound : message;
+    });
+    threadsVersion.value++;
+  }
 }
 
 export function exportThread(thread: string): Promise<void> {

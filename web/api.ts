@@ -1,13 +1,11 @@
 import { signal } from "@preact/signals";
 import type { PageEvent, PageFailure } from "../src/server/page/protocol.js";
-import { recall, remember } from "./storage.js";
+import { keptSignal } from "./storage.js";
 import { texts } from "./texts/index.js";
 
-export const access = signal({ token: recall("sessionStorage", "token"), key: "" });
+export const access = keptSignal("access", { token: "", key: "" });
 /** Why the access dialog is open. */
 export const accessPrompt = signal<"asked" | "needed">();
-
-access.subscribe(({ token }) => remember("sessionStorage", "token", token));
 
 export function failureOf(error: unknown): PageFailure {
   if (error instanceof Error) return (error.cause as PageFailure | undefined) ?? { message: error.message };
@@ -19,7 +17,7 @@ function fail(failure: PageFailure): never {
 }
 
 function offline(): never {
-  return fail({ message: texts.value.offline });
+  return fail({ code: "offline", message: texts.value.offline });
 }
 
 /** Paths are relative, so that the page also works under a prefix behind a reverse proxy. */

@@ -1,5 +1,5 @@
 // Bundles the page into dist/web, where the server finds it.
-import { readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
@@ -23,6 +23,7 @@ const bundled = Object.values(metafile.outputs).flatMap(({ inputs }) => Object.k
 const folders = new Set(bundled.flatMap((path) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []));
 const notices = [...folders].map((folder) => {
   const name = folder.split("node_modules/").at(-1);
-  return `${name}\n\n${readFileSync(new URL(`${folder}/LICENSE`, import.meta.url), "utf8")}`;
+  const file = readdirSync(new URL(folder, import.meta.url)).find((one) => /^license$/i.test(one));
+  return `${name}\n\n${readFileSync(new URL(`${folder}/${file}`, import.meta.url), "utf8")}`;
 });
 writeFileSync(new URL("../dist/web/licences.txt", import.meta.url), notices.join("\n\n"));

@@ -2,6 +2,7 @@ import { computed, signal } from "@preact/signals";
 import type { Recording } from "../src/replay/replay.js";
 import { totalsOf } from "../src/replay/totals.js";
 import type { Line, PageEvent, PageSettings, PageThread, PageTurn } from "../src/server/page/protocol.js";
+import type { Trouble } from "./chat/trouble.js";
 import type { OpenedFile } from "./files/opened.js";
 
 /** The conversation on screen, and the turns that have been seen of it. */
@@ -18,6 +19,10 @@ export interface Scene {
   /** What the thread held when it was opened. */
   stored?: PageThread["stored"];
   foreign?: boolean;
+  /** Absent until the thread is known to be stored. */
+  generation?: string | undefined;
+  /** Settings that hold for this conversation alone, unless the user chooses others. */
+  needs?: Partial<PageSettings> | undefined;
   /** The settings and the summary model of the latest run. */
   settings?: PageSettings;
   author?: string | undefined;
@@ -26,9 +31,12 @@ export interface Scene {
   activity?: "loading" | "replaying" | "summarizing" | "replying" | undefined;
   /** The part of the agent's reply that has come. */
   reply?: string;
+  trouble?: Trouble | undefined;
 }
 
 export const scene = signal<Scene>();
+/** A thread that the address names, and that could not be opened. Another key may open it. */
+export const unopened = signal<string>();
 export const notice = signal<string>();
 /** The turn that the user chose. Without one, the page follows the latest. */
 export const chosenTurn = signal<number>();
@@ -63,6 +71,7 @@ export function withEvents(before: Scene, events: PageEvent[]): Scene {
     else if (event.type === "stored") {
       now.recording = { messages: [...now.recording.messages, ...event.messages] };
       now.lines = [...now.lines, ...event.lines];
+      now.generation = event.generation;
       now.reply = "";
     } else if (event.type === "turn") {
       added.push(event.turn);

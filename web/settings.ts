@@ -2,14 +2,17 @@ import { computed, signal } from "@preact/signals";
 import { isTimeZone } from "../src/base/time.js";
 import type { PageFailure, PageInfo, PageSettings } from "../src/server/page/protocol.js";
 import { type Scene, scene } from "./scene.js";
+import { keptSignal, recall, remember } from "./storage.js";
 import { texts } from "./texts/index.js";
 
 export const info = signal<PageInfo>();
 /** The server's settings are laid under what the user changed. */
-export const edits = signal<Partial<PageSettings>>({});
-export const settings = computed(() => settingsFor(kind.value));
+export const edits = keptSignal<Partial<PageSettings>>("settings", {});
+export const settings = computed(() => settingsFor(kind.value, needs.value));
+const needs = computed(() => scene.value?.needs);
 const kind = computed(() => scene.value?.kind);
-export const upstreamModel = signal("");
+export const upstreamModel = signal(recall("sessionStorage", "model"));
+upstreamModel.subscribe((name) => remember("sessionStorage", "model", name));
 /** The name of the model that the server can write summaries with, if there is one. */
 export const serverModel = computed(() => {
   const { model = upstreamModel.value || texts.value.upstreamModel } = info.value ?? {};
@@ -20,9 +23,11 @@ export const canChat = computed(() => Boolean(info.value?.upstream || serverMode
 export const refusal = signal<PageFailure>();
 
 /** Until the user chooses, a replay costs nothing, and a chat, whose summary is stored, has the server's model. */
-export function settingsFor(use: Scene["kind"] | undefined): PageSettings {
+export function settingsFor(use: Scene["kind"] | undefined, needed?: Scene["needs"]): PageSettings {
   const model = use === "chat" && serverModel.value ? "server" : "extractive";
-  return { ...info.value?.settings, model, ...edits.value } as PageSettings;
+  const chosen = { ...info.value?.settings, ...needed, model, ...edits.value } as PageSettings;
+  // The choice may have been made before the server was restarted with no model.
+  return serverModel.value ? chosen : { ...chosen, model: "extractive" };
 }
 
 export function edit(changes: Partial<PageSettings> | undefined): void {

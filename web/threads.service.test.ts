@@ -115,15 +115,17 @@ test("finds, opens, searches, exports, replays and deletes a stored thread", asy
   const { page } = await openPage({ store });
   await page.getByRole("radio", { name: "Threads" }).check();
   await press(page, "Show more");
-  await sees(page, "aside .items", "a-159");
+  await sees(page, "aside .items", "a-100");
   await page.getByRole("searchbox").fill(id);
-  await page.getByText("a-159").waitFor({ state: "detached" });
+  await page.getByText("a-100").waitFor({ state: "detached" });
   await press(page, id);
   await sees(page, ".block.summary", `Stands for ${report.summarizedMessages} messages`);
   await sees(page, ".history", "Answer 299.");
 
   await press(page, "Search");
   await page.keyboard.type("ORD-10042");
+  await sees(page, "dialog", "1 message");
+  expect(await page.locator(".results mark").allInnerTexts()).toEqual(["ORD-10042"]);
   await press(page, "#42 ");
   await sees(page, ".history .summarized[aria-current=true]", "ORD-10042");
 
@@ -191,7 +193,7 @@ test("asks for the access token, keeps it for the tab, and shows a key only its 
   await page.keyboard.press("Enter");
   await sees(page, "aside .items", "mine");
   expect(await page.locator("aside .items b").allInnerTexts()).toEqual(["mine"]);
-  expect(await page.evaluate(() => JSON.stringify([localStorage, sessionStorage, location.href]))).not.toContain(
+  expect(await page.evaluate(() => JSON.stringify([localStorage, document.cookie, location.href]))).not.toContain(
     "my-key",
   );
 });

@@ -1,15 +1,27 @@
 import type { VNode } from "preact";
-import { show } from "../actions.js";
+import { openAddress } from "../address.js";
 import { access, accessPrompt } from "../api.js";
-import { scene } from "../scene.js";
+import { scene, unopened } from "../scene.js";
+import { info } from "../settings.js";
 import { texts } from "../texts/index.js";
 import { Dialog } from "./controls.js";
 
 /** What a header can carry. */
 const PRINTABLE = "[ -~]*";
 
-export function askForAccess(): void {
-  accessPrompt.value = "asked";
+/** Says whose conversations the page shows and stores, as the server sees it. */
+export function AccessButton(): VNode {
+  const t = texts.value;
+  const caller = info.value?.caller;
+  const who = caller ? t.withKey(caller.ending ? `…${caller.ending}` : `#${caller.id}`) : t.noKey;
+  function ask(): void {
+    accessPrompt.value = "asked";
+  }
+  return (
+    <button type="button" class="quiet access" aria-label={info.value && `${t.access}: ${who}`} onClick={ask}>
+      <span>{t.access}</span> {info.value && <span class={caller ? "badge added" : "badge"}>{who}</span>}
+    </button>
+  );
 }
 
 export function AccessDialog(): VNode {
@@ -20,23 +32,27 @@ export function AccessDialog(): VNode {
   };
   function run({ token = "", key = "" }: Record<string, string>): void {
     close();
-    // Under another key, the open thread's id would name another thread.
-    if (scene.value?.thread && key.trim() !== access.value.key) show(undefined);
+    const isOther = key.trim() !== access.value.key;
     access.value = { token: token.trim(), key: key.trim() };
+    // Under another key, the open thread's id names another thread, or none.
+    if (isOther && (scene.value?.thread ?? unopened.value)) openAddress();
   }
   const secret = { type: "password", autocomplete: "off", pattern: PRINTABLE } as const;
   return (
     <Dialog title={t.access} onClose={close} submit={{ label: t.tokenSubmit, run }}>
-      <label class="field">
-        {t.tokenTitle}
-        <input {...secret} name="token" required={needed} defaultValue={needed ? "" : access.value.token} />
-        {needed && access.value.token ? <small class="error">{t.tokenWrong}</small> : <small>{t.tokenBody}</small>}
-      </label>
+      {(needed || info.value?.needsToken !== false) && (
+        <label class="field">
+          {t.tokenTitle}
+          <input {...secret} name="token" required={needed} defaultValue={needed ? "" : access.value.token} />
+          {needed && access.value.token ? <small class="error">{t.tokenWrong}</small> : <small>{t.tokenBody}</small>}
+        </label>
+      )}
       <label class="field">
         {t.key}
         <input {...secret} name="key" defaultValue={access.value.key} />
         <small>{t.keyHint}</small>
       </label>
+      {info.value && <p>{info.value.caller ? t.callerIs(info.value.caller.id) : t.callerIsNobody}</p>}
     </Dialog>
   );
 }

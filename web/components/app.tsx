@@ -1,14 +1,15 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import type { PageInfo } from "../../src/server/page/protocol.js";
 import { newChat, playSample, show, sidebar, threadsVersion } from "../actions.js";
+import { followAddress } from "../address.js";
 import { accessPrompt, call } from "../api.js";
 import { FileDialog, openFile, pickFile, reading } from "../files/dialog.js";
 import { notice, scene } from "../scene.js";
 import { canChat, info } from "../settings.js";
 import { chooseLanguage, language, texts } from "../texts/index.js";
 import { useRequest } from "../use-request.js";
-import { AccessDialog, askForAccess } from "./access-dialog.js";
+import { AccessButton, AccessDialog } from "./access-dialog.js";
 import { Choice } from "./controls.js";
 import { SettingsForm } from "./settings-form.js";
 import { ThreadList } from "./threads.js";
@@ -68,9 +69,7 @@ function Bar(): VNode {
       </button>
       {scene.value && <Starts />}
       <span class="grow" />
-      <button type="button" class="quiet" onClick={askForAccess}>
-        {t.access}
-      </button>
+      <AccessButton />
       <Choice label={t.language} options={{ es: "ES", en: "EN" }} value={language.value} onChange={chooseLanguage} />
     </header>
   );
@@ -88,6 +87,8 @@ export function App(): VNode {
   const { error } = useRequest(async () => {
     info.value = await call<PageInfo>("page/info");
   }, [attempts]);
+  const isReady = Boolean(info.value);
+  useLayoutEffect(() => (isReady ? followAddress() : undefined), [isReady]);
   const { tab, open } = sidebar.value;
 
   function drag(event: DragEvent): void {
@@ -101,9 +102,9 @@ export function App(): VNode {
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: a button opens files too.
     <div class={open ? "app open" : "app"} onDragOver={drag} onDragLeave={drag} onDrop={drag}>
-      <a class="skip" href="#main">
+      <button type="button" class="skip" onClick={() => document.querySelector("main")?.focus()}>
         {t.skip}
-      </a>
+      </button>
       <Bar />
       {info.value && (
         <aside class="stack">
@@ -119,7 +120,7 @@ export function App(): VNode {
           {tab === "threads" && <ThreadList />}
         </aside>
       )}
-      <main id="main" tabIndex={-1}>
+      <main tabIndex={-1}>
         {reading.value && <progress aria-label={t.loading} />}
         {notice.value && (
           <p class="notice" role="alert">

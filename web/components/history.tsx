@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import type { Line } from "../../src/server/page/protocol.js";
-import { say } from "../actions.js";
+import { Composer } from "../chat/composer.js";
 import { chosenTurn, type Scene, sought, turn } from "../scene.js";
 import { canChat } from "../settings.js";
 import { number, texts } from "../texts/index.js";
@@ -25,7 +25,7 @@ export function History({ scene }: { scene: Scene }): VNode {
     const last = found ? found.position : end - 1;
     const index = lines.findLastIndex(({ position = 0 }) => position <= last) + (follows && !found ? draft.length : 0);
     return { index, align: found ? ("center" as const) : ("end" as const) };
-  }, [found, end, lines, reply]);
+  }, [found, end, lines, reply, follows && activity]);
 
   function row(index: number): VNode | undefined {
     const line = lines[index] ?? draft[0];
@@ -49,40 +49,5 @@ export function History({ scene }: { scene: Scene }): VNode {
       )}
       {kind === "chat" && (closed ? <small class="composer">{closed}</small> : <Composer scene={scene} />)}
     </section>
-  );
-}
-
-function Composer({ scene }: { scene: Scene }): VNode {
-  const t = texts.value;
-  const [text, setText] = useState("");
-  const box = useRef<HTMLTextAreaElement>(null);
-  const ready = text.trim() !== "" && !scene.activity;
-  useEffect(() => {
-    if (scene.lines.length === 0 && !scene.activity) box.current?.focus();
-  }, []);
-
-  async function send(event: Event): Promise<void> {
-    event.preventDefault();
-    if (!ready) return;
-    setText("");
-    if (!(await say(scene, text))) setText((typed) => text + typed);
-  }
-
-  return (
-    <form class="composer row" onSubmit={send}>
-      <textarea
-        ref={box}
-        class="grow"
-        rows={1}
-        aria-label={t.message}
-        placeholder={t.message}
-        value={text}
-        onInput={({ currentTarget }) => setText(currentTarget.value)}
-        onKeyDown={(event) => event.key === "Enter" && !event.shiftKey && !event.isComposing && send(event)}
-      />
-      <button type="submit" class="primary" disabled={!ready}>
-        {t.send}
-      </button>
-    </form>
   );
 }

@@ -1,8 +1,9 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren, VNode } from "preact";
-import { useRef } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import type { PageSettings } from "../../src/server/page/protocol.js";
 import { codeFor } from "../code.js";
+import { parseCount } from "../count.js";
 import { edit, edits, info, serverModel, settingErrors, settings, settingsValid, upstreamModel } from "../settings.js";
 import { texts } from "../texts/index.js";
 
@@ -31,14 +32,20 @@ function Field(props: { name: string; label: string; hint?: string; children: Co
 
 function Count({ name, label }: { name: "maxTokens" | "maxSummaryTokens"; label: string }): VNode {
   const value = settings.value[name];
+  // What is typed stays as it is typed, for as long as it stands for the setting.
+  const [typed, setTyped] = useState("");
+  function type(text: string): void {
+    setTyped(text);
+    edit({ [name]: parseCount(text) });
+  }
   return (
     <Field name={name} label={label} hint={texts.value[`${name}Hint`]}>
       <input
         {...control(name)}
-        type="number"
-        min={1}
-        value={Number.isNaN(value) ? "" : value}
-        onInput={({ currentTarget }) => edit({ [name]: currentTarget.valueAsNumber })}
+        inputMode="numeric"
+        autocomplete="off"
+        value={Object.is(parseCount(typed), value) ? typed : (value ?? "")}
+        onInput={({ currentTarget }) => type(currentTarget.value)}
       />
     </Field>
   );
@@ -129,7 +136,9 @@ export function SettingsForm(): VNode {
 
 function Code(): VNode {
   const t = texts.value;
-  const code = codeFor(settings.value, info.value?.defaults ?? settings.value, t.ownModel);
+  const name = info.value?.model ?? upstreamModel.value;
+  const code = info.value ? codeFor(settings.value, info.value, name) : "";
+  const isUnnamed = settings.value.model === "server" && !name;
   const block = useRef<HTMLPreElement>(null);
   const done = useSignal<{ code: string; label: "copied" | "copyByHand" }>();
 
@@ -151,11 +160,11 @@ function Code(): VNode {
         <button type="button" class="quiet" disabled={!Object.keys(edits.value).length} onClick={() => edit(undefined)}>
           {t.reset}
         </button>
-        <button type="button" aria-live="polite" disabled={!settingsValid.value} onClick={copy}>
+        <button type="button" aria-live="polite" disabled={!settingsValid.value || isUnnamed} onClick={copy}>
           {t[done.value?.code === code ? done.value.label : "copy"]}
         </button>
       </div>
-      <pre ref={block}>{code}</pre>
+      {isUnnamed ? <small>{t.upstreamNeeded}</small> : <pre ref={block}>{code}</pre>}
     </section>
   );
 }

@@ -1,10 +1,10 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { PageThreads } from "../../src/server/page/protocol.js";
-import type { Passage } from "../../src/state/report.js";
 import { deleteThread, exportThread, openThread, threadsVersion } from "../actions.js";
-import { call, threadPath } from "../api.js";
-import { scene, sought } from "../scene.js";
+import { call } from "../api.js";
+import { scene } from "../scene.js";
+import { SearchDialog } from "../search/dialog.js";
 import { language, number, texts } from "../texts/index.js";
 import { useRequest } from "../use-request.js";
 import { Dialog, Empty } from "./controls.js";
@@ -64,7 +64,7 @@ export function ThreadActions({ thread }: { thread: string }): VNode {
       <button type="button" class="danger" onClick={() => setDialog("delete")}>
         {t.delete}
       </button>
-      {dialog === "search" && <Search thread={thread} onClose={close} />}
+      {dialog === "search" && <SearchDialog lines={scene.value?.lines ?? []} onClose={close} />}
       {dialog === "delete" && (
         <Dialog title={t.deleteTitle} onClose={close} submit={{ label: t.delete, danger: true, run }}>
           <p class="mono">{thread}</p>
@@ -72,30 +72,5 @@ export function ThreadActions({ thread }: { thread: string }): VNode {
         </Dialog>
       )}
     </>
-  );
-}
-
-function Search({ thread, onClose }: { thread: string; onClose(): void }): VNode {
-  const t = texts.value;
-  const [query, setQuery] = useState("");
-  const search = () => call<{ passages: Passage[] }>(`${threadPath(thread)}/search`, { query, maxTokens: 1000 });
-  const { value, error } = useRequest(async () => (query ? (await search()).passages : undefined), [query]);
-  function go(position: number): void {
-    onClose();
-    sought.value = { position };
-  }
-  return (
-    <Dialog title={t.searchTitle} onClose={onClose}>
-      <input type="search" aria-label={t.searchTitle} onInput={(event) => setQuery(event.currentTarget.value.trim())} />
-      <div class="items results" aria-live="polite">
-        {(error || value?.length === 0) && <Empty>{error ?? t.noMatches}</Empty>}
-        {value?.map(({ index, text }) => (
-          <button key={index} type="button" onClick={() => go(index)}>
-            <small>#{index}</small>
-            <span>{text}</span>
-          </button>
-        ))}
-      </div>
-    </Dialog>
   );
 }

@@ -1,5 +1,7 @@
 import type { VNode } from "preact";
 import { replay, stop } from "../actions.js";
+import { backToChat } from "../chat/send.js";
+import { chatTexts } from "../chat/texts.js";
 import { FileNote } from "../files/dialog.js";
 import { authorLine } from "../replay/author.js";
 import type { Scene } from "../scene.js";
@@ -28,7 +30,7 @@ function statusOf(scene: Scene): string {
 
 export function Workspace({ scene }: { scene: Scene }): VNode {
   const t = texts.value;
-  const { title, thread, file, recording, lines, turns, expected, activity } = scene;
+  const { kind, title, thread, file, needs, recording, lines, turns, expected, activity } = scene;
   return (
     <>
       <div class="row wrap">
@@ -38,19 +40,24 @@ export function Workspace({ scene }: { scene: Scene }): VNode {
           {file && <FileNote file={file} />}
         </div>
         {activity && <progress aria-label={t[activity]} {...(expected && { max: expected, value: turns.length })} />}
+        {thread && kind === "replay" && (
+          <button type="button" onClick={() => backToChat(thread)}>
+            {chatTexts.value.back}
+          </button>
+        )}
         {thread && lines.length > 0 && <ThreadActions thread={thread} />}
-        {scene.settings || lines.length > 0 ? (
+        {(kind === "chat" ? lines.length > 0 && !activity : scene.settings) ? (
           <button
             type="button"
             class={isStale(scene) && !activity ? "primary" : ""}
-            onClick={activity ? stop : () => replay(title, recording, { thread, file })}
+            onClick={activity ? stop : () => replay(title, recording, { thread, file, needs })}
           >
             {activity ? t.stop : isStale(scene) ? t.replayAgain : t.replay}
           </button>
         ) : undefined}
       </div>
       {turns.length > 0 && <Timeline scene={scene} />}
-      <div class="panes" key={scene.kind + title}>
+      <div class={`panes ${kind}`} key={scene.kind + title}>
         <History scene={scene} />
         <Received scene={scene} />
       </div>

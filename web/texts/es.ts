@@ -14,7 +14,8 @@ export const es: typeof en = {
   offline: "El servidor no responde. Comprueba que sigue en marcha.",
 
   sample: "Ver el ejemplo",
-  sampleHint: "La posventa de una tienda de deportes, escrita por un modelo. Su largo prompt sube Max Tokens a 4000.",
+  sampleHint:
+    "La posventa de una tienda de deportes, escrita por un modelo. Se reproduce con sitio para su largo prompt.",
   sampleTitle: "Ejemplo: tienda de deportes",
   file: "Abrir un archivo",
   fileHint: "O suéltalo aquí: JSON, JSON Lines, CSV o una transcripción. No se guarda.",
@@ -45,7 +46,6 @@ export const es: typeof en = {
   copy: "Copiar",
   copied: "Copiado",
   copyByHand: "Seleccionado: cópialo",
-  ownModel: "un modelo de AI SDK o LangChain, o una función",
   required: "Escribe una instrucción.",
   mustContain: (placeholder) => `Debe contener ${placeholder}.`,
   wholeNumber: "Escribe un número entero mayor que 0.",
@@ -61,6 +61,8 @@ export const es: typeof en = {
   more: "Mostrar más",
   search: "Buscar",
   searchTitle: "Buscar en este hilo",
+  searchHint: "Encuentra los mensajes que contienen todas las palabras, con o sin tildes.",
+  notFound: "Esta conversación se eliminó o es de otra clave de API. Puedes cambiar la clave en Acceso.",
   export: "Exportar",
   delete: "Eliminar",
   deleteTitle: "¿Eliminar este hilo?",
@@ -141,7 +143,12 @@ export const es: typeof en = {
 
   access: "Acceso",
   key: "Clave de API (opcional)",
-  keyHint: "Decide de quién son los hilos que ves y se envía al proveedor. Se olvida al recargar la página.",
+  keyHint:
+    "Decide de quién son las conversaciones que ves y se envía al proveedor. Se guarda hasta que cierres esta pestaña.",
+  noKey: "Sin clave",
+  withKey: (ending) => `Clave ${ending}`,
+  callerIs: (id) => `Solo ves las conversaciones de esta clave. En el registro del servidor aparece como ${id}.`,
+  callerIsNobody: "Sin clave, compartes tus conversaciones con quien use este servidor sin clave.",
   tokenTitle: "Token de acceso",
   tokenBody: "Este servidor pide el token con el que se inició. Se guarda hasta que cierres esta pestaña.",
   tokenWrong: "El servidor no aceptó ese token.",

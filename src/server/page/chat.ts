@@ -15,7 +15,12 @@ interface Chat {
   summarizer: Summarizer;
   store: Store;
   threadId: string;
-  text: string;
+  /** That of the thread which the page has seen. Absent in a new chat. */
+  generation?: string | undefined;
+  /** Without it, the agent answers the message that is stored. */
+  text?: string | undefined;
+  /** A text that is sent again with the same key is stored once. */
+  key?: string | undefined;
   /** The number of the next turn on the page. */
   turn: number;
   /** The first position that the page has not seen. */
@@ -24,14 +29,21 @@ interface Chat {
 
 /** Runs the agent on one message, and tells the page what is stored, what the model receives and what it writes. */
 export async function chat(given: Chat, { send, signal, onEvent }: Run): Promise<void> {
-  const { model, summarizer, store, threadId, text } = given;
-  let { turn, from } = given;
-  checkCanContinue(await summarizer.thread(threadId, { store }).history());
+  const { model, summarizer, store, threadId, text, key } = given;
+  let { turn, from, generation } = given;
+
+  /** An append would create a deleted thread again, with only the end of its conversation. */
+  async function checkStillThere(): Promise<number> {
+    const stored = await store.load(threadId);
+    generation ??= stored?.generation;
+    if (stored?.generation === generation) return stored?.length ?? 0;
+    throw new Refusal(409, "thread_deleted", "This thread was deleted, so nothing was stored. Start a new chat.");
+  }
 
   async function sendStored(): Promise<void> {
-    const length = (await store.load(threadId))?.length ?? from;
-    if (length > from)
-      send({ type: "stored", ...(await readLines(store, threadId, [from, length], summarizer.settings)) });
+    const length = await checkStillThere();
+    const added = await readLines(store, threadId, [from, length], summarizer.settings);
+    send({ type: "stored", generation, ...added });
     from = length;
   }
 
@@ -42,17 +54,27 @@ export async function chat(given: Chat, { send, signal, onEvent }: Run): Promise
     turn++;
   }
 
-  const agent = createAgentWithHooks(
-    { model, store, summarizeMemory: true, summarizer },
-    { beforePrepare: sendStored, afterPrepare: sendTurn },
-  );
-  try {
-    for await (const piece of agent.stream(text, { threadId, signal, onEvent }).textStream) {
-      send({ type: "text", text: piece });
-    }
-  } catch (error) {
-    if (signal.aborted || error instanceof SummarizerError) throw error;
-    throw new Refusal(502, "model_failed", `The model did not reply: ${messageOf(error)}`);
+  async function reply(): Promise<{ finishReason: string; replied: boolean }> {
+    const history = await summarizer.thread<{ role?: string }>(threadId, { store }).history();
+    checkCanContinue(history);
+    // The reply was stored, and only its way to the page failed.
+    if (text === undefined && history.at(-1)?.role === "assistant") return { finishReason: "repeated", replied: true };
+
+    const agent = createAgentWithHooks(
+      { model, store, summarizeMemory: true, summarizer },
+      { beforePrepare: sendStored, afterPrepare: sendTurn, beforeSave: async () => void (await checkStillThere()) },
+    );
+    const { textStream, result } = agent.stream(text ?? [], { threadId, key, signal, onEvent });
+    for await (const piece of textStream) send({ type: "text", text: piece });
+    const { finishReason, messages } = await result;
+    return { finishReason, replied: finishReason === "repeated" || messages.at(-1)?.role === "assistant" };
   }
+
+  await checkStillThere();
+  const ended = await reply().catch((error: unknown) => {
+    if (signal.aborted || error instanceof SummarizerError || error instanceof Refusal) throw error;
+    throw new Refusal(502, "reply_failed", messageOf(error));
+  });
   await sendStored();
+  send({ type: "ended", ...ended });
 }

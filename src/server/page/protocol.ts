@@ -20,12 +20,25 @@ export interface PageSettings
   recall: false | "auto";
 }
 
+export interface ModelSource {
+  provider: "openai" | "anthropic" | "google" | "compatible" | "local";
+  /** Absent when it may hold a secret. */
+  baseURL?: string | undefined;
+}
+
 export interface PageInfo {
   /** The server's own model, or "extractive". Absent when each request names one of the upstream's. */
   model?: string;
+  /** Where the model that writes summaries comes from. */
+  source?: ModelSource | undefined;
   upstream: boolean;
+  needsToken: boolean;
+  /** Whose conversations these are: the id that the log gives, and the end of the key. Absent without a key. */
+  caller?: { id: string; ending?: string | undefined } | undefined;
   /** The server's settings, which the form starts from. */
   settings: PageSettings;
+  /** Those that the form has no field for, where they are not the library's own. */
+  others: Record<string, unknown>;
   /** The library's own, which the code to copy leaves out. */
   defaults: PageSettings;
 }
@@ -46,11 +59,15 @@ export interface PageTurn extends ReplayTurn {
 export interface PageThreads {
   threads: { id: string; length: number; updatedAt: number }[];
   more: boolean;
+  /** How many threads they are the newest of, if there are too many to read them all. */
+  among?: number | undefined;
 }
 
 export interface PageThread {
   messages: object[];
   lines: Line[];
+  /** A thread that is deleted and made again has another. */
+  generation: string;
   /** It holds messages that the agent cannot read, so the page cannot write to it. */
   foreign: boolean;
   stored?: Pick<Summary, "summary" | "facts" | "factsText"> & { summarizedMessages: number };
@@ -66,7 +83,8 @@ export interface PageFailure {
 /** Replays and chats answer with one of these on each line. */
 export type PageEvent =
   | ReplayEvent<Line>
-  | { type: "stored"; messages: object[]; lines: Line[] }
+  | { type: "stored"; generation: string | undefined; messages: object[]; lines: Line[] }
+  | { type: "ended"; finishReason: string; replied: boolean }
   | { type: "summarizing" }
   | { type: "turn"; turn: PageTurn }
   | { type: "text"; text: string }

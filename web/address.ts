@@ -1,0 +1,42 @@
+import { computed, effect } from "@preact/signals";
+import { newChat, openThread, show } from "./actions.js";
+import { scene, unopened } from "./scene.js";
+
+const NEW_CHAT = "#new";
+
+export function addressOf(kind: "thread" | "chat", id: string): string {
+  return `#${new URLSearchParams({ [kind]: id })}`;
+}
+
+/** A replay of a thread has the thread's address. A file or the sample has none, as nothing stores it. */
+const place = computed(() => {
+  const { thread = unopened.value, kind, generation, activity } = scene.value ?? {};
+  const name = thread === undefined ? "" : addressOf("thread", thread);
+  return { name, hash: kind === "chat" && !generation && !activity ? NEW_CHAT : name };
+});
+
+/** Opens what the address bar names. */
+export function openAddress(): void {
+  const thread = new URLSearchParams(location.hash.slice(1)).get("thread");
+  if (thread) void openThread(thread);
+  else if (location.hash === NEW_CHAT) newChat();
+  else show(undefined);
+}
+
+/** Keeps the address bar and the page in step, so that a reload, a link and the Back button work. */
+export function followAddress(): () => void {
+  openAddress();
+  addEventListener("popstate", openAddress);
+  let before = place.peek().name;
+  const stop = effect(() => {
+    const { name, hash } = place.value;
+    const url = location.pathname + location.search + hash;
+    // A new chat whose first message is stored gets another address, and is still the same place.
+    if (hash !== location.hash) history[name === before ? "replaceState" : "pushState"](null, "", url);
+    before = name;
+  });
+  return () => {
+    stop();
+    removeEventListener("popstate", openAddress);
+  };
+}

@@ -1,0 +1,22 @@
+import type { PageFailure } from "../../src/server/page/protocol.js";
+import type { chatTexts } from "./texts.js";
+
+/** Why the last message has no reply, or what is wrong with the one that it has. */
+export interface Trouble {
+  kind: keyof (typeof chatTexts)["value"]["troubles"];
+  /** The model's or the server's own words. */
+  detail?: string;
+}
+
+export function troubleOfEnd(finishReason: string, replied: boolean): Trouble | undefined {
+  if (finishReason === "content-filter") return { kind: replied ? "partlyFiltered" : "filtered" };
+  if (finishReason === "length") return { kind: replied ? "cut" : "exhausted" };
+  if (!replied) return { kind: "empty" };
+  return finishReason === "stop" || finishReason === "repeated" ? undefined : { kind: "unfinished" };
+}
+
+export function troubleOfFailure({ code, message }: PageFailure, hadBegun: boolean): Trouble {
+  if (code === "thread_deleted") return { kind: "deleted" };
+  if (code === "reply_failed") return { kind: hadBegun ? "brokeOff" : "failed", detail: message };
+  return code === "offline" ? { kind: "offline" } : { kind: "refused", detail: message };
+}
