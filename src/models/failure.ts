@@ -7,7 +7,7 @@ const OVERFLOW = [
   /(prompt|input) (is )?too long/i, // Anthropic, Bedrock, Ollama
   /input token count.{0,40}exceeds|exceeds the maximum number of tokens/i, // Gemini
   /max(imum)? (allowed )?(prompt|input|model) length/i, // xAI, vLLM, OpenRouter
-  /input tokens exceed|exceeded max message tokens/i, // OpenAI, Volcengine
+  /input tokens exceed|exceed max message tokens/i, // OpenAI, Volcengine
   /reduce the length of the messages/i, // Groq
   /too many (input )?tokens/i, // Cohere, Bedrock, watsonx
   /`inputs` (tokens \+ `max_new_tokens` must be|must have less than)/i, // Text Generation Inference

@@ -1,4 +1,4 @@
-// A scripted provider on loopback that speaks both APIs, and a server in front of it.
+// A scripted provider on loopback that speaks all three APIs, and a server in front of it.
 import { once } from "node:events";
 import { createServer, type IncomingHttpHeaders, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
@@ -12,6 +12,7 @@ import { memoryStore } from "../../src/stores/memory.js";
 type Json = ReturnType<typeof JSON.parse>;
 
 export interface Received {
+  method: string;
   url: string;
   headers: IncomingHttpHeaders;
   bytes: Buffer;
@@ -22,21 +23,27 @@ export interface Received {
 
 export const SUMMARY = "The customer asked about several orders.";
 
+function wholeAnswer(url: string, text: string) {
+  if (url.includes("/messages")) return { content: [{ type: "text", text }], stop_reason: "end_turn" };
+  if (url.includes("/responses")) {
+    return { status: "completed", output: [{ type: "message", content: [{ type: "output_text", text }] }] };
+  }
+  return { choices: [{ message: { role: "assistant", content: text }, finish_reason: "stop" }] };
+}
+
 /** `script` answers a request itself by returning anything but `undefined`. */
 export async function mockUpstream(script?: (request: Received, response: ServerResponse) => unknown) {
   const received: Received[] = [];
   const server = createServer(async (incoming, response) => {
-    const { url = "", headers } = incoming;
+    const { method = "", url = "", headers } = incoming;
     const bytes = await buffer(incoming);
     const text = String(headers["content-encoding"] === "gzip" ? gunzipSync(bytes) : bytes);
-    const body = JSON.parse(text || "{}");
-    const request = { url, headers, bytes, body, summary: body.stream === false && /summary/.test(text) };
+    const body = /^[{[]/.test(text) ? JSON.parse(text) : {};
+    const request = { method, url, headers, bytes, body, summary: body.stream === false && /summary/.test(text) };
     received.push(request);
     if ((await script?.(request, response)) !== undefined) return;
     const content = request.summary ? SUMMARY : "Done.";
-    const answer = url.includes("/messages")
-      ? { content: [{ type: "text", text: content }], stop_reason: "end_turn" }
-      : { choices: [{ message: { role: "assistant", content }, finish_reason: "stop" }] };
+    const answer = wholeAnswer(url, content);
     response.setHeader("content-type", "application/json").end(JSON.stringify(answer));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -65,6 +72,22 @@ export async function testServer(options: Partial<ServerOptions> = {}) {
     });
   const json = async (...given: Parameters<typeof send>): Promise<Json> => (await send(...given)).json();
   return { ...server, store, lines, send, json };
+}
+
+/** A mock provider with a server in front of it. */
+export async function proxied(script?: Parameters<typeof mockUpstream>[0], options: Partial<ServerOptions> = {}) {
+  const upstream = await mockUpstream(script);
+  return { upstream, server: await testServer({ upstream: upstream.url, ...options }) };
+}
+
+/** Answers with a stream of these events. */
+export function sendEvents(response: ServerResponse, events: Json[]) {
+  response.setHeader("content-type", "text/event-stream");
+  for (const event of events) {
+    const name = event.type ? `event: ${event.type}\n` : "";
+    response.write(`${name}data: ${typeof event === "string" ? event : JSON.stringify(event)}\n\n`);
+  }
+  return response.end();
 }
 
 export const bearer = (key: string) => ({ authorization: `Bearer ${key}` });

@@ -1,16 +1,19 @@
 import { once } from "node:events";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test, vi } from "vitest";
-import { bearer, gate, longChat, mockUpstream, SUMMARY, testServer } from "../../../test/support/mock-upstream.js";
+import {
+  bearer,
+  gate,
+  longChat,
+  mockUpstream,
+  proxied,
+  SUMMARY,
+  testServer,
+} from "../../../test/support/mock-upstream.js";
 
 const CHAT = "/v1/chat/completions";
 const short = { model: "m", messages: longChat(1) };
 const long = { model: "m", messages: longChat(20) };
-
-async function proxied(script?, options = {}) {
-  const upstream = await mockUpstream(script);
-  return { upstream, server: await testServer({ upstream: upstream.url, ...options }) };
-}
 
 describe("passing on", () => {
   test("a request under the budget goes byte for byte, with its headers and query", async () => {

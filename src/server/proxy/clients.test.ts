@@ -1,146 +1,41 @@
 import Anthropic from "@anthropic-ai/sdk";
 import { MockLanguageModelV3, simulateReadableStream } from "ai/test";
-import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import OpenAI from "openai";
 import { describe, expect, test } from "vitest";
-import { longChat, mockUpstream, SUMMARY, testServer } from "../../../test/support/mock-upstream.js";
-import { brokenRules } from "../../../test/support/provider-rules.js";
+import { CLIENTS, INSTRUCTIONS, TURNS } from "../../../test/support/clients.js";
+import { longChat, SUMMARY, testServer } from "../../../test/support/mock-upstream.js";
+import { replyTo, strictProvider } from "../../../test/support/strict-provider.js";
 
-const TURNS = 25;
-const ANSWER = ["It has left the warehouse, ", "and arrives on Monday."];
-const parameters = { type: "object", properties: { order: { type: "string" } } };
-const question = (turn) => ({ role: "user", content: `Where is order ORD-${7000 + turn}?` });
-const lookUp = ({ order }) => JSON.stringify({ order, status: "in transit", carrier: "a van from the north depot" });
-const asked = (messages) =>
-  JSON.stringify({
-    order: JSON.stringify(messages.at(-1))
-      .match(/ORD-\d+/g)
-      ?.at(-1),
-  });
-const afterResult = (messages) => /"tool"|tool_result/.test(JSON.stringify(messages.at(-1)));
-
-async function openaiConversation(url, { stream = true, apiKey = "key" } = {}) {
-  const { completions } = new OpenAI({ baseURL: `${url}/v1`, apiKey, maxRetries: 0 }).chat;
-  const messages = [{ role: "system", content: "You track orders." }];
-  const request = { model: "m", messages, tools: [{ type: "function", function: { name: "find", parameters } }] };
-  const next = async () => {
-    const { choices } = await (stream
-      ? completions.stream(request).finalChatCompletion()
-      : completions.create(request));
-    messages.push(choices[0].message);
-    return choices[0];
-  };
-  for (let turn = 0; turn < TURNS; turn++) {
-    messages.push(question(turn));
-    const [call] = (await next()).message.tool_calls;
-    expect(JSON.parse(call.function.arguments)).toEqual({ order: `ORD-${7000 + turn}` });
-    messages.push({ role: "tool", tool_call_id: call.id, content: lookUp(JSON.parse(call.function.arguments)) });
-    expect(await next()).toMatchObject({ message: { content: ANSWER.join("") }, finish_reason: "stop" });
-  }
-}
-
-async function anthropicConversation(url, { stream = true, apiKey = "key" } = {}) {
-  const client = new Anthropic({ baseURL: url, apiKey, authToken: null, maxRetries: 0 });
-  const messages = [];
-  const tools = [{ name: "find", input_schema: parameters }];
-  const request = { model: "m", max_tokens: 100, system: "You track orders.", messages, tools };
-  const next = async () => {
-    const reply = await (stream ? client.messages.stream(request).finalMessage() : client.messages.create(request));
-    messages.push({ role: "assistant", content: reply.content });
-    return reply;
-  };
-  for (let turn = 0; turn < TURNS; turn++) {
-    messages.push(question(turn));
-    const [call] = (await next()).content;
-    expect(call.input).toEqual({ order: `ORD-${7000 + turn}` });
-    messages.push({
-      role: "user",
-      content: [{ type: "tool_result", tool_use_id: call.id, content: lookUp(call.input) }],
-    });
-    expect(await next()).toMatchObject({ content: [{ text: ANSWER.join("") }], stop_reason: "end_turn" });
-  }
-}
-
-function openaiEvents(messages, id) {
-  const chunk = (delta, finish_reason = null) => ({ id, choices: [{ index: 0, delta, finish_reason }] });
-  const call = { index: 0, id, type: "function", function: { name: "find", arguments: asked(messages) } };
-  const rest = afterResult(messages)
-    ? [...ANSWER.map((content) => chunk({ content })), chunk({}, "stop")]
-    : [chunk({ tool_calls: [call] }), chunk({}, "tool_calls")];
-  return [chunk({ role: "assistant" }), ...rest].map((one) => `data: ${JSON.stringify(one)}`).concat("data: [DONE]");
-}
-
-function anthropicEvents(messages, id) {
-  const [content_block, deltas, stop_reason] = afterResult(messages)
-    ? [{ type: "text", text: "" }, ANSWER.map((text) => ({ type: "text_delta", text })), "end_turn"]
-    : [
-        { type: "tool_use", id, name: "find", input: {} },
-        [{ type: "input_json_delta", partial_json: asked(messages) }],
-        "tool_use",
-      ];
-  return [
-    { type: "message_start", message: { id, role: "assistant", content: [], usage: {} } },
-    { type: "content_block_start", index: 0, content_block },
-    ...deltas.map((delta) => ({ type: "content_block_delta", index: 0, delta })),
-    { type: "content_block_stop", index: 0 },
-    { type: "message_delta", delta: { stop_reason }, usage: { output_tokens: 9 } },
-    { type: "message_stop" },
-  ].map((one) => `event: ${one.type}\ndata: ${JSON.stringify(one)}`);
-}
-
-/** Counted apart from the product: the text that a model reads. */
-function tokensIn(value) {
-  if (typeof value !== "object" || !value) return typeof value === "string" ? countTokens(value) : 0;
-  const read = Object.entries(value).filter(([key]) => !/^(role|type|id|.*_id|parsed.*)$/.test(key));
-  return read.reduce((sum, [, child]) => sum + tokensIn(child), 0);
-}
-
-describe.each([
-  ["openai-chat", openaiConversation, openaiEvents],
-  ["anthropic", anthropicConversation, anthropicEvents],
-])("the official client for %s", (format, converse, events) => {
+describe.each(Object.entries(CLIENTS))("%s", (name, converse) => {
   test("holds a long, streamed, tool-using conversation through the proxy", async () => {
-    let calls = 0;
-    const upstream = await mockUpstream(({ summary, body }, response) => {
-      if (summary) return;
-      response.setHeader("content-type", "text/event-stream");
-      for (const event of events(body.messages, `call_${calls++}`)) response.write(`${event}\n\n`);
-      return response.end();
-    });
+    const upstream = await strictProvider({ contextWindow: 600 });
     const settings = { maxTokens: 600, background: true };
     const server = await testServer({ upstream: upstream.url, accessToken: "our-token", settings });
-    await converse(server.url, { apiKey: "our-token:sk-theirs" });
+    await converse(server.url, { apiKey: "our-token:sk-theirs", stream: true });
 
+    expect(upstream.refused).toEqual([]);
+    expect(upstream.chats()).toHaveLength(2 * TURNS);
     expect(upstream.summaries().length).toBeGreaterThan(2);
-    for (const { body } of upstream.chats()) {
-      expect(brokenRules(format, body)).toEqual([]);
-      expect(tokensIn([body.system, body.messages])).toBeLessThanOrEqual(600);
+    for (const { url, headers } of upstream.received) {
+      expect(url).toBe(upstream.received[0].url);
+      expect(headers["x-api-key"] ?? headers["api-key"] ?? headers.authorization).toMatch(/^(Bearer )?sk-theirs$/);
+      expect("anthropic-version" in headers).toBe(name.includes("Anthropic"));
     }
-    for (const { headers } of upstream.received) {
-      expect(headers["x-api-key"] ?? headers.authorization).toMatch(/^(Bearer )?sk-theirs$/);
-      expect("anthropic-version" in headers).toBe(format === "anthropic");
-    }
+    expect(String(upstream.summaries()[0].bytes)).toContain("arrives on Monday");
     const last = String(upstream.chats().at(-1).bytes);
-    for (const kept of [SUMMARY, "ORD-7000", "You track orders."]) expect(last).toContain(kept);
+    for (const kept of [SUMMARY, "ORD-7000", INSTRUCTIONS]) expect(last).toContain(kept);
   });
 
   test.each([true, false])("holds one with the server's own model (stream: %s)", async (stream) => {
-    const model = scriptedModel(({ prompt }) =>
-      afterResult(prompt)
-        ? ANSWER.map((delta) => ({ type: "text-delta", id: "0", delta }))
-        : [
-            {
-              type: "tool-call",
-              toolCallId: `call_${model.doStreamCalls.length}`,
-              toolName: "find",
-              input: asked(prompt),
-            },
-          ],
-    );
-    await converse((await testServer({ model })).url, { stream });
+    const model = scriptedModel(({ prompt }) => {
+      const { texts, input } = replyTo(prompt.at(-1).role === "tool", JSON.stringify(prompt.at(-1)));
+      const call = { type: "tool-call", toolCallId: `call_${model.doStreamCalls.length}`, toolName: "find", input };
+      return texts?.map((delta) => ({ type: "text-delta", id: "0", delta })) ?? [call];
+    });
+    await converse((await testServer({ model })).url, { apiKey: "key", stream, turns: 10 });
     const { prompt, tools } = model.doStreamCalls.at(-1);
-    expect(tools).toMatchObject([{ name: "find", inputSchema: parameters }]);
-    expect(prompt[0]).toEqual({ role: "system", content: "You track orders." });
+    expect(tools).toMatchObject([{ name: "find", inputSchema: { properties: { order: { type: "string" } } } }]);
+    expect(prompt[0]).toEqual({ role: "system", content: INSTRUCTIONS });
     expect(prompt[1].content[0].text).toContain(SUMMARY);
     expect(prompt.at(-1).content).toMatchObject([{ type: "tool-result", toolName: "find" }]);
   });
@@ -171,12 +66,22 @@ describe("the server's own model", () => {
     }
   });
 
-  test("fails in mid-stream as an error that both clients throw", async () => {
+  test.each(Object.entries(CLIENTS))("fails in mid-stream as an error that %s throws", async (_, converse) => {
     const { url } = await testServer({
       model: scriptedModel(() => [word, { type: "error", error: new Error("gone") }]),
     });
-    await expect(openaiConversation(url)).rejects.toThrow("gone");
-    await expect(anthropicConversation(url)).rejects.toThrow("gone");
+    await expect(converse(url, { apiKey: "k", stream: true })).rejects.toMatchObject({
+      message: expect.stringContaining("gone"),
+    });
+  });
+
+  test.each([
+    [{ previous_response_id: "resp_1" }, "previous_response_id"],
+    [{ input: [{ type: "item_reference", id: "msg_1" }] }, "item_reference"],
+    [{ tools: [{ type: "web_search" }] }, "--upstream"],
+  ])("refuses a request with %j, and says why", async (fields, cause) => {
+    const server = await testServer({ model: scriptedModel(() => [word]) });
+    expect((await server.json("/v1/responses", { input: "Hi", ...fields })).error.message).toContain(cause);
   });
 
   test("is asked again after an overflow", async () => {

@@ -7,6 +7,7 @@ import type { Upstream, UpstreamRequest } from "../common/upstream.js";
 import { decompress, readBytes } from "../http/body.js";
 import { headersToSendBack } from "../http/headers.js";
 import { Refusal } from "../http/refusal.js";
+import { type Opening, readOpening } from "./stream-opening.js";
 
 /** A model's answer, none of which has reached the client yet. */
 export interface Attempt {
@@ -20,7 +21,7 @@ export interface Attempt {
 const OVERFLOW_STATUSES = [400, 413, 422, 500];
 const LARGEST_ERROR = 32_000_000;
 
-/** `watch` is given a successful answer as it begins to flow to the client. */
+/** `watch` is for a request that can be shortened. It is given a successful answer as that begins to reach the client. */
 export async function forward(
   upstream: Upstream,
   request: UpstreamRequest,
@@ -34,8 +35,13 @@ export async function forward(
   }
   const writeHead = (outgoing: ServerResponse, added: OutgoingHttpHeaders): ServerResponse =>
     outgoing.writeHead(status, Object.assign(headersToSendBack(response.headers), added));
+  function brokeOff(): never {
+    response.destroy();
+    throw new Refusal(502, "upstream_unreachable", `The upstream answered ${status} and broke off. Try again.`);
+  }
 
-  if (!OVERFLOW_STATUSES.includes(status)) {
+  const opening: Opening = watch ? await readOpening(response).catch(brokeOff) : {};
+  if (!opening.overflow && !opening.whole && !OVERFLOW_STATUSES.includes(status)) {
     return {
       overflow: false,
       deliver({ env: { outgoing } }, added) {
@@ -48,13 +54,10 @@ export async function forward(
       },
     };
   }
-  const bytes = await readBytes(response, LARGEST_ERROR).catch(() => {
-    response.destroy();
-    throw new Refusal(502, "upstream_unreachable", `The upstream answered ${status} and broke off. Try again.`);
-  });
+  const bytes = opening.whole ?? (await readBytes(response.resume(), LARGEST_ERROR).catch(brokeOff));
   const plain = await decompress(bytes, response.headers["content-encoding"], LARGEST_ERROR).catch(() => "");
   return {
-    overflow: isOverflowText(String(plain)),
+    overflow: opening.overflow || (status !== 200 && isOverflowText(String(plain))),
     deliver({ env: { outgoing } }, added) {
       writeHead(outgoing, added).end(bytes);
       return RESPONSE_ALREADY_SENT;

@@ -18,17 +18,15 @@ const WORTH_PARSING = /"usage":\s*\{|"response\.output_item\.done"/;
 export function watchAnswer(response: IncomingMessage, listener: AnswerListener): void {
   const { "content-type": type = "", "content-encoding": encoding = "identity" } = response.headers;
   const isStream = type.includes("event-stream");
-  const read = (json: string): void => {
-    const part = parse(json);
-    if (part) listener.read(part);
-  };
+  const read = (json: string): void => attempt(() => listener.read(fieldsOf(JSON.parse(json))));
   const readLines = (lines: string): void => {
     if (!WORTH_PARSING.test(lines)) return;
     for (const line of lines.split("\n")) if (line.startsWith("data:") && WORTH_PARSING.test(line)) read(line.slice(5));
   };
+  const readWhole = (bytes: Buffer): void => attempt(() => (isStream ? readLines : read)(decode(bytes, encoding)));
   if (isStream && encoding === "identity") onWholeLines(response, readLines);
-  else onWholeText(response, encoding, isStream ? readLines : read);
-  response.on("end", () => listener.end());
+  else onWholeBody(response, readWhole);
+  response.on("end", () => attempt(listener.end));
 }
 
 function onWholeLines(response: IncomingMessage, read: (lines: string) => void): void {
@@ -42,30 +40,25 @@ function onWholeLines(response: IncomingMessage, read: (lines: string) => void):
   });
 }
 
-function onWholeText(response: IncomingMessage, encoding: string, read: (text: string) => void): void {
+function onWholeBody(response: IncomingMessage, read: (bytes: Buffer) => void): void {
   const chunks: Buffer[] = [];
   let size = 0;
   response.on("data", (chunk: Buffer) => {
     size += chunk.length;
     if (size <= MOST_HELD) chunks.push(chunk);
   });
-  response.on("end", () => size <= MOST_HELD && read(decode(Buffer.concat(chunks), encoding)));
+  response.on("end", () => size <= MOST_HELD && read(Buffer.concat(chunks)));
 }
 
-/** What cannot be read here is still the client's to judge. */
 function decode(bytes: Buffer, encoding: string): string {
   if (encoding === "identity") return String(bytes);
-  try {
-    return String((encoding === "br" ? brotliDecompressSync : unzipSync)(bytes, { maxOutputLength: MOST_HELD }));
-  } catch {
-    return "";
-  }
+  return String((encoding === "br" ? brotliDecompressSync : unzipSync)(bytes, { maxOutputLength: MOST_HELD }));
 }
 
-function parse(json: string): Fields | undefined {
+function attempt(work: () => void): void {
   try {
-    return fieldsOf(JSON.parse(json));
+    work();
   } catch {
-    return undefined;
+    // An answer that cannot be read here teaches nothing, and is still the client's to judge.
   }
 }
