@@ -27,7 +27,7 @@ export function verdictLines({ budgets, cheapest }: Comparison): string[] {
     const cost = `${times(ratio)} the whole history`;
     const budget = number(maxTokens);
     if (pays) return `${WHEN[cache]}, ${several ? `${budget} is cheapest` : "summarizing pays"}: it costs ${cost}.`;
-    return `${WHEN[cache]}, summarizing does not pay: ${several ? `at best, at ${budget}, ` : ""}it costs ${cost}.`;
+    return `${WHEN[cache]}, summarizing does not pay: ${several ? `the cheapest budget that summarizes, ${budget},` : "it"} costs ${cost}.`;
   });
 }
 
@@ -38,7 +38,8 @@ export function lossLines({ budgets }: Comparison): string[] {
 
 function lossLine({ maxTokens, messagesSummarized, valuesKept, valuesLost }: Budget): string {
   const all = valuesKept + valuesLost;
-  const values = all > 0 ? `, and lacks ${number(valuesLost)} of the ${number(all)} ids, dates and amounts` : "";
+  const share = valuesLost > 0 ? `lacks ${number(valuesLost)} of the` : "holds all";
+  const values = all > 0 ? `, and ${share} ${number(all)} ids, dates and amounts` : "";
   return `At ${number(maxTokens)}, the last input has a summary in place of ${plural(messagesSummarized, "message")}${values}.`;
 }
 

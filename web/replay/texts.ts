@@ -37,7 +37,7 @@ const en = {
     `${when}, ${budget} is cheapest: it costs ${cost} the whole history.`,
   loses: (when: string, cost: string) => `${when}, summarizing does not pay: it costs ${cost} the whole history.`,
   allLose: (when: string, cost: string, budget: string) =>
-    `${when}, summarizing does not pay: at best, at ${budget}, it costs ${cost} the whole history.`,
+    `${when}, summarizing does not pay: the cheapest budget that summarizes, ${budget}, costs ${cost} the whole history.`,
   wholeHistory: "Whole history",
   costRow: (cache: string) => `Cost, ${cache}`,
   messages: "Messages summarized",
@@ -95,7 +95,7 @@ const es: typeof en = {
   cheapest: (when, cost, budget) => `${when}, ${budget} es el más barato: cuesta ${cost} el historial completo.`,
   loses: (when, cost) => `${when}, resumir no compensa: cuesta ${cost} el historial completo.`,
   allLose: (when, cost, budget) =>
-    `${when}, resumir no compensa: en el mejor caso, con ${budget}, cuesta ${cost} el historial completo.`,
+    `${when}, resumir no compensa: el límite más barato que resume, ${budget}, cuesta ${cost} el historial completo.`,
   wholeHistory: "Historial completo",
   costRow: (cache) => `Coste, ${cache}`,
   messages: "Mensajes resumidos",

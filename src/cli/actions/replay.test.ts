@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Command } from "commander";
 import { afterAll, describe, expect, it, vi } from "vitest";
+import { scriptedProvider } from "../../../test/support/cli-process.js";
 import { compactCommand } from "../commands/compact.js";
 import { replayCommand } from "../commands/replay.js";
 import { textCommand } from "../commands/text.js";
@@ -101,6 +102,30 @@ describe("replay", () => {
     expect(budgets).toMatchObject([{ conversations: 2, turns: 17, tokensWith }]);
     expect(third.error.code).toBe("budget_too_small");
     expect((await run("replay", file, ...small, "300")).out).toMatch(/^t1 +300 +5 /m);
+  });
+
+  it("gives dollars for a model's name, and refuses an unknown one before it plays", async () => {
+    const { out } = await run("replay", clean, ...small, "300,9000", "--price", "gpt-4o");
+    const { budgets, prices } = JSON.parse((await run("replay", clean, "--json", "--price", "gpt-4o")).out);
+    expect(prices).toMatchObject({ agent: { name: "openai:gpt-4o" }, summary: { name: "openai:gpt-4o" } });
+    expect(budgets[0].cost.whole.cold).toBeCloseTo(budgets[0].tokensWithout * prices.agent.tariff[0].input, 9);
+    expect(out).toMatch(/^\s+whole history +\$0\.\d+ +\$0\.\d+$/m);
+    expect(out).toContain("With no cache, summarizing does not pay: the cheapest budget that summarizes, 300, costs");
+    expect(out).toContain("includes an estimate");
+    await expect(run("replay", clean, "--summary-price", "gpt-4oo")).rejects.toThrow(
+      'no price per token for "gpt-4oo"',
+    );
+  });
+
+  it("does not credit a model that failed with the summaries", async () => {
+    const { model } = await scriptedProvider(() => 401);
+    const path = join(folder, "failed.html");
+    const { out } = await run("replay", clean, ...small, "300", "--model", model, "--html", path);
+    expect(process.exitCode).toBe(1);
+    process.exitCode = 0;
+    for (const text of [out, readFileSync(path, "utf8")]) {
+      expect(text).toMatch(/Model: scripted.*, which failed: picked sentences stood in for (\d+) of \1 summar/);
+    }
   });
 
   it("keeps a conversation's text as text in the report and on the terminal", async () => {

@@ -1,0 +1,139 @@
+import { calcPrice } from "@pydantic/genai-prices";
+import { describe, expect, it } from "vitest";
+import { DIALECTS } from "../../test/support/dialects.js";
+import { compare } from "./compare.js";
+import { addBills, billOf, costOf, priceOf, TYPICAL } from "./cost.js";
+import { verdictLines } from "./findings.js";
+import { dollars, percent, times } from "./format.js";
+import { findPrice } from "./prices.js";
+
+const MINUTE = 60_000;
+
+describe("the measure", () => {
+  it("charges a cached prefix only from 1,024 tokens, and again once it has expired", () => {
+    const calls = [
+      { tokens: 1000, repeated: 0, time: 0 },
+      { tokens: 2000, repeated: 1000, time: MINUTE },
+      { tokens: 3000, repeated: 2000, time: 6 * MINUTE },
+      { tokens: 4000, repeated: 3000, time: 12 * MINUTE },
+    ];
+    const start = 1000 + 2500 + (200 + 1250);
+    expect(costOf(calls, TYPICAL)).toEqual({ cold: 10_000, warm: start + 300 + 1250, timed: start + 5000 });
+  });
+
+  it("has no figure by times unless every conversation has one", () => {
+    const [timed, untimed] = [
+      { warm: 1, cold: 4, timed: 2 },
+      { warm: 1, cold: 4 },
+    ];
+    expect(addBills([billOf(timed, timed, 2)]).ratio).toEqual({ warm: 3, cold: 1.5, timed: 2 });
+    expect(addBills([billOf(timed, timed, 2), billOf(untimed, untimed, 0)]).ratio).toEqual({ warm: 2, cold: 1.25 });
+  });
+
+  it("never rounds toward a saving", () => {
+    expect([percent(999, 1000), percent(-1, 1000), percent(29, 100), percent(0, 0)]).toEqual([
+      "99%",
+      "-1%",
+      "29%",
+      "0%",
+    ]);
+    expect([0.996, 1.001, 1 + 1e-12, 0.07].map((ratio) => times(ratio))).toEqual(["1.00×", "1.01×", "1.00×", "0.07×"]);
+    expect([0.000412, 12.3, 0].map((amount) => dollars(amount))).toEqual(["$0.000412", "$12.30", "$0.00"]);
+  });
+});
+
+describe("prices", () => {
+  it.each(["gpt-4.1-mini", "claude-sonnet-4-5", "gemini-2.5-pro", "gpt-4"])(
+    "are the list's own for %s",
+    async (name) => {
+      const { tariff } = await findPrice(name);
+      for (const input of [5000, 200_000, 200_001]) {
+        const usage = { input_tokens: input, cache_read_tokens: 3000, cache_write_tokens: 1000, output_tokens: 200 };
+        const price = priceOf({ input, read: 3000, written: 1000, output: 200 }, tariff);
+        expect(price).toBeCloseTo(calcPrice(usage, name).total_price, 9);
+      }
+    },
+  );
+
+  it.each([
+    [" GPT-4o ", "openai:gpt-4o"],
+    ["openai/gpt-4o", "openai:gpt-4o"],
+    ["azure:gpt-4o", "azure:gpt-4o"],
+    ["openrouter:openai/gpt-4o", "openrouter:openai/gpt-4o"],
+    ["gpt-4.1-mimi", undefined],
+    ["ollama:llama3", undefined],
+    ["ollama:gpt-oss-20b", undefined],
+    ["whisper-1", undefined],
+    ["", undefined],
+  ])("take %j for %s", async (name, found) => {
+    expect((await findPrice(name))?.name).toBe(found);
+  });
+});
+
+describe("a replay", () => {
+  const words = "I would like to know where the parcel is, and when the courier will come. ".repeat(4);
+  const chat = (length, timeOf = (_) => undefined) =>
+    Array.from({ length }, (_, at) => ({
+      role: at % 2 ? "assistant" : "user",
+      content: `${at}. ${words}`,
+      createdAt: timeOf(at),
+    }));
+  const apart = (minutes) => (at) => new Date(Date.UTC(2026, 2, 2) + at * minutes * MINUTE).toISOString();
+  function writer() {
+    let calls = 0;
+    return () => `Round ${++calls}. ${"The customer waits for a parcel that has not come. ".repeat(18)}`;
+  }
+  const play = (messages, budgets, options = {}) =>
+    compare([{ messages }], { budgets, options: { model: writer(), ...options } });
+
+  it.each(Object.keys(DIALECTS))("costs the same as the whole history while all of it is sent, in %s", async (name) => {
+    const { user, assistant } = DIALECTS[name];
+    const messages = Array.from({ length: 30 }, (_, at) => [
+      user(words),
+      ...assistant({ id: `a${at}`, text: words }),
+    ]).flat();
+    const comparison = await compare([{ messages, system: "Be brief." }], {
+      budgets: [100_000],
+      options: { model: writer() },
+    });
+    expect(comparison.budgets[0].cost.ratio).toEqual({ warm: 1, cold: 1 });
+    expect(verdictLines(comparison)).toEqual([expect.stringContaining("Nothing was summarized")]);
+  });
+
+  it.each([{}, { summaryRole: "system" }, { outputMessagesKey: "messages" }])(
+    "repeats the last input until a summary changes it, with %j",
+    async (options) => {
+      const { turns } = (await play(chat(120), [2000], options)).conversations[0].runs[0];
+      expect(turns.filter(({ summarized }) => summarized).length).toBeGreaterThan(1);
+      const expected = turns.map(({ summarized }, at) => (summarized ? 0 : (turns[at - 1]?.tokensAfter ?? 0)));
+      expect(turns.map(({ repeated }) => repeated)).toEqual(expected);
+    },
+  );
+
+  it("says that fewer tokens cost more on a short chat with a warm cache, and names the cheapest budget", async () => {
+    const { budgets, cheapest } = await play(chat(70), [1500, 3000, 100_000]);
+    const { tokensSaved, tokensSummarizing, cost } = budgets[0];
+    expect([tokensSaved > 0, cost.summaryCalls > tokensSummarizing, cost.estimated]).toEqual([true, true, false]);
+    expect(cheapest).toMatchObject([
+      { cache: "warm", maxTokens: 3000, pays: false },
+      { cache: "cold", maxTokens: 1500, pays: true },
+    ]);
+  });
+
+  it("finds the cache warm or expired by the messages' times, and takes a bare day for no time", async () => {
+    const wholeOf = async (timeOf) => (await play(chat(60, timeOf), [2000])).budgets[0].cost.whole;
+    const [quick, slow] = [await wholeOf(apart(1)), await wholeOf(apart(60))];
+    expect(quick.timed).toBe(quick.warm);
+    expect(slow.timed).toBeGreaterThan(slow.cold);
+    expect(await wholeOf((at) => apart(60)(at).replace(".000Z", ",5+01"))).toEqual(slow);
+    expect((await wholeOf(() => "2026-03-02")).timed).toBeUndefined();
+  });
+
+  it("estimates about what a model would have charged for picked sentences", async () => {
+    const costWith = async (options) => (await play(chat(200), [2000], options)).budgets[0];
+    const [real, picked] = [await costWith({}), await costWith({ model: "extractive" })];
+    const each = ({ cost, summaries }) => cost.summaryCalls / summaries;
+    expect(picked.cost.estimated).toBe(true);
+    expect(Math.abs(each(picked) / each(real) - 1)).toBeLessThan(0.2);
+  });
+});

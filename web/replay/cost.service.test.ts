@@ -1,0 +1,70 @@
+import { expect, test } from "vitest";
+import { compare } from "../../src/replay/compare.js";
+import { dollars, percent, times } from "../../src/replay/format.js";
+import { findPrice } from "../../src/replay/prices.js";
+import { scriptedProvider } from "../../test/support/cli-process.js";
+import { finished, openPage, orders, pick, press, sees, useBrowser } from "../../test/support/page.js";
+
+useBrowser();
+
+const messages = orders(160).map((message, at) => ({ ...message, createdAt: Date.UTC(2026, 2, 2, 0, at * at) }));
+const cellsOf = (page, label) =>
+  page.locator(".budget-table tr", { hasText: label }).first().locator("td").allInnerTexts();
+
+async function addBudget(page, budget) {
+  await page.getByLabel("Another budget").fill(budget);
+  await page.keyboard.press("Enter");
+}
+
+test("compares budgets side by side with the command line's figures, in dollars, and uses one", async () => {
+  const model = await findPrice("claude-sonnet-4-5");
+  const options = { model: "extractive" as const };
+  const { budgets } = await compare([{ messages }], {
+    options,
+    budgets: [1024, 2500],
+    prices: { agent: model, summary: model },
+  });
+  const { page } = await openPage({}, { refusals: /400/ });
+  await pick(page, "chat.json", JSON.stringify(messages));
+  await sees(page, ".figures dd", percent(budgets[0].tokensSaved, budgets[0].tokensWithout));
+  await sees(page, ".cost", "It does not pay with a warm cache.");
+
+  await press(page, "Prices and budgets");
+  await addBudget(page, "2,5");
+  await sees(page, "dialog .error", "Write a whole number");
+  await addBudget(page, "2.500");
+  await sees(page, ".verdicts", "With no cache, 1,024 is cheapest");
+  await page.getByLabel("The agent's model").fill("claude-sonet");
+  await sees(page, "dialog .error", "The price list does not have it");
+  await page.getByLabel("The agent's model").fill("claude-sonnet-4-5");
+  await sees(page, ".money", "$");
+  for (const [cache, label] of [
+    ["warm", "warm cache"],
+    ["cold", "no cache"],
+    ["timed", "by its times"],
+  ]) {
+    const cells = budgets.map(({ cost }) => `${times(cost.ratio[cache])} ${dollars(cost.summarized[cache])}`);
+    expect(await cellsOf(page, label)).toEqual([...cells, `1.00× ${dollars(budgets[0].cost.whole[cache])}`]);
+  }
+  await addBudget(page, "400");
+  await sees(page, ".budget-table td", /^ORD-\d+ .* and \d+ more$/);
+
+  await addBudget(page, "100");
+  await sees(page, ".budget-table .dearer", /must be below|Too small/);
+  await press(page, "Remove 100");
+  await press(page, "Use 2,500");
+  await sees(page, ".cost > span", times(budgets[1].cost.ratio.warm));
+  await sees(page, ".figures dd", percent(budgets[1].tokensSaved, budgets[1].tokensWithout));
+});
+
+test("does not name a model that failed as the author of the summaries", async () => {
+  const provider = await scriptedProvider(() => 401);
+  const { page } = await openPage({ model: undefined, upstream: provider.model.replace(/#.*/, "") });
+  await pick(page, "chat.json", JSON.stringify(orders(100)));
+  await finished(page);
+  await page.getByLabel("Upstream model", { exact: true }).fill("scripted");
+  await page.getByLabel("Model", { exact: true }).selectOption("server");
+  await press(page, "Replay with these settings");
+  await sees(page, "[role=status]", "scripted failed. Picked sentences stand in for its summaries.");
+  expect(await page.locator("main").innerText()).not.toContain("Summaries: scripted");
+});
