@@ -48,13 +48,13 @@ function priceOfCalls({ calls, inputTokens, outputTokens }: ReplayTurn["usage"],
   return calls && calls * priceOf({ input: inputTokens / calls, output: outputTokens / calls }, tariff);
 }
 
-/** A model would read the last summary and the messages that leave the window, and write the new summary. */
+/** A model would read the last summary, its quotes and the messages that leave the window, and write the new summary. */
 function estimate(turn: ReplayTurn, before: ReplayTurn | undefined, tariff: Tariff): number {
   if (!turn.summarized) return 0;
   const arrived = turn.tokensBefore - (before?.tokensBefore ?? turn.sections.system);
   const left = Math.max(0, (before?.sections.messages ?? 0) + arrived - turn.sections.messages);
   const charge: Charge = {
-    input: PROMPT_TOKENS + (before?.sections.summary ?? 0) + left,
+    input: PROMPT_TOKENS + (before ? before.sections.summary + before.sections.facts : 0) + left,
     output: Math.max(LEAST_WRITTEN, turn.sections.summary),
   };
   return priceOf(charge, tariff);

@@ -20,8 +20,8 @@ footer { margin-top: 1.5rem; font-size: 0.85rem }
 section, .card { margin-top: 1rem; padding: 1.1rem 1.25rem; background: var(--card); border: 1px solid var(--line);
   border-radius: 10px }
 .cards { display: grid; grid-template-columns: repeat(auto-fit, minmax(17rem, 1fr)); gap: 0 1rem }
-.costs { display: flex; flex-wrap: wrap; gap: 0.25rem 1.1rem; margin-bottom: 0.75rem }
-.card b { font-size: 1.5rem; font-weight: 650; line-height: 1.2 }
+.costs { display: flex; flex-wrap: wrap; gap: 0.25rem 0.9rem; margin-bottom: 0.75rem }
+.card b { font-size: 1.3rem; font-weight: 650; line-height: 1.2 }
 .notice { padding: 0.5rem 0.75rem; border-radius: 6px; background: var(--note) }
 .scroll { max-height: 32rem; overflow: auto }
 table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; overflow-wrap: normal }

@@ -43,8 +43,8 @@ test("compares budgets side by side with the command line's figures, in dollars,
     ["cold", "no cache"],
     ["timed", "by its times"],
   ]) {
-    const cells = budgets.map(({ cost }) => `${times(cost.ratio[cache])} ${dollars(cost.summarized[cache])}`);
-    expect(await cellsOf(page, label)).toEqual([...cells, `1.00× ${dollars(budgets[0].cost.whole[cache])}`]);
+    const cells = budgets.map(({ cost }) => `${times(cost.ratio[cache])}\n${dollars(cost.summarized[cache])}`);
+    expect(await cellsOf(page, label)).toEqual([...cells, `1.00×\n${dollars(budgets[0].cost.whole[cache])}`]);
   }
   await addBudget(page, "400");
   await sees(page, ".budget-table td", /^ORD-\d+ .* and \d+ more$/);

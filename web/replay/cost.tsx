@@ -3,12 +3,10 @@ import { useMemo, useState } from "preact/hooks";
 import { billFor } from "../../src/replay/bill.js";
 import { cachesOf } from "../../src/replay/cost.js";
 import { type Budget, figuresOf } from "../../src/replay/figures.js";
-import { dollars } from "../../src/replay/format.js";
 import { verdictsOf } from "../../src/replay/verdict.js";
 import { replay } from "../actions.js";
 import { type Scene, totals } from "../scene.js";
 import { edit } from "../settings.js";
-import { language } from "../texts/index.js";
 import { type PricedColumn, Ratio } from "./budget-table.js";
 import { CostDialog } from "./cost-dialog.js";
 import { type Column, useOtherBudgets } from "./other-budgets.js";
@@ -53,20 +51,19 @@ function CostLine({ scene, played }: { scene: Scene; played: Column }): VNode | 
   );
   const shown = columns.find(({ maxTokens }) => maxTokens === played.maxTokens)?.budget;
   if (!shown) return null;
-  const { ratio, summarized } = shown.cost;
+  const { ratio, estimated } = shown.cost;
 
   function use(maxTokens: number): void {
     edit({ maxTokens });
-    void replay(scene.title, scene.recording, { thread: scene.thread });
+    void replay(scene.title, scene.recording, { thread: scene.thread, file: scene.file });
   }
 
   return (
     <div class="cost row wrap">
-      <small>{t.cost}</small>
+      <small title={estimated ? t.estimated : undefined}>{estimated ? t.estimatedCost : t.cost}</small>
       {cachesOf(ratio).map((cache) => (
         <span key={cache}>
           <Ratio ratio={ratio[cache] ?? 0} /> {t.caches[cache]}
-          {prices.value && <small> {dollars(summarized[cache] ?? 0, language.value)}</small>}
         </span>
       ))}
       <b class="grow">{inShort(shown)}</b>

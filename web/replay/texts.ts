@@ -18,6 +18,7 @@ const en = {
     "Only ids, dates, amounts, phones, emails and links are traced. Names, promises and reasons may be lost uncounted.",
 
   cost: "Cost against the whole history",
+  estimatedCost: "Estimated cost against the whole history",
   caches: { warm: "warm cache", cold: "no cache", timed: "by its times" } as Record<Cache, string>,
   when: {
     warm: "With a warm cache",
@@ -81,6 +82,7 @@ const es: typeof en = {
     "Solo se siguen códigos, fechas, importes, teléfonos, correos y enlaces. Un nombre, una promesa o un motivo pueden perderse sin que se cuente.",
 
   cost: "Coste frente al historial completo",
+  estimatedCost: "Coste estimado frente al historial completo",
   caches: { warm: "con caché", cold: "sin caché", timed: "según sus horas" },
   when: { warm: "Con la caché activa", cold: "Sin caché", timed: "Según las horas de los mensajes" },
   paysAlways: "Aquí resumir compensa.",
