@@ -7,6 +7,7 @@ import type { Summarizer } from "../../summarizer.js";
 import type { Caller } from "../http/caller.js";
 import { Refusal } from "../http/refusal.js";
 import { type ChatInput, LastInputs } from "./inputs.js";
+import { OutputItems } from "./output-items.js";
 
 /** A longer one might not fit in the URL that erases it. */
 export const LONGEST_USER = 1024;
@@ -16,6 +17,7 @@ type Page = Parameters<ChatStore["list"]>[1];
 
 /** The conversations of the proxy and of `/v1/prepare`. A caller reaches only its own. */
 export class CallersChats {
+  readonly outputItems = new OutputItems();
   readonly #store: Store;
   readonly #withoutModel: Summarizer;
   readonly #inputs: LastInputs | undefined;
@@ -78,20 +80,25 @@ export class CallersChats {
   /** Returns their number. */
   async erase(caller: Caller, which: { id: string } | { user: string }): Promise<number> {
     const ids = await this.#withoutModel.chats(this.#store).erase({ ...which, scope: caller.id });
-    for (const id of ids) this.#forget(id);
+    this.#forget(ids);
     return ids.length;
   }
 
   /** Drops what this process holds of chats that have expired, or that another server has erased. */
   async sweep(): Promise<void> {
-    for (const id of this.#inputs?.ids() ?? []) {
-      if (!(await this.#store.chats?.load(id))) this.#forget(id);
+    const gone: string[] = [];
+    for (const id of new Set([...(this.#inputs?.ids() ?? []), ...this.outputItems.chats()])) {
+      if (!(await this.#store.chats?.load(id))) gone.push(id);
     }
+    this.#forget(gone);
   }
 
-  #forget(id: string): void {
-    this.#inputs?.delete(id);
-    for (const erased of this.#running) erased.add(id);
+  #forget(ids: string[]): void {
+    this.outputItems.erase(ids);
+    for (const id of ids) {
+      this.#inputs?.delete(id);
+      for (const erased of this.#running) erased.add(id);
+    }
   }
 }
 

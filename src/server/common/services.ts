@@ -7,7 +7,6 @@ import type { Caller } from "../http/caller.js";
 import { Refusal } from "../http/refusal.js";
 import { type Details, Monitor } from "./monitor.js";
 import { SERVER_DEFAULTS, type ServerOptions } from "./options.js";
-import { OutputItems } from "./output-items.js";
 import { Summarizers } from "./summarizers.js";
 import { Upstream } from "./upstream.js";
 
@@ -17,7 +16,6 @@ export interface Services {
   store: Store;
   upstream: Upstream | undefined;
   summarizers: Summarizers;
-  outputItems: OutputItems;
   chats: CallersChats;
   monitor: Monitor;
   /** The upstream's model of this name, called with the caller's key, or else the configured one. */
@@ -40,7 +38,6 @@ export function createServices(given: ServerOptions): Services {
     monitor,
     store: options.store,
     upstream,
-    outputItems: new OutputItems(),
     summarizers,
     chats: new CallersChats(options.store, summarizers.withoutModel, options),
     async chatModel({ key }, name) {

@@ -205,6 +205,23 @@ describe("summaries", () => {
   });
 });
 
+test.each([
+  [CHAT, { user: "josé" }, "someone else"],
+  ["/v1/responses", { input: "Hi", user: "", safety_identifier: "josé" }, ""],
+  ["/v1/messages", { metadata: { user_id: "josé" } }, ""],
+  [CHAT, {}, "josé"],
+  [CHAT, {}, Buffer.from("josé").toString("latin1")],
+])(
+  "a request to %s with %j and the header %j names its chat, which is found by its user",
+  async (path, fields, user) => {
+    const { server } = await proxied();
+    const { headers } = await server.send(path, { ...short, ...fields }, { "x-summarizer-user": user });
+    expect((await server.json("/v1/chats?user=josé")).chats).toMatchObject([
+      { id: headers.get("x-summarizer-chat"), model: "m" },
+    ]);
+  },
+);
+
 describe("Anthropic", () => {
   const system = [{ type: "text", text: "Be kind. ".repeat(30), cache_control: { type: "ephemeral" } }];
 

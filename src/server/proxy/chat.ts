@@ -1,5 +1,4 @@
 import type { Context } from "hono";
-import type { Report } from "../../state/report.js";
 import type { ProviderApi } from "../apis/provider-api.js";
 import type { Env, Services } from "../common/services.js";
 import { readProviderPath } from "../http/provider-path.js";
@@ -19,14 +18,14 @@ export async function answerChat(context: Context<Env>, api: ProviderApi, servic
   const held = api.heldUpstream?.(received.fields);
   if (held) return passUntouched(context, received, held, services);
   const request = api.readRequest(received.fields);
-  const resolved = services.outputItems.resolve(received.caller, request.messages);
+  const resolved = services.chats.outputItems.resolve(received.caller, request.messages);
   if (!resolved) return passUntouched(context, received, "item_reference", services);
 
   const chat: Chat = { ...received, ...request, ...resolved };
   const summarizer = summarizerFor(services, chat);
   function attemptWith(shortened: Shortened): Promise<Attempt> {
     const learn = (inputTokens: number): void => calibrate(summarizer, shortened.report, chat, inputTokens);
-    return send(services, chat, shortened, listenTo(services, chat, learn));
+    return send(services, chat, shortened, listenTo(services, chat, shortened.id, learn));
   }
 
   let shortened = await shorten(services, chat, summarizer);
@@ -42,7 +41,7 @@ export async function answerChat(context: Context<Env>, api: ProviderApi, servic
   }
   const { tokensBefore, tokensAfter, summarized } = shortened.report;
   context.set("details", { tokensBefore, tokensAfter, summarized, retried });
-  return attempt.deliver(context, reportHeaders(shortened.report, retried));
+  return attempt.deliver(context, reportHeaders(shortened, retried));
 }
 
 /** Part of the conversation is not here to be read. `reason` names the field that stands for it. */
@@ -78,7 +77,7 @@ async function send(
   return forward(services.upstream, request, (response) => watchAnswer(response, listener));
 }
 
-function listenTo({ outputItems }: Services, chat: Chat, onInputTokens: (count: number) => void): AnswerListener {
+function listenTo({ chats }: Services, chat: Chat, id: string, onInputTokens: (count: number) => void): AnswerListener {
   const { api, caller, fields } = chat;
   let inputTokens = 0;
   return {
@@ -86,17 +85,16 @@ function listenTo({ outputItems }: Services, chat: Chat, onInputTokens: (count: 
       // A stream may report them twice, and once without those that were cached.
       inputTokens = Math.max(inputTokens, api.readInputTokens(part) ?? 0);
       if (fields.store === false) return;
-      for (const item of api.readOutputItems?.(part) ?? []) outputItems.remember(caller, item);
+      for (const item of api.readOutputItems?.(part) ?? []) chats.outputItems.remember(caller, id, item);
     },
     end: () => onInputTokens(inputTokens),
   };
 }
 
-function reportHeaders(
-  { tokensBefore, tokensAfter, summarized, warnings }: Report,
-  retried: boolean,
-): Record<string, string> {
+function reportHeaders({ id, report }: Shortened, retried: boolean): Record<string, string> {
+  const { tokensBefore, tokensAfter, summarized, warnings } = report;
   const headers: Record<string, string> = {
+    "x-summarizer-chat": id,
     "x-summarizer-tokens-before": String(tokensBefore),
     "x-summarizer-tokens-after": String(tokensAfter),
   };

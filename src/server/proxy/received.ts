@@ -1,12 +1,13 @@
-import type { OutgoingHttpHeaders } from "node:http";
+import { isUtf8 } from "node:buffer";
+import type { IncomingHttpHeaders, OutgoingHttpHeaders } from "node:http";
 import type { Context } from "hono";
-import type { Fields } from "../../base/fields.js";
+import { type Fields, fieldsOf } from "../../base/fields.js";
 import type { ProviderApi } from "../apis/provider-api.js";
 import type { Env } from "../common/services.js";
 import { decompress, readBytes } from "../http/body.js";
 import type { Caller } from "../http/caller.js";
 import { untilDisconnect } from "../http/disconnect.js";
-import { headersToSendOn } from "../http/headers.js";
+import { headersToSendOn, USER_HEADER } from "../http/headers.js";
 import type { ProviderPath } from "../http/provider-path.js";
 import { readObject } from "./exact-json.js";
 
@@ -18,6 +19,8 @@ export interface Received {
   /** Those that go upstream. */
   headers: OutgoingHttpHeaders;
   fields: Fields;
+  /** The end user, by whom the chat can be found and erased. */
+  user: string | undefined;
   /** Aborts when the client leaves. */
   controller: AbortController;
   /** What to send upstream: the request with these fields replaced, or with none its very bytes. */
@@ -43,5 +46,24 @@ export async function receive(
     const { "content-encoding": _encoding, ...plain } = headers;
     return { headers: plain, body: Buffer.from(json.write(changes)) };
   }
-  return { api, caller, path, headers, fields: json.fields, controller, write };
+  return {
+    api,
+    caller,
+    path,
+    headers,
+    fields: json.fields,
+    user: userOf(json.fields, incoming.headers),
+    controller,
+    write,
+  };
+}
+
+function userOf({ user, safety_identifier, metadata }: Fields, headers: IncomingHttpHeaders): string | undefined {
+  const named = [user, safety_identifier, fieldsOf(metadata).user_id].find(
+    (id) => typeof id === "number" || (typeof id === "string" && id !== ""),
+  );
+  if (named !== undefined) return String(named);
+  // Node reads a header as Latin-1, which is what `fetch` sends. curl sends UTF-8.
+  const bytes = Buffer.from(String(headers[USER_HEADER] ?? ""), "latin1");
+  return bytes.toString(isUtf8(bytes) ? "utf8" : "latin1") || undefined;
 }

@@ -83,6 +83,17 @@ describe("a reference to an earlier answer", () => {
     expect(upstream.chats()[1].body.input.slice(-2)).toEqual([recent, question]);
   });
 
+  test.each([false, true])("is erased with its chat (while the answer is on its way: %s)", async (isLate) => {
+    const erase = () => server.json("/v1/chats?user=ana", undefined, {}, { method: "DELETE" });
+    const { server } = await proxied(async ({ body }, response) => {
+      if (isLate && body.user) expect(await erase()).toEqual({ deleted: 1 });
+      return response.end(JSON.stringify({ output }));
+    });
+    await server.json(PATH, { model: "m", input: "Hi", user: "ana" });
+    if (!isLate) expect(await erase()).toEqual({ deleted: 1 });
+    expect((await server.send(PATH, referring)).headers.get("x-summarizer-skipped")).toBe("item_reference");
+  });
+
   test.each([
     ["of another key", {}, bearer("other")],
     ["that was not to be stored", { store: false }, {}],

@@ -1,11 +1,11 @@
-import type { Fields } from "../../base/fields.js";
+import { type Fields, stringOf } from "../../base/fields.js";
 import type { TurnOptions } from "../../engine/options.js";
 import type { Report } from "../../state/report.js";
 import type { Summarizer } from "../../summarizer.js";
 import type { ChatRequest } from "../apis/provider-api.js";
+import type { Resolved } from "../chats/output-items.js";
 import { refuseWhenBusy } from "../common/busy.js";
 import type { Overrides } from "../common/options.js";
-import type { Resolved } from "../common/output-items.js";
 import type { Services } from "../common/services.js";
 import { withSummaryRoute } from "../common/upstream-model.js";
 import type { Received } from "./received.js";
@@ -17,6 +17,8 @@ const LEAST_RETRY_TOKENS = 256;
 export interface Chat extends Received, ChatRequest, Resolved {}
 
 export interface Shortened {
+  /** The chat that the request belongs to. */
+  id: string;
   /** The fields of the request to replace. Absent when it fits as it is. */
   changes: Fields | undefined;
   report: Report;
@@ -34,23 +36,24 @@ export function summarizerFor({ summarizers, upstream }: Services, chat: Chat, o
 }
 
 export async function shorten(
-  { store, upstream }: Services,
+  { chats, upstream }: Services,
   chat: Chat,
   summarizer: Summarizer,
   turn?: TurnOptions,
 ): Promise<Shortened> {
-  const { api, caller, fields, messages, tools, replyTokens, controller } = chat;
+  const { api, caller, fields, messages, tools, replyTokens, controller, user, path } = chat;
   const system = api.readSystem(fields, summarizer.settings.summaryRole);
-  const given = { system, tools, replyTokens, ...turn, store, scope: caller.id };
+  const given = { system, tools, replyTokens, ...turn, user, model: stringOf(fields.model) || path.deployment };
   const prepared = await withSummaryRoute(summaryRouteOf(chat), () =>
-    refuseWhenBusy(controller, (added) => summarizer.prepare(messages, { ...given, ...added })),
+    refuseWhenBusy(controller, (added) => chats.prepare(summarizer, caller, messages, { ...given, ...added })),
   );
-  const { report } = prepared;
+  const { id, report } = prepared;
   const newSystem = prepared.system === system ? undefined : prepared.system;
+  const write = (kept: object[]): Shortened => ({ id, report, changes: api.writeChanges(fields, kept, newSystem) });
   // The server's own model cannot look a reference up.
-  if (!upstream) return { changes: api.writeChanges(fields, prepared.messages, newSystem), report };
-  if (newSystem === undefined && isSameList(prepared.messages, messages)) return { changes: undefined, report };
-  return { changes: api.writeChanges(fields, chat.restore(prepared.messages), newSystem), report };
+  if (!upstream) return write(prepared.messages);
+  const isUnchanged = newSystem === undefined && isSameList(prepared.messages, messages);
+  return isUnchanged ? { id, report, changes: undefined } : write(chat.restore(prepared.messages));
 }
 
 /** There is only one retry, so it halves the messages. `compact` saves that cut, so later turns do not overflow. */

@@ -3,6 +3,7 @@ import { Lru } from "../../base/lru.js";
 import type { Caller } from "../http/caller.js";
 
 const MOST_CHARACTERS = 32_000_000;
+const MOST_ERASED = 10_000;
 
 /** A conversation with the items that it refers to written out. */
 export interface Resolved {
@@ -16,10 +17,25 @@ export interface Resolved {
  * does by default, and a summary that could not read it would lose all that the assistant said.
  */
 export class OutputItems {
-  readonly #items = new Lru<Fields>(MOST_CHARACTERS);
+  readonly #items = new Lru<{ chat: string; item: Fields }>(MOST_CHARACTERS);
+  /** An answer may still be on its way when its chat is erased. */
+  readonly #erased = new Lru<true>(MOST_ERASED);
 
-  remember(caller: Caller, item: Fields): void {
-    if (typeof item.id === "string") this.#items.set(keyOf(caller, item.id), item, JSON.stringify(item).length);
+  remember(caller: Caller, chat: string, item: Fields): void {
+    if (typeof item.id !== "string" || this.#erased.peek(chat)) return;
+    const key = keyOf(caller, item.id);
+    this.#items.set(key, { chat, item }, key.length + JSON.stringify(item).length);
+  }
+
+  /** The chats that it holds anything of. */
+  chats(): string[] {
+    return [...new Set(Array.from(this.#items.entries(), ([, { chat }]) => chat))];
+  }
+
+  erase(chats: string[]): void {
+    const erased = new Set(chats);
+    for (const chat of erased) this.#erased.set(chat, true);
+    for (const [key, { chat }] of this.#items.entries()) if (erased.has(chat)) this.#items.delete(key);
   }
 
   /** Gives nothing when a reference is to an item that is not known. */
@@ -28,7 +44,7 @@ export class OutputItems {
     const references = new Map<object, object>();
     const messages: object[] = [];
     for (const message of given) {
-      const item = isReference(message) ? this.#items.get(keyOf(caller, fieldsOf(message).id)) : message;
+      const item = isReference(message) ? this.#items.get(keyOf(caller, fieldsOf(message).id))?.item : message;
       if (item === undefined) return undefined;
       references.set(item, message);
       messages.push(item);
