@@ -1,4 +1,4 @@
-import type { ChatFilter, ChatStore, StoredChat } from "../state/chat-store.js";
+import type { ChatFilter, ChatStore, ChatVisit, StoredChat } from "../state/chat-store.js";
 import { CHATS_PER_MARK } from "./shared.js";
 import type { SqlDatabase } from "./sql-database.js";
 import type { Dialect, Parameter, Query, Row } from "./sql-driver.js";
@@ -52,43 +52,46 @@ export function sqlChats(
   const sql = statements(dialect);
   const { padding } = dialect;
 
-  const userColumns = (user: string | null): Parameter[] =>
-    user === null ? [null, null] : [hashOf(user), padding + JSON.stringify(user)];
+  /** The padding of `activity` also serves the user and the state, which come after it in the row. */
+  function visitColumns({ user, activity }: ChatVisit): Parameter[] {
+    const named = user === null ? [null, null] : [hashOf(user), JSON.stringify(user)];
+    return [...named, padding + activity, Date.now()];
+  }
+  const toChats = (rows: Row[]): StoredChat[] => rows.map((row) => toChat(row, padding));
   const addMarks = (query: Query, chat: Row | undefined, marks: string[]): Promise<unknown> =>
     query(sql.addMarks, [Number(chat?.number), numbered([...new Set(marks)])]);
 
   return {
     async find(marks) {
-      return (await database.select(sql.find, [numbered(marks)])).map(toChat);
+      return toChats(await database.select(sql.find, [numbered(marks)]));
     },
 
     async load(id) {
       const [row] = await database.select(sql.load, [indexable(id)]);
-      return row && { ...toChat(row), state: row.state === null ? null : unpadded(row.state, padding) };
+      return row && { ...toChat(row, padding), state: row.state === null ? null : String(row.state) };
     },
 
-    create: ({ id, scope, user, activity, marks }, state) =>
+    create: ({ id, scope, ...visit }, state) =>
       database.write(async (query) => {
-        const padded = state === null ? null : padding + state;
-        const [chat] = await query(sql.create, [id, scope, ...userColumns(user), activity, Date.now(), padded]);
-        await addMarks(query, chat, marks);
+        const [chat] = await query(sql.create, [id, scope, ...visitColumns(visit), state]);
+        await addMarks(query, chat, visit.marks);
       }),
 
-    visit: (id, { user, activity, marks }) =>
+    visit: (id, visit) =>
       database.write(async (query) => {
-        const [chat] = await query(sql.visit, [id, ...userColumns(user), activity, Date.now()]);
+        const [chat] = await query(sql.visit, [id, ...visitColumns(visit)]);
         if (!chat) return false;
         await query(sql.deleteMarks, [Number(chat.number)]);
-        await addMarks(query, chat, marks);
+        await addMarks(query, chat, visit.marks);
         return true;
       }),
 
     commit: ({ id, revision }, state) =>
-      database.write(async (query) => (await query(sql.commit, [id, revision, padding + state])).length > 0),
+      database.write(async (query) => (await query(sql.commit, [id, revision, state])).length > 0),
 
     async list(filter, { after = { updatedAt: Infinity, id: "" }, limit }) {
       const [condition, parameters] = toCondition(filter, [bound(after.updatedAt), after.id, bound(limit)]);
-      return (await database.select(sql.list(condition), parameters)).map(toChat);
+      return toChats(await database.select(sql.list(condition), parameters));
     },
 
     async delete(filter) {
@@ -101,13 +104,13 @@ export function sqlChats(
   };
 }
 
-function toChat(row: Row): StoredChat {
+function toChat(row: Row, padding: string): StoredChat {
   return {
     id: String(row.id),
     scope: String(row.scope),
     user: row.user_json === null ? null : JSON.parse(String(row.user_json)),
     revision: Number(row.revision),
-    activity: String(row.activity),
+    activity: unpadded(row.activity, padding),
     updatedAt: Number(row.updated_at),
   };
 }

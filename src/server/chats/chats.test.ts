@@ -1,0 +1,96 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, expect, onTestFinished, test, vi } from "vitest";
+import { chatRoutes } from "../../../test/support/chat-routes.js";
+import { gate, longChat, SUMMARY, testServer } from "../../../test/support/mock-upstream.js";
+import { folderBytes } from "../../../test/support/stored-text.js";
+import { memoryStore } from "../../stores/memory.js";
+import { sqliteStore } from "../../stores/sqlite.js";
+import { createSummarizer } from "../../summarizer.js";
+import { CallersChats } from "./chats.js";
+import { LastInputs } from "./inputs.js";
+
+const root = mkdtempSync(join(tmpdir(), "summarizer-chats-"));
+afterAll(() => rmSync(root, { recursive: true }));
+
+chatRoutes("SQLite", async () => {
+  const folder = mkdtempSync(join(root, "test-"));
+  return { open: () => sqliteStore(join(folder, "threads.db")), search: async () => folderBytes(folder) };
+});
+
+test.each([
+  ["DELETE", ""],
+  ["DELETE", "?user"],
+  ["DELETE", "?user="],
+  ["DELETE", "?usr=ana"],
+  ["DELETE", "?user=ana&user=luis"],
+  ["DELETE", "?user=ana&before=2020"],
+  ["GET", "?user="],
+  ["GET", "?usr=ana"],
+  ["GET", "?after=ana"],
+  ["GET", "?limit=0"],
+])("%s /v1/chats%s is refused, and erases nothing", async (method, query) => {
+  const { json } = await testServer({ model: "extractive" });
+  await json("/v1/prepare", { user: "ana", messages: longChat(1) });
+  expect((await json(`/v1/chats${query}`, undefined, {}, { method })).error.code).toBe("invalid_input");
+  expect((await json("/v1/chats")).chats).toHaveLength(1);
+});
+
+test("the longest user can be erased, a longer one is refused, and an empty one is none", async () => {
+  const { json } = await testServer({ model: "extractive" });
+  const prepare = (user) => json("/v1/prepare", { user, messages: longChat(1, `N${user.length}`) });
+  const longest = "語".repeat(1024);
+  await prepare(longest);
+  await prepare("");
+  expect((await prepare(`${longest}x`)).error.message).toContain("over 1024 characters");
+  expect(await json(`/v1/chats?user=${longest}`, undefined, {}, { method: "DELETE" })).toEqual({ deleted: 1 });
+  expect((await json("/v1/chats")).chats).toMatchObject([{ user: null }]);
+});
+
+test("--inspect shows the system prompt and tools, and never an input that another server has outdated", async () => {
+  const options = { model: "extractive", inspect: true, store: memoryStore() };
+  const [one, other] = [await testServer(options), await testServer(options)];
+  const input = { system: "Be brief.", messages: longChat(1), tools: [{ name: "track" }] };
+  const { chat } = await one.json("/v1/prepare", input);
+  expect((await one.json(`/v1/chats/${chat}`)).input).toEqual(input);
+  await other.json("/v1/prepare", { ...input, messages: longChat(2) });
+  expect(await one.json(`/v1/chats/${chat}`)).toMatchObject({ length: 3, input: null });
+});
+
+test("inputs leave memory when their chat is erased, also during a request, or has expired", async () => {
+  const set = vi.spyOn(LastInputs.prototype, "set");
+  onTestFinished(() => set.mockRestore());
+  const [asked, release, store, caller] = [gate(), gate(), memoryStore(), { id: "" }];
+  async function model() {
+    asked.open();
+    await release.opened;
+    return { text: SUMMARY };
+  }
+  const summarizer = createSummarizer({ model, maxTokens: 400, maxSummaryTokens: 60 });
+  const chats = new CallersChats(store, summarizer, { inspect: true });
+  const { id } = await chats.prepare(summarizer, caller, longChat(1, "LUIS"), { user: "luis" });
+  await chats.prepare(summarizer, caller, longChat(1, "ALSO"), { user: "ana" });
+  const [inputs] = set.mock.contexts;
+
+  const running = chats.prepare(summarizer, caller, longChat(20, "ANA"), { user: "ana" });
+  await asked.opened;
+  expect(await chats.erase(caller, { user: "ana" })).toBe(2);
+  release.open();
+  await running;
+  await chats.sweep();
+  expect([inputs.ids(), set.mock.calls.length]).toEqual([[id], 2]);
+  await store.expire(Infinity);
+  await chats.sweep();
+  expect(inputs.ids()).toEqual([]);
+});
+
+test("inputs are bounded in size and number", () => {
+  const inputs = new LastInputs();
+  const set = (id, length) => inputs.set(id, { system: "x".repeat(length), messages: [] }, {});
+  for (const id of "abc") set(id, 12_000_000);
+  set("c", 33_000_000);
+  expect(inputs.ids()).toEqual(["b"]);
+  for (let id = 0; id < 2100; id++) set(`${id}`, 1);
+  expect(inputs.ids()).toHaveLength(2000);
+});

@@ -1,0 +1,19 @@
+import pg from "pg";
+import { afterAll, beforeAll } from "vitest";
+import { chatRoutes } from "../../../test/support/chat-routes.js";
+import { startPostgres } from "../../../test/support/postgres.js";
+import { postgresRows } from "../../../test/support/stored-text.js";
+import { postgresStore } from "../../stores/postgres.js";
+
+let postgres;
+beforeAll(async () => {
+  postgres = await startPostgres();
+});
+afterAll(() => postgres?.stop());
+
+chatRoutes("PostgreSQL", async () => {
+  const client = new pg.Client(postgres.url);
+  await client.connect();
+  await client.query("DROP SCHEMA public CASCADE; CREATE SCHEMA public").finally(() => client.end());
+  return { open: () => postgresStore(postgres.url), search: () => postgresRows(postgres.url) };
+});
