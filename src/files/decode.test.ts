@@ -43,7 +43,11 @@ test.each([
     "iso-8859-7",
     "Καλημέρα, παρήγγειλα τις μπότες την περασμένη εβδομάδα και μου είναι μικρές. Μπορώ να τις αλλάξω με το επόμενο νούμερο;",
   ],
-])("detects %s", (encoding, source) => expect(read(encode(source, encoding))).toEqual([source, encoding]));
+  ["windows-1250", "Zamówiłam buty, ale są za małe."],
+])("asks for the encoding of %s, and reads it when told", (encoding, source) => {
+  expect(() => read(encode(source, encoding))).toThrow("--encoding");
+  expect(decodeText(encode(source, encoding), { encoding })).toBe(source);
+});
 
 test("names the encoding only when it is not UTF-8", () => {
   expect(read(Buffer.from(text))).toEqual([text]);

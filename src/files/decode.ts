@@ -1,19 +1,26 @@
-import { fail, lineAt, quote } from "./conversation.js";
-import { guessEncoding, markedEncoding, unmarkedUtf16, WESTERN } from "./encoding.js";
+import { isUtf8 } from "node:buffer";
+import { fail, lineAt, quote } from "./common/problem.js";
+import type { ProblemCode } from "./common/problem-texts.js";
 
 export const MAX_FILE_BYTES = 64 * 1024 * 1024;
 
-const OTHER_FILES: [signature: string, advice: string][] = [
-  ["PK\x03\x04", "a ZIP, Excel or Word file. Unpack it, or save it as CSV UTF-8 or plain text"],
-  ["\xd0\xcf\x11\xe0", "an Excel or Word file. Save it as CSV UTF-8 or plain text"],
-  ["%PDF-", "a PDF. Extract its text first, for example with pdftotext"],
-  ["{\\rtf", "rich text (RTF). Save it as plain text"],
-  ["\x1f\x8b", "compressed with gzip. Unpack it first"],
+const OTHER_FILES: [signature: string, ProblemCode][] = [
+  ["PK\x03\x04", "zip"],
+  ["\xd0\xcf\x11\xe0", "office"],
+  ["%PDF-", "pdf"],
+  ["{\\rtf", "rtf"],
+  ["\x1f\x8b", "gzip"],
 ];
-const NAME_IT = "Save the file as UTF-8, or name its encoding with --encoding (such as macintosh or shift_jis).";
-
+/** A byte order mark, or the zero byte of UTF-16's first letter. */
+const MARKS: [start: RegExp, encoding: string][] = [
+  [/^\xef\xbb\xbf/, "utf-8"],
+  [/^(\xff\xfe|[^\0]\0)/, "utf-16le"],
+  [/^(\xfe\xff|\0[^\0])/, "utf-16be"],
+];
+const WESTERN = "windows-1252";
 /** Any bytes decode as Windows-1252. This is what UTF-8, DOS, Mac and other alphabets then look like. */
-const GARBLED = /[ÂÃ][\xa0-\xbf]|â[€‚]|ðŸ|[\x80-\x9f]|[a-z][‡Ž‚¢£¤][a-z]|[À-ÿ]{5}|(?:[‚ƒ]\P{ASCII}){2}/u;
+const GARBLED =
+  /[ÂÃ][\xa0-\xbf]|â[€‚]|ðŸ|[\x80-\x9f]|[a-z][‡Ž‚¢£¤³¹±¶][a-z]|[À-ÿ]{5}|(?:[‚ƒ]\P{ASCII}){2}|(?:[À-ÿ][\xa1-\xff]){3}/u;
 
 export interface DecodeOptions {
   encoding?: string;
@@ -21,51 +28,31 @@ export interface DecodeOptions {
   onEncoding?: (encoding: string) => void;
 }
 
-interface Decoded {
-  text: string;
-  encoding: string;
-}
-
-/** Reads a file in the encoding given, or else the one that it seems to have. The text has no BOM, and no "\r". */
+/** Reads a file in the encoding given, or else in Unicode or Windows-1252. The text has no BOM, and no "\r". */
 export function decodeText(bytes: Uint8Array, options: DecodeOptions = {}): string {
-  if (bytes.length > MAX_FILE_BYTES) fail(`The file is over the limit of ${MAX_FILE_BYTES / 2 ** 20} MB. Split it.`);
+  if (bytes.length > MAX_FILE_BYTES) fail("tooLarge", [String(MAX_FILE_BYTES / 2 ** 20)]);
   const start = String.fromCharCode(...bytes.subarray(0, 5));
   const other = OTHER_FILES.find(([signature]) => start.startsWith(signature));
-  if (other) fail(`The file is ${other[1]}.`);
+  if (other) fail(other[1]);
 
-  const known = markedEncoding(bytes) ?? options.encoding ?? unmarkedUtf16(bytes);
-  const { text, encoding } = known === undefined ? decodeUnknown(bytes) : decodeKnown(bytes, known);
-  if (text.includes("\0")) {
-    const line = lineAt(text, text.indexOf("\0"));
-    fail(`Line ${line}: a NUL byte, so the file is binary or in an unknown encoding. ${NAME_IT}`, "encoding");
-  }
+  const marked = MARKS.find(([mark]) => mark.test(start))?.[1];
+  const named = marked ?? options.encoding;
+  const { text, encoding } = decode(bytes, named ?? (isUtf8(bytes) ? "utf-8" : WESTERN), !marked);
+  if (text.includes("\0")) fail("binary", [], { line: lineAt(text, text.indexOf("\0")) });
+  const garbled = !named && encoding === WESTERN && GARBLED.exec(text);
+  if (garbled) fail("garbled", [], { line: lineAt(text, garbled.index), setting: "encoding" });
   if (encoding !== "utf-8") options.onEncoding?.(encoding);
   // Files that were joined together keep a BOM at each seam.
   return text.replace(/\r\n?/g, "\n").replace(/^\ufeff+/gm, "");
 }
 
-function decodeKnown(bytes: Uint8Array, label: string): Decoded {
-  if (!decode(new Uint8Array(), label)) fail(`Unknown encoding ${quote(label)}. ${NAME_IT}`, "encoding");
-  return decode(bytes, label) ?? fail(`The file is not valid ${label}. ${NAME_IT}`, "encoding");
-}
-
-function decodeUnknown(bytes: Uint8Array): Decoded {
-  const decoded = decode(bytes, "utf-8") ?? decode(bytes, guessEncoding(bytes)) ?? decodeKnown(bytes, WESTERN);
-  const { text, encoding } = decoded;
-  // A binary file gets its own message.
-  const garbled = encoding === WESTERN && !text.includes("\0") && GARBLED.exec(text);
-  if (!garbled) return decoded;
-  const line = lineAt(text, garbled.index);
-  return fail(`Line ${line}: the file is neither UTF-8 nor Windows-1252, or mixes both. ${NAME_IT}`, "encoding");
-}
-
-/** Returns nothing for a label that Node does not know, or for bytes that the encoding forbids. */
-function decode(bytes: Uint8Array, label: string): Decoded | undefined {
+function decode(bytes: Uint8Array, label: string, canBeNamed: boolean): { text: string; encoding: string } {
   try {
     const decoder = new TextDecoder(label, { fatal: true });
     // Without `stream`, Node 20 reads Windows-1252 as Latin-1, which has no € or curly quotes.
     return { text: decoder.decode(bytes, { stream: true }) + decoder.decode(), encoding: decoder.encoding };
-  } catch {
-    return undefined;
+  } catch (error) {
+    if (error instanceof RangeError) fail("unknownEncoding", [quote(label)], { setting: "encoding" });
+    return fail("wrongEncoding", [label], { setting: canBeNamed ? "encoding" : undefined });
   }
 }

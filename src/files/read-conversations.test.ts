@@ -183,7 +183,7 @@ describe("transcripts", () => {
 
 test.each([
   ["an unknown speaker in a table", 'Chats\nrole,text\nuser,"a\nb"\nMaría,c', /Line 5: .*--role "María=user"/, "roles"],
-  ["a row without a speaker", "role,text\n,a", /Line 2: .*no speaker/, "roleColumn"],
+  ["a table without speakers", "role,text\n,a", /Line 1: no message has a speaker/, "roleColumn"],
   ["two text columns", "role,text,message\nuser,a,b", /Line 1: "text", "message".*--text-column/, "textColumn"],
   ["no text column", "role,said\nuser,a", /Line 1: .*"said".*--text-column/, "textColumn"],
   ["an empty text column", "role,text,said\nuser,,a", /Line 1: .*empty/, "textColumn"],
@@ -198,9 +198,9 @@ test.each([
   ["a third speaker", "User: a\nBot: b\nMarta: Soy la encargada.\nUser: c", /Line 3: "Marta"/, "roles"],
   ["an unknown speaker with a time", "[1:01] User: a\n[1:02] Bot: b\n[1:03] Marta: 1", /Line 3/, "roles"],
   ["a role's name as a detail", "Bot: ¿Cuál?\nCliente: Este\nSistema: Android 14", /Line 3: .*Sistema=text/, "roles"],
-  ["a speaker among details", "Cliente: a\nBot: b\nPedido: 1\nCliente: Ana\nTotal: 2", /Line 4: .*indent/, "roles"],
+  ["a speaker among details", "Cliente: a\nBot: b\nPedido: 1\nCliente: Ana\nTotal: 2", /Line 4: .*indent/, undefined],
   ["a fence that hides speakers", "Bot: a\n```js\nUser: b\nBot: c\n```js\nx\n```", /not closed/, undefined],
-  ["prose", "Érase una vez.", /no JSON, no header/, "roles"],
+  ["prose", "Érase una vez.", /no JSON, no header/, undefined],
   ["broken JSON", '[\n{"role": "user",\n"content": x}\n]', /Line 3: not valid JSON/, undefined],
   ["a broken JSON line", `${jsonLines(chat)}\n\n{"role":`, /Line 4: not valid JSON/, undefined],
   ["an unknown speaker in JSON", '{"messages": [\n\n{"role": "Ana", "content": "a"}]}', /Line 3, item 1/, "roles"],
@@ -212,16 +212,6 @@ test.each([
 ])("refuses %s", (_name, text, message, setting) => {
   const error = { code: "invalid_input", message: expect.stringMatching(message), setting };
   expect(() => read(text)).toThrow(expect.objectContaining(error));
-});
-
-const longName = "Atención al cliente ".repeat(4).trim();
-test.each([
-  ["a table", "role,text\n María ,a", { name: "María", mayBeText: false }],
-  ["JSON", '[{"role": "Ana", "content": "a"}]', { name: "Ana", mayBeText: false }],
-  ["a transcript", "Agente: Hola\nMaría: hola", { name: "María", mayBeText: true }],
-  ["a name too long to quote", `role,text\n${longName},a`, { name: longName, mayBeText: false }],
-])("gives the unknown speaker of %s as a field", (_name, text, speaker) => {
-  expect(() => read(text, { name: "chat" })).toThrow(expect.objectContaining({ speaker }));
 });
 
 test("names the file, and keeps its control characters out of errors", () => {

@@ -1,16 +1,10 @@
 import { fieldsOf } from "../base/fields.js";
 import { timeOf } from "../base/time.js";
-import { type DateOrder, fail, quote, type ReadOptions } from "./conversation.js";
-import { readWrittenTime, type WrittenTime } from "./written-time.js";
-
-/** What a file says of one message's time. Readers gather these, because a date may need the whole file to be read. */
-export interface Stamp {
-  message: object;
-  /** One for each time column. */
-  texts: string[];
-  /** Such as "Line 5: ". */
-  place: () => string;
-}
+import type { DateOrder, ReadOptions } from "./common/conversation.js";
+import { fail, type Problem, quote } from "./common/problem.js";
+import type { ProblemCode } from "./common/problem-texts.js";
+import type { Reading, Stamp } from "./common/reading.js";
+import { readWrittenTime, type WrittenTime } from "./common/written-time.js";
 
 interface Cell {
   stamp: Stamp;
@@ -18,27 +12,30 @@ interface Cell {
   time: WrittenTime | undefined;
 }
 
-const EXAMPLE = "2026-03-02 10:32";
 /** Marks a message whose `createdAt` was set here, and holds any that it had. A symbol survives a spread, but not JSON. */
 const WRITTEN = Symbol("createdAt as written");
 
-/** Gives messages their `createdAt`, and returns a notice if there are times that it could not give. */
-export function addTimes(stamps: Stamp[], options: ReadOptions): string | undefined {
+/** Gives messages their `createdAt`, and a notice if there are times that it could not give. */
+export function addTimes(reading: Reading): void {
+  const notice = reading.options.timeColumn === "" ? undefined : setTimes(reading);
+  if (notice) reading.notices.push(notice);
+}
+
+function setTimes({ stamps, options, headings, app }: Reading): Problem | undefined {
   const { timeColumn, dateOrder } = options;
   if (timeColumn !== undefined && stamps.every(({ texts }) => texts.length === 0))
-    fail(`No message has a ${quote(timeColumn)}. Check --time-column.`, "timeColumn");
+    fail("noTimeColumn", [quote(timeColumn)], { setting: "timeColumn" });
   const rows = readCells(stamps);
   const dates = rows.flat().filter(({ time }) => time?.days);
   const order = dateOrder ?? settleOrder(dates);
-  if (typeof order !== "string") return order.doubt;
+  if (typeof order !== "string") return order;
 
   const dayOf = ({ time }: Cell): string | undefined => time?.days?.[order];
   for (const row of rows) {
     const [first, ...others] = row.filter(dayOf);
     const other = first && others.find((cell) => dayOf(cell) !== dayOf(first));
     if (!first || !other) continue;
-    const cause = `${quote(first.text)} and ${quote(other.text)} could each be the message's time`;
-    return `${first.stamp.place()}${cause}, so no times are read. Choose a column with --time-column.`;
+    return { ...noticeOf("twoTimes", first, other), setting: "timeColumn" };
   }
 
   const unread: Cell[] = [];
@@ -50,11 +47,13 @@ export function addTimes(stamps: Stamp[], options: ReadOptions): string | undefi
   }
   const [first] = unread;
   if (!first) return undefined;
-  const loss = unread.length === 1 ? "its message has no time" : `${unread.length} messages have no time`;
-  return (
-    `${first.stamp.place()}${quote(first.text)} cannot be read as a date${dateOrder ? ` in the order ${dateOrder}` : ""}, ` +
-    `so ${loss}. Write it like ${EXAMPLE}, or name another column with --time-column.`
-  );
+  const hasOthers = !app && headings.length > 3;
+  const setting = first.time ? "dateOrder" : hasOthers ? "timeColumn" : undefined;
+  return { ...first.stamp.place(), code: "unreadDate", values: [quote(first.text), String(unread.length)], setting };
+}
+
+function noticeOf(code: ProblemCode, ...cells: [Cell, ...Cell[]]): Problem {
+  return { ...cells[0].stamp.place(), code, values: cells.map(({ text }) => quote(text)), setting: "dateOrder" };
 }
 
 function readCells(stamps: Stamp[]): Cell[][] {
@@ -70,18 +69,14 @@ function readCells(stamps: Stamp[]): Cell[][] {
 }
 
 /** The order that the file's dates prove, as 25/03/2026 does. The order of the rows proves nothing. */
-function settleOrder(dates: Cell[]): DateOrder | { doubt: string } {
-  const doubt = ({ stamp, text }: Cell, cause: string, choice: string) => ({
-    doubt: `${stamp.place()}${quote(text)} ${cause}, so no times are read. Give --date-order ${choice}, or write dates like ${EXAMPLE}.`,
-  });
+function settleOrder(dates: Cell[]): DateOrder | Problem {
   const open = dates.filter(({ time }) => time?.days?.dmy !== time?.days?.mdy);
   const dayFirst = open.find(({ time }) => !time?.days?.mdy);
   const monthFirst = open.find(({ time }) => !time?.days?.dmy);
   const short = dates.filter(({ time }) => time?.days?.ymd !== time?.days?.dmy);
-  if (short[0] && looksYearFirst(short)) return doubt(short[0], "could start or end with its year", "ymd, dmy or mdy");
-  if (dayFirst && monthFirst)
-    return doubt(monthFirst, `has the month first and ${quote(dayFirst.text)} the day`, "dmy or mdy");
-  if (open[0] && !dayFirst && !monthFirst) return doubt(open[0], "could have the day or the month first", "dmy or mdy");
+  if (short[0] && looksYearFirst(short)) return noticeOf("yearInDoubt", short[0]);
+  if (dayFirst && monthFirst) return noticeOf("mixedOrder", monthFirst, dayFirst);
+  if (open[0] && !dayFirst && !monthFirst) return noticeOf("dayInDoubt", open[0]);
   return monthFirst ? "mdy" : "dmy";
 }
 

@@ -1,5 +1,5 @@
 import { type ErrorCode, SummarizerError } from "../base/errors.js";
-import type { Conversation } from "../files/conversation.js";
+import type { Conversation } from "../files/common/conversation.js";
 import type { SummarizerOptions } from "../state/settings.js";
 import { createSummarizer, type Summarizer } from "../summarizer.js";
 import { billFor, type Prices, type ReplayBill } from "./bill.js";

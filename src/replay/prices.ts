@@ -1,6 +1,6 @@
 import type { ModelPrice } from "@pydantic/genai-prices";
 import { SummarizerError } from "../base/errors.js";
-import { quote } from "../files/conversation.js";
+import { quote } from "../files/common/problem.js";
 import type { PricedModel } from "./bill.js";
 import type { Rates, Tariff } from "./cost.js";
 

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { replay, stop } from "../actions.js";
 import { backToChat } from "../chat/send.js";
 import { chatTexts } from "../chat/texts.js";
-import { FileNote } from "../files/dialog.js";
+import { FileNote } from "../files/note.js";
 import { authorLine } from "../replay/author.js";
 import type { Scene } from "../scene.js";
 import { settings } from "../settings.js";

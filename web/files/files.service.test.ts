@@ -1,10 +1,59 @@
 import { expect, test } from "vitest";
-import { finished, openPage, pick, press, sees, useBrowser } from "../../test/support/page.js";
+import { finished, openPage, orders, pick, press, sees, useBrowser } from "../../test/support/page.js";
 
 useBrowser();
 
-test("reads a dropped Windows-1252 CSV once its unknown speakers are settled", async () => {
-  const { page } = await openPage({}, { refusals: /400/ });
+const customers = Array.from({ length: 40 }, (_, index) => `Persona ${index + 1}`);
+const helpdesk = [
+  "Informe semanal, tienda",
+  "",
+  "Ref;Nombre;Dicho;Fecha",
+  ...customers.flatMap((name, index) => [
+    `${700 + index};${name};¿Y el pedido ${9000 + index}?;03/04/2026`,
+    `${700 + index};Soporte;Llega mañana, ${name}.;03/04/2026`,
+  ]),
+].join("\r\n");
+
+test("settles forty customers on one screen, remembers it for each conversation, and opens it again", async () => {
+  const { page } = await openPage();
+  await pick(page, "semana.csv", helpdesk);
+  const dialog = page.getByRole("dialog");
+  const choose = (label, option) => dialog.getByLabel(label, { exact: true }).selectOption({ label: option });
+  await sees(page, "dialog [role=status]", 'Line 3: no role column among "Ref", "Nombre", "Dicho", "Fecha".');
+  await choose("Speaker", "Nombre");
+  await choose("Text", "Dicho");
+  await sees(page, "dialog [role=status]", "41 speakers still need a role.");
+  await press(page, "Replay");
+  await dialog.locator(".speaker select:focus").waitFor();
+
+  await choose("Soporte", "Agent");
+  await dialog.getByLabel("Everyone else is a customer").check();
+  await sees(page, "dialog [role=status]", 'The column "Ref" seems to tell');
+  await choose("Conversation id", "Ref");
+  await sees(page, "dialog", "could have the day or the month first");
+  await choose("Order of dates", "Day/month/year");
+  await dialog.getByText("could have the day").waitFor({ state: "detached" });
+  await choose("Conversation", "702 · 2 messages");
+  expect(await dialog.innerText()).not.toContain("--");
+  await press(page, "Replay");
+  await sees(page, ".history .user", "pedido 9002");
+  await finished(page);
+
+  await page.getByLabel("Conversation", { exact: true }).selectOption({ label: "739 · 2 messages" });
+  await sees(page, ".history .assistant", "Llega mañana, Persona 40.");
+  expect(await dialog.count()).toBe(0);
+
+  await press(page, "Change how it is read");
+  expect(await dialog.getByLabel("Everyone else is a customer").isChecked()).toBe(true);
+  await dialog.getByLabel("Find a speaker").fill("sopor");
+  await choose("Soporte", "Leave out");
+  await press(page, "Replay");
+  await page.locator(".history .assistant").waitFor({ state: "detached" });
+  await sees(page, ".history .user", "pedido 9039");
+});
+
+test("reads a dropped Windows-1252 CSV, and a transcript whose label is part of a message", async () => {
+  const { page } = await openPage();
   await page.getByRole("button", { name: "Open a file" }).waitFor();
   const bytes = [...Buffer.from("Rol;Mensaje\r\nMaría;¿Y mi pedido?\r\nPepe;Salió ayer.\r\n", "latin1")];
   const dataTransfer = await page.evaluateHandle((content) => {
@@ -15,10 +64,9 @@ test("reads a dropped Windows-1252 CSV once its unknown speakers are settled", a
   await page.dispatchEvent("main", "dragover", { dataTransfer });
   await sees(page, ".drop", "Drop the file");
   await page.dispatchEvent("main", "drop", { dataTransfer });
-  await sees(page, "dialog", 'Line 2: unknown speaker "María"');
-  await press(page, "Read again");
-  await page.getByLabel("Who is “Pepe”?").selectOption("Agent");
-  await press(page, "Read again");
+  await page.getByLabel("María").selectOption("Customer");
+  await page.getByLabel("Pepe").selectOption("Agent");
+  await press(page, "Replay");
   await sees(page, ".history .user", "¿Y mi pedido?");
   await sees(page, ".history .assistant", "Salió ayer.");
   await finished(page);
@@ -26,31 +74,52 @@ test("reads a dropped Windows-1252 CSV once its unknown speakers are settled", a
   await finished(page);
   await sees(page, ".heading", "Read as windows-1252.");
 
-  await pick(
-    page,
-    "chat.txt",
-    "Agente: Su pedido.\nCliente: Gracias.\nEntrega: Llega el lunes por la tarde.\nCliente: Vale.",
-  );
-  await page.getByLabel("Who is “Entrega”?").selectOption("Part of the message");
-  await press(page, "Read again");
+  await pick(page, "chat.txt", "Agente: Su pedido.\nCliente: Gracias.\nEntrega: Llega el lunes.\nCliente: Vale.");
+  await page.getByLabel("Entrega").selectOption("Part of the message");
+  await press(page, "Replay");
   await sees(page, ".history .user", "Entrega: Llega el lunes");
   expect(await page.locator(".heading").innerText()).not.toContain("Read as");
 });
 
-test("asks for unknown columns and which conversation, and explains a file that it cannot read", async () => {
-  const { page } = await openPage({ maxBodyBytes: 5000 }, { refusals: /400|413/ });
-  await pick(page, "export.csv", "case,who,said\n7,user,First\n7,bot,Yes\n8,user,Second\n8,bot,No\n");
-  await page.getByLabel("Role column").fill("who");
-  await page.getByLabel("Text column").fill("said");
-  await page.getByLabel("Conversation column").fill("case");
-  await press(page, "Read again");
-  await page.getByRole("combobox", { name: "Conversation" }).selectOption("8 · 2 messages");
-  await press(page, "Replay");
-  await sees(page, ".received", "Second");
+test("explains a file that it cannot read", async () => {
+  const { page } = await openPage({ maxBodyBytes: 5000 }, { refusals: /413/ });
   await pick(page, "chat.pdf", "%PDF-1.7");
-  await sees(page, "[role=alert]", "The file is a PDF");
+  await sees(page, "[role=alert]", "chat.pdf: The file is a PDF");
   await pick(page, "big.txt", "User: hello\n".repeat(1000));
   await sees(page, "[role=alert]", "--max-body-mb");
   await pick(page, "alone.json", '[{"role":"assistant","content":"Hello"}]');
   await sees(page, "[role=status]", "no turn to replay");
+});
+
+test("refuses and asks in Spanish, and keeps its buttons in view on a phone", async () => {
+  const { page } = await openPage({}, { locale: "es-ES", viewport: { width: 360, height: 640 } });
+  async function open(name, text) {
+    const [chooser] = await Promise.all([page.waitForEvent("filechooser"), press(page, "Abrir un archivo")]);
+    await chooser.setFiles({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+  }
+  await open("roto.json", '[\n{"role": }]');
+  await sees(page, "[role=alert]", "roto.json: Línea 2: el JSON no es válido.");
+
+  const lines = customers.map((name) => `25/3/26, 9:10 - ${name} <b>🌻</b>: Hola`);
+  await open("grupo.txt", ["25/3/26, 9:00 - Creaste el grupo", ...lines, "25/3/26, 9:30 - Tienda: Buenas"].join("\n"));
+  await sees(page, "dialog", "Línea 1: se omiten los avisos de la propia aplicación (1).");
+  await sees(page, "dialog .speaker", "Persona 1 <b>🌻</b>");
+  const box = await page.getByRole("dialog").getByRole("button", { name: "Reproducir" }).boundingBox();
+  expect(box.y + box.height).toBeLessThan(640);
+  expect(box.x + box.width).toBeLessThan(360);
+  await page.getByLabel("Todos los demás son clientes").check();
+  await sees(page, "dialog [role=status]", "Aún nadie es el agente.");
+  await page.getByLabel("Tienda").selectOption("Agente");
+  await press(page, "Reproducir");
+  await sees(page, ".heading", "Exportación de WhatsApp.");
+});
+
+test("plays the next file after one whose system prompt was over the budget", async () => {
+  const { page } = await openPage();
+  await pick(page, "long.json", JSON.stringify({ system: "Be brief and kind. ".repeat(600), messages: orders(4) }));
+  await sees(page, "aside", "The system prompt leaves no room");
+  await pick(page, "short.json", JSON.stringify(orders(4)));
+  await sees(page, "h1", "short.json");
+  await finished(page);
+  expect(await page.locator("[aria-invalid=true], [role=alert]").count()).toBe(0);
 });

@@ -1,5 +1,11 @@
-/** The file that a replay was made from. */
+import type { ReadOptions } from "../../src/files/common/conversation.js";
+import type { PageFile } from "../../src/server/page/file-protocol.js";
+
+/** A file, the choices that it was read with, and what came of them. */
 export interface OpenedFile {
-  /** Unless that is UTF-8. */
-  encoding?: string | undefined;
+  file: File;
+  options: ReadOptions;
+  read: PageFile;
+  /** The conversation that is chosen. */
+  index: number;
 }

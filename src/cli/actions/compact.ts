@@ -1,6 +1,6 @@
 import { SummarizerError } from "../../base/errors.js";
 import type { Correction } from "../../engine/correct.js";
-import type { Conversation } from "../../files/conversation.js";
+import type { Conversation } from "../../files/common/conversation.js";
 import { withoutAddedTime } from "../../files/times.js";
 import { CORRECTION_FLAGS, correctionOf } from "../common/correction.js";
 import type { FileFlags, JsonFlags, SettingFlags } from "../common/flags.js";

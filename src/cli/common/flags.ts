@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { DATE_ORDERS, type ReadOptions } from "../../files/conversation.js";
+import { DATE_ORDERS, GIVEN_ROLES, type ReadOptions } from "../../files/common/conversation.js";
 import type { Settings } from "../../state/settings.js";
 
 export function wholeNumber(text: string): number {
@@ -93,7 +93,10 @@ export function addStoreFlag(command: Command): Command {
 /** The flags of docs/files.md. See input.ts. */
 export function addFileFlags(command: Command): Command {
   const options = [
-    new Option("--role <name=role>", "a speaker's role: user, assistant, system, tool or text").argParser(addRole),
+    new Option(
+      "--role <name=role>",
+      "a speaker's role: user, assistant, system, tool, text or skip. * is everyone else",
+    ).argParser(addRole),
     new Option("--role-column <name>", "the column or key with the speaker"),
     new Option("--text-column <name>", "the column or key with the text"),
     new Option("--conversation-column <name>", "the column or key with the conversation's id"),
@@ -107,9 +110,10 @@ export function addFileFlags(command: Command): Command {
 }
 
 function addRole(text: string, roles: FileFlags["role"]): FileFlags["role"] {
-  const [, name, role] = /^(.+)=\s*(user|assistant|system|tool|text)$/.exec(text.trim()) ?? [];
-  if (!name) throw new InvalidArgumentError("Write NAME=user, or assistant, system, tool or text.");
-  return { ...roles, [name]: role } as FileFlags["role"];
+  const [, name, role] = /^(.*)=\s*(\w+)$/.exec(text.trim()) ?? [];
+  if (name === undefined || !GIVEN_ROLES.some((known) => known === role))
+    throw new InvalidArgumentError("Write NAME=user, or assistant, system, tool, text or skip.");
+  return { ...roles, [name.trim()]: role } as FileFlags["role"];
 }
 
 /** Rewrites a message of the library for the command line: "Raise maxTokens" becomes "Raise --max-tokens". */

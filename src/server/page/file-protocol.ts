@@ -1,12 +1,7 @@
-import type { Conversation, UnknownSpeaker } from "../../files/conversation.js";
-import type { PageFailure } from "./protocol.js";
+import type { Survey } from "../../files/read-conversations.js";
 
-export interface PageFile {
-  conversations: Conversation[];
+/** The answer to a file. It comes with status 200 even if it has a `problem`, since the rest helps to settle that. */
+export interface PageFile extends Survey {
   /** The encoding that it was read in, unless that is UTF-8. */
   encoding?: string;
-}
-
-export interface FileFailure extends PageFailure {
-  speaker?: UnknownSpeaker;
 }

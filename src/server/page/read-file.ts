@@ -1,40 +1,36 @@
 import { Hono } from "hono";
 import { z } from "zod";
-import { SummarizerError } from "../../base/errors.js";
-import { UnknownSpeakerError } from "../../files/conversation.js";
-import { readConversations } from "../../files/read-conversations.js";
+import { DATE_ORDERS, GIVEN_ROLES } from "../../files/common/conversation.js";
+import { surveyFile } from "../../files/read-conversations.js";
 import type { Env, Services } from "../common/services.js";
 import { check, parseJson, readBody } from "../http/body.js";
 import type { PageFile } from "./file-protocol.js";
-import { failureOf } from "./stream.js";
 
-const FILE = z.partialRecord(
-  z.enum(["name", "encoding", "delimiter", "roleColumn", "textColumn", "conversationColumn"]),
-  z.string(),
-);
-const ROLES = z.record(z.string(), z.enum(["user", "assistant", "system", "tool", "text"]));
+const OPTIONS = z
+  .object({
+    name: z.string(),
+    encoding: z.string(),
+    delimiter: z.string(),
+    roleColumn: z.string(),
+    textColumn: z.string(),
+    conversationColumn: z.string(),
+    timeColumn: z.string(),
+    dateOrder: z.enum(DATE_ORDERS),
+    roles: z.record(z.string(), z.enum(GIVEN_ROLES)),
+  })
+  .partial();
 
+/** The body is a line of JSON with the options, and then the file. Customers' names thus stay out of the URL. */
 export function readFileRoutes({ options }: Services): Hono<Env> {
-  const app = new Hono<Env>();
-  app.post("/file", async (context) => {
-    const { roles = "{}", ...rest } = context.req.query();
-    const fileOptions = { ...check(FILE, rest), roles: check(ROLES, parseJson(Buffer.from(roles))) };
-    try {
-      let encoding: string | undefined;
-      const onEncoding = (name: string): void => {
-        encoding = name;
-      };
-      const conversations = readConversations(await readBody(context.env.incoming, options.maxBodyBytes), {
-        ...fileOptions,
-        onEncoding,
-      });
-      return context.json<object>({ conversations, encoding } satisfies PageFile);
-    } catch (error) {
-      if (!(error instanceof SummarizerError)) throw error;
-      const speaker = error instanceof UnknownSpeakerError ? error.speaker : undefined;
-      return context.json({ error: { ...failureOf(error), speaker } }, 400);
-    }
+  return new Hono<Env>().post("/file", async (context) => {
+    const body = await readBody(context.env.incoming, options.maxBodyBytes);
+    const start = body.indexOf("\n") + 1;
+    const given = check(OPTIONS, parseJson(body.subarray(0, start)));
+    let encoding: string | undefined;
+    const onEncoding = (name: string): void => {
+      encoding = name;
+    };
+    const survey = surveyFile(body.subarray(start), { ...given, onEncoding });
+    return context.json<object>({ ...survey, encoding } satisfies PageFile);
   });
-
-  return app;
 }

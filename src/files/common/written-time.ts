@@ -1,4 +1,4 @@
-import { timeOf } from "../base/time.js";
+import { timeOf } from "../../base/time.js";
 import type { DateOrder } from "./conversation.js";
 
 /** What one cell or timestamp says. */

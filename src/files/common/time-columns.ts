@@ -1,4 +1,4 @@
-import { type Fields, isFields } from "../base/fields.js";
+import { type Fields, isFields } from "../../base/fields.js";
 import type { ReadOptions } from "./conversation.js";
 import { fold, names } from "./names.js";
 

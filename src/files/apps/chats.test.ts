@@ -1,0 +1,103 @@
+import { describe, expect, test } from "vitest";
+import { jsonLines, readFile } from "../../../test/support/read-file.js";
+
+describe("Telegram", () => {
+  const sent = { type: "message", date: "2026-03-02T00:30:00", date_unixtime: "1772407800" };
+  const chat = {
+    id: 9,
+    name: "Eva",
+    type: "personal_chat",
+    messages: [
+      { ...sent, type: "service", actor: "Eva", action: "phone_call", text: "" },
+      { ...sent, from: "Eva", photo: "photos/1.jpg", text: "Llegó así" },
+      { ...sent, from: "Taller", text: ["Vea ", { type: "text_link", text: "esto", href: "https://example.com/a" }] },
+      { ...sent, from: null, from_id: "user7", file: "(File not included.)", media_type: "voice_message", text: "" },
+    ],
+  };
+  const roles = { Taller: "assistant", "*": "user" } as const;
+  const said = ["user: [photo]\nLlegó así", "assistant: Vea esto (https://example.com/a)", "user: [voice message]"];
+
+  test("reads a chat, with its media, links and local times", () => {
+    expect(readFile(chat, { roles })).toMatchObject({
+      conversations: [{ id: "9", title: "Eva" }],
+      said: [said],
+      times: Array(3).fill("2026-03-02T00:30:00+01:00"),
+      notices: [expect.stringContaining("notices are left out (1)")],
+    });
+  });
+
+  test("reads a whole account", () => {
+    const account = { chats: { list: [chat, { ...chat, messages: [] }] }, left_chats: { list: [chat] } };
+    expect(readFile(account, { roles }).said).toEqual([said, said]);
+  });
+});
+
+describe("Zendesk", () => {
+  const comments = [
+    { author_id: 2, body: "Se la cambio", public: true, created_at: "2026-03-04T09:00:00Z" },
+    { author_id: 2, body: "Cliente difícil", public: false, created_at: "2026-03-03T09:00:00Z" },
+    {
+      author_id: 1,
+      body: "Rota",
+      public: true,
+      created_at: "2026-03-02T09:00:00Z",
+      attachments: [{ file_name: "a.jpg" }],
+    },
+  ];
+  const users = [
+    { id: 1, name: "Eva", role: "end-user" },
+    { id: 2, name: "Raúl", role: "admin" },
+  ];
+  const said = ["user: Rota\n[attachment: a.jpg]", "assistant: Se la cambio"];
+
+  test("takes roles from the users, puts the oldest first, and leaves out internal notes", () => {
+    expect(readFile({ comments, users, next_page: "https://example.com/2" })).toMatchObject({
+      said: [said],
+      times: ["2026-03-02T09:00:00Z", "2026-03-04T09:00:00Z"],
+      notices: [expect.stringContaining("one page"), expect.stringContaining('--role "(internal note)=user"')],
+    });
+    expect(readFile({ comments, users }, { roles: { "internal note": "system" } }).said[0][1]).toBe(
+      "system: Cliente difícil",
+    );
+  });
+
+  test("asks for authors that the file does not describe", () => {
+    expect(() => readFile({ comments })).toThrow('2 unknown speakers: "1", "2"');
+    expect(readFile(comments, { roles: { 1: "user", 2: "assistant" } }).said).toEqual([said]);
+  });
+
+  test("reads each ticket of an export", () => {
+    const tickets = [31, 32].map((id) => ({ id, subject: "Taza", requester: users[0], assignee_id: 2, comments }));
+    expect(readFile(jsonLines(tickets))).toMatchObject({
+      conversations: [{ id: "31" }, { id: "32" }],
+      said: [said, said],
+    });
+  });
+});
+
+describe("n8n", () => {
+  const rows = [
+    { id: 12, session_id: "a", message: { type: "tool", content: "sent", tool_call_id: "c" } },
+    { id: 11, session_id: "b", message: { type: "human", data: { content: "Adiós" } } },
+    {
+      id: 10,
+      session_id: "a",
+      message: { type: "ai", content: "", tool_calls: [{ id: "c", name: "find", args: {} }] },
+    },
+    { id: 9, session_id: "a", message: { type: "human", content: 'Hola, "tú"' } },
+  ].map((row) => ({ ...row, created_at: "2026-03-02 10:32:00.123456+00" }));
+  const csv = rows.map(({ id, session_id, message, created_at }) =>
+    [id, session_id, `"${JSON.stringify(message).replaceAll('"', '""')}"`, created_at].join(),
+  );
+
+  test.each([
+    ["JSON", rows],
+    ["CSV", ["id,session_id,message,created_at", ...csv].join("\n")],
+  ])("reads the table as %s, by session and in the order of its ids", (_name, content) => {
+    expect(readFile(content)).toMatchObject({
+      conversations: [{ id: "a" }, { id: "b" }],
+      said: [['user: Hola, "tú"', "call c find {}", "result c sent"], ["user: Adiós"]],
+      times: Array(4).fill("2026-03-02T10:32:00.123456+00:00"),
+    });
+  });
+});

@@ -1,0 +1,74 @@
+// The input and output of a Langfuse trace or generation. Each integration logs them in its own shape.
+import { type Fields, fieldsOf, isFields, jsonText, readableText } from "../../base/fields.js";
+import type { Conversation } from "../common/conversation.js";
+import { listKeys, readEnvelope } from "../common/envelope.js";
+import { unwrap } from "../common/item.js";
+import { toolCall } from "../common/tool-calls.js";
+import { objectsIn } from "./app.js";
+
+export interface Call extends Pick<Conversation, "system" | "tools"> {
+  input: Fields[];
+  output: Fields[];
+}
+
+const MESSAGE_TYPE = /^(human|ai|system|tool|constructor|message|reasoning|\w+_(call|output))$/;
+
+const isMessage = (value: unknown): value is Fields =>
+  isFields(value) && ("role" in value || MESSAGE_TYPE.test(String(value.type)));
+const areMessages = (list: unknown): list is Fields[] =>
+  Array.isArray(list) && list.length > 0 && list.every(isMessage);
+/** LangChain's integration logs each tool's definition as a tool message. */
+const isDefinition = ({ role, content, tool_call_id }: Fields): boolean =>
+  role === "tool" && !tool_call_id && isFields(content) && ("function" in content || "input_schema" in content);
+
+/** A message's role and text, by which it is known again in a later call's history. */
+export function keyOf({ role, type, content, parts }: Fields): string {
+  return `${role ?? type}: ${[content ?? parts ?? []].flat().map(readableText).join("")}`;
+}
+
+export function readCall(record: Fields): Call {
+  const given = unwrap(record.input);
+  const [key] = listKeys(given);
+  const { system, tools } = key ? readEnvelope(fieldsOf(given), key, {}) : ({} as Call);
+  const all = messagesIn(key ? fieldsOf(given)[key] : given, "user");
+  const input = all.filter((message) => !isDefinition(message));
+  const definitions = all.filter(isDefinition).map(({ content }) => content);
+
+  const answer = unwrap(record.output);
+  const { messages, choices, candidates, output } = fieldsOf(answer);
+  const reply = messages ?? objectsIn(choices)[0]?.message ?? objectsIn(candidates)[0]?.content ?? output ?? answer;
+  // A graph returns its whole state, which begins with its input.
+  const replies = messagesIn(reply, "assistant");
+  const repeats = areMessages(messages) && replies.some(({ role, type }) => role === "user" || type === "human");
+  const from = replies.findLastIndex(({ role, type }) => role === "user" || type === "human") + 1;
+  return {
+    system,
+    tools: tools ?? (definitions.length > 0 ? definitions : undefined),
+    input: repeats ? replies.slice(0, from) : input,
+    output: repeats ? replies.slice(from) : replies,
+  };
+}
+
+function messagesIn(value: unknown, role: "user" | "assistant"): Fields[] {
+  if (value === undefined || value === null || value === "") return [];
+  const list = [value].flat();
+  if (areMessages(list)) return list.map(withOpenAiCalls);
+  const fields = fieldsOf(value);
+  if ("content" in fields || "tool_calls" in fields) return [withOpenAiCalls({ role, content: null, ...fields })];
+  // The AI SDK logs a step that only calls tools as the list of its calls.
+  const calls = objectsIn(list).filter(({ toolName }) => toolName);
+  if (calls.length === 0) return [{ role, content: jsonText(value) }];
+  const tool_calls = calls.map((call) => toolCall(call.toolCallId, call.toolName, call.input ?? call.args));
+  return [{ role, content: null, tool_calls }];
+}
+
+/** LangChain's calls are logged as `{name, args}`, or under `additional_kwargs`. */
+function withOpenAiCalls(message: Fields): Fields {
+  if (!("role" in message)) return message;
+  const { additional_kwargs, tool_calls, ...rest } = message;
+  const own = objectsIn(tool_calls);
+  const calls = (own.length > 0 ? own : objectsIn(fieldsOf(additional_kwargs).tool_calls)).map((call) =>
+    call.name ? toolCall(call.id, call.name, call.args ?? call.arguments) : call,
+  );
+  return calls.length > 0 ? { ...rest, tool_calls: calls } : rest;
+}

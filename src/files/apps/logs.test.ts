@@ -1,0 +1,145 @@
+import { describe, expect, test } from "vitest";
+import { jsonLines, readFile, warningsOn } from "../../../test/support/read-file.js";
+
+const timestamp = "2026-03-02T10:32:00.000Z";
+
+describe("Claude Code", () => {
+  const record = (uuid, parentUuid, role, content, more = {}, id = undefined) => ({
+    ...{ type: role, uuid, parentUuid, sessionId: "s", timestamp, ...more },
+    message: { role, content, id },
+  });
+  const call = (id) => [{ type: "tool_use", id, name: "Read", input: {} }];
+  const result = (id) => [{ type: "tool_result", tool_use_id: id, content: id.toUpperCase() }];
+  const log = [
+    { type: "file-history-snapshot", messageId: "1" },
+    record("1", null, "user", "Lee los dos"),
+    record("2", "1", "assistant", call("a"), {}, "m1"),
+    record("3", "2", "user", result("a")),
+    record("4", "2", "assistant", call("b"), {}, "m1"),
+    record("side", null, "user", "Busca", { isSidechain: true }),
+    record("5", "4", "user", result("b")),
+    record("undone", "5", "user", "Bórralos"),
+    {
+      type: "system",
+      subtype: "compact_boundary",
+      uuid: "6",
+      parentUuid: null,
+      logicalParentUuid: "5",
+      sessionId: "s",
+    },
+    record("7", "6", "user", "Resumen", { isCompactSummary: true }),
+    {
+      type: "attachment",
+      uuid: "8",
+      parentUuid: "7",
+      sessionId: "s",
+      attachment: { type: "queued_command", prompt: "¿Ya?" },
+    },
+    record("9", "8", "assistant", [{ type: "text", text: "Leídos." }], {}, "m2"),
+  ];
+
+  test("follows the last branch across a compaction, with calls that were made together", async () => {
+    const file = readFile(jsonLines(log));
+    expect(file.said).toEqual([
+      [
+        "user: Lee los dos",
+        "call a Read {}",
+        "call b Read {}",
+        "result a A",
+        "result b B",
+        "user: ¿Ya?",
+        "assistant: Leídos.",
+      ],
+    ]);
+    expect(file.times).toEqual([timestamp, timestamp, timestamp, undefined, timestamp]);
+    expect(file.notices).toEqual([expect.stringMatching(/^Line 8: .*undone are left out \(1\)/)]);
+    expect(await warningsOn(file)).toEqual([]);
+  });
+
+  test("keeps sessions apart, and reads a subagent's own file", () => {
+    const other = record("x", null, "user", "Otra", { sessionId: "t" });
+    expect(readFile(jsonLines([...log, other])).conversations.map(({ id }) => id)).toEqual(["s", "t"]);
+    expect(readFile(jsonLines([log[5]])).said).toEqual([["user: Busca"]]);
+  });
+});
+
+test("reads Codex's items once, without the turns that were rolled back", async () => {
+  const item = (payload) => ({ timestamp, type: "response_item", payload });
+  const asks = (text) => item({ type: "message", role: "user", content: [{ type: "input_text", text }] });
+  const meta = { type: "session_meta", payload: { id: "s", base_instructions: { text: "Sé breve" } } };
+  const file = readFile(
+    jsonLines([
+      meta,
+      asks("Lista"),
+      { type: "event_msg", payload: { type: "user_message", message: "Lista" } },
+      item({ type: "ghost_snapshot" }),
+      item({ type: "custom_tool_call", call_id: "a", name: "shell", input: "ls" }),
+      item({ type: "custom_tool_call_output", call_id: "a", output: "a.txt" }),
+      asks("Bórralo"),
+      asks("<environment_context></environment_context>"),
+      { type: "event_msg", payload: { type: "thread_rolled_back", num_turns: 1 } },
+      { type: "compacted", payload: { message: "Resumen" } },
+      meta,
+      asks("Gracias"),
+    ]),
+  );
+  expect(file).toMatchObject({
+    conversations: [{ id: "s", system: "Sé breve" }],
+    said: [["user: Lista", "call a shell ls", "result a a.txt", "user: Gracias"]],
+    times: Array(4).fill(timestamp),
+  });
+  expect(await warningsOn(file)).toEqual([]);
+});
+
+describe("Langfuse", () => {
+  const say = (role, content) => ({ role, content });
+  const generation = (input, output, second) => ({
+    ...{ type: "GENERATION", traceId: "t", startTime: `2026-03-02T10:32:0${second}Z` },
+    ...{ input: JSON.stringify(input), output: JSON.stringify(output) },
+  });
+  const opening = [say("system", "Sé breve"), say("user", "¿Y el 17?")];
+  const calling = { ...say("assistant", ""), tool_calls: [{ id: "a", name: "find", args: { id: 17 } }] };
+  const answered = [...opening, calling, { ...say("tool", "sent"), tool_call_id: "a" }];
+  const definition = say("tool", { type: "function", function: { name: "find" } });
+  const observations = [
+    generation([...answered, definition], say("assistant", "Salió."), 2),
+    generation(opening, calling, 1),
+    generation([say("user", "Clasifica: ¿Y el 17?")], "pedido", 3),
+  ];
+  const first = { id: "t", sessionId: "s", timestamp, tags: [], input: '"¿Y el 17?"', output: '"Salió."' };
+  const said = ["system: Sé breve", "user: ¿Y el 17?", 'call a find {"id":17}', "result a sent", "assistant: Salió."];
+
+  test.each([
+    ["a downloaded trace", { trace: first, observations }],
+    ["the API's trace", { ...first, observations }],
+    ["a page of observations", { data: observations }],
+  ])("reads the main call of %s", async (_name, content) => {
+    const file = readFile(content);
+    expect(file).toMatchObject({
+      conversations: [{ tools: [definition.content] }],
+      said: [said],
+      notices: [expect.stringContaining("not part of the conversation are left out (1)")],
+    });
+    expect(await warningsOn(file)).toEqual([]);
+  });
+
+  test("joins a session's traces without repeating the history that each resends", () => {
+    const input = { messages: [...opening, say("assistant", "Salió."), say("user", "¿Y el 17?")] };
+    const later = { ...first, id: "u", timestamp: "2026-03-05T08:00:00Z", input, output: "Llegó." };
+    const file = readFile([later, { ...first, observations }]);
+    expect(file.said).toEqual([[...said, "user: ¿Y el 17?", "assistant: Llegó."]]);
+    expect(file.times).toEqual([undefined, ...Array(4).fill(timestamp), later.timestamp, later.timestamp]);
+  });
+
+  test("reads a table of traces, which has only their input and output", () => {
+    const rows = [
+      "id,timestamp,sessionId,tags,input,output",
+      `1,${timestamp},s,[],Hola,Dime`,
+      `2,${timestamp},r,[],Ey,Sí`,
+    ];
+    expect(readFile(rows.join("\n")).said).toEqual([
+      ["user: Hola", "assistant: Dime"],
+      ["user: Ey", "assistant: Sí"],
+    ]);
+  });
+});

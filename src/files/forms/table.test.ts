@@ -1,0 +1,63 @@
+import { expect, test } from "vitest";
+import { readFile } from "../../../test/support/read-file.js";
+
+const roles = { Soporte: "assistant", "*": "user" } as const;
+const tickets = (heading, [one, other] = ["Eva", "Raúl"]) =>
+  `${heading};Autor;Texto\n1;${one};a\n1;Soporte;b\n2;${other};c\n2;Soporte;d\n1;${one};e`;
+const apart = [
+  ["user: a", "assistant: b", "user: e"],
+  ["user: c", "assistant: d"],
+];
+
+test.each([
+  "Ticket",
+  "Nº de ticket",
+  "N.º ticket",
+  "Ticket #",
+  "Case Number",
+  "ID del caso",
+  "Núm. incidencia",
+  "conv_id",
+])("groups rows by %s", (heading) => expect(readFile(tickets(heading), { roles }).said).toEqual(apart));
+
+test("refuses to merge customers that a column of any name keeps apart, unless told to", () => {
+  const text = tickets("Vorgang");
+  expect(() => readFile(text, { roles })).toThrow(/"Vorgang" seems to tell.*--conversation-column/);
+  expect(readFile(text, { roles, conversationColumn: "vorgang" }).said).toEqual(apart);
+  expect(readFile(text, { roles, conversationColumn: "" })).toMatchObject({ said: [{ length: 5 }], notices: [] });
+});
+
+test("gives a notice when such a column's customers have no names, but not for a turn's number", () => {
+  expect(readFile(tickets("Vorgang", ["Cliente", "Cliente"]), { roles }).notices).toEqual([
+    expect.stringContaining('"Vorgang" could tell several apart'),
+  ]);
+  expect(readFile("turn,role,text\n1,user,a\n1,bot,b\n2,user,c\n2,bot,d").notices).toEqual([]);
+});
+
+test("refuses ids that a spreadsheet has rounded", () => {
+  expect(() => readFile("session_id;rol;texto\n3,46E+10;cliente;a")).toThrow(/Line 2: .*rounded.*as text/);
+});
+
+test("leaves out rows with no speaker and says so, or gives them the role that it advises", () => {
+  const text = "ticket,fecha,rol,texto\n1,2026-03-02,cliente,a\n1,ayer,,Transferido\n,,,Total\n1,2026-03-02,agente,b";
+  expect(readFile(text, { roles: { "*": "user" } })).toMatchObject({
+    said: [["user: a", "assistant: b"]],
+    notices: [expect.stringMatching(/^Line 3: .*no speaker are left out \(2\).*--role "=user"/)],
+  });
+  expect(readFile("rol,texto\n,a\nagente,b", { roles: { "": "user" } })).toMatchObject({
+    said: [["user: a", "assistant: b"]],
+    notices: [],
+  });
+});
+
+test.each([
+  ["a title with a comma", "Soporte, semana doce\n\n", 3],
+  ["a title that a spreadsheet padded", "Soporte;;\nGenerado el;2026-03-02;\n;;\n", 4],
+  ["no title", "", 1],
+])("quotes the real headings below %s", (_name, title, line) => {
+  const text = `${title}Cuándo;Persona;Dicho\nlunes;Eva;Hola, buenas\nlunes;Soporte;Dime`;
+  expect(() => readFile(text)).toThrow(`Line ${line}: no role column among "Cuándo", "Persona", "Dicho".`);
+  expect(readFile(text, { roles, roleColumn: "persona", textColumn: "dicho" }).said).toEqual([
+    ["user: Hola, buenas", "assistant: Dime"],
+  ]);
+});
