@@ -55,7 +55,7 @@ export interface Summarizer {
 const sharedCaches = new SharedCaches();
 
 export function createSummarizer(options: SummarizerOptions): Summarizer {
-  const settings = resolveSettings(options, defaultsFor(options?.model));
+  const settings = resolveSettings(options, defaultsFor);
   const engine = createEngine(settings, sharedCaches);
   const memory = memoryStore();
 

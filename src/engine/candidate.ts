@@ -1,5 +1,7 @@
+import { clearItems } from "../messages/cleared.js";
+import type { Counter } from "../messages/counter.js";
 import { groupExchanges } from "../messages/exchanges.js";
-import type { Item } from "../messages/item.js";
+import { type Item, tokensOf } from "../messages/item.js";
 import { definedIds, missingIds, neededIds } from "../messages/references.js";
 import { isNote } from "../plan/hold.js";
 import { liveBeforeCut } from "../plan/request.js";
@@ -17,13 +19,26 @@ export function readAt(conversation: Conversation, positions: number[]): Promise
   return conversation.read(sorted.map((position) => [position, position + 1]));
 }
 
+interface Source {
+  digest: Digest;
+  view: View | undefined;
+  /** Those after the cut, and maybe some before it. */
+  messages: Item[];
+  clearBefore: number;
+}
+
 /** Reads the messages before the cut that the planner may want, since it does no I/O itself. */
 export async function readCandidate(
-  { digest, view, tail }: { digest: Digest; view: View | undefined; tail: Item[] },
-  { conversation, settings }: { conversation: Conversation; settings: Settings },
+  { digest, view, messages, clearBefore }: Source,
+  { conversation, settings, counter }: { conversation: Conversation; settings: Settings; counter: Counter },
 ): Promise<Candidate> {
   const { held, firstKept } = digest;
-  if (firstKept === 0) return { digest, view, tail, earlier: [], needed: [] };
+  const whole = messages.filter(({ position }) => position >= firstKept);
+  const tail = clearItems(whole, clearBefore, counter);
+  const changed = tail.filter((item, at) => item !== whole[at]).length;
+  const cleared =
+    changed > 0 ? { before: clearBefore, messages: changed, tokens: tokensOf(whole) - tokensOf(tail) } : undefined;
+  if (firstKept === 0) return { digest, view, tail, cleared, earlier: [], needed: [] };
   const request = settings.summaryRole === "system" ? held : liveBeforeCut(digest, tail);
   const repeated = view ? positionsOf(view.repeats) : [];
   const earlier = await readAt(conversation, [
@@ -35,7 +50,7 @@ export async function readCandidate(
   ]);
 
   const repeatedCalls = earlier.filter(({ position }) => view?.repeats.standing.includes(position));
-  return { digest, view, tail, earlier, needed: await readNeeded(conversation, tail, repeatedCalls) };
+  return { digest, view, tail, cleared, earlier, needed: await readNeeded(conversation, tail, repeatedCalls) };
 }
 
 /** The exchanges before `items` that they refer to. The history is searched only if some are not among `known`. */

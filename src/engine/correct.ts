@@ -61,12 +61,13 @@ export function correctMemory(memory: Memory, given: Correction, engine: Engine)
     summary === undefined
       ? memory
       : {
-          checkpoints: newest
-            ? [withSummary(newest, summary, engine)]
-            : refuse(
-                "summary",
-                "Nothing has been summarized yet, so there is no summary to replace. Pin the text instead.",
-              ),
+          checkpoints:
+            newest && newest.digest.messages > 0
+              ? [withSummary(newest, summary, engine)]
+              : refuse(
+                  "summary",
+                  "Nothing has been summarized yet, so there is no summary to replace. Pin the text instead.",
+                ),
           drafts: [],
         };
   const checkpoints = others.checkpoints.map((checkpoint) => shownAgain(checkpoint, corrected, engine));

@@ -5,7 +5,7 @@ import { canonical } from "../messages/hash.js";
 import { type Item, tokensOf } from "../messages/item.js";
 import type { PlanContext } from "../plan/context.js";
 import { recordTokens } from "../plan/view.js";
-import type { Window } from "../plan/window.js";
+import type { Cleared, Window } from "../plan/window.js";
 import { writePassages } from "../recall/search.js";
 import { hasBacklog, summaryOf } from "../state/checkpoint.js";
 import type { Conversation } from "../state/conversation.js";
@@ -19,10 +19,11 @@ interface Sent extends Pick<Report, "summarized" | "waited"> {
   system: Item[];
   items: Item[];
   recalled: Passage[];
+  cleared: Cleared | undefined;
 }
 
 export function describeTurn(
-  { window, system, items, recalled, summarized, waited }: Sent,
+  { window, system, items, recalled, cleared, summarized, waited }: Sent,
   log: Log,
   context: Context,
 ): Report {
@@ -38,12 +39,16 @@ export function describeTurn(
   const started = digest.messages > 0;
   return {
     tokensBefore:
-      tokensOf(system) + digest.tokens + tokensOf(originals.filter(({ position }) => position >= digest.firstKept)),
+      tokensOf(system) +
+      digest.tokens +
+      (cleared?.tokens ?? 0) +
+      tokensOf(originals.filter(({ position }) => position >= digest.firstKept)),
     tokensAfter,
     sections: { system: tokensOf(system), summary, facts, recall, messages: rest - summary },
     summarized,
     ...(started && { summary: view.summary, summarySource: hasBacklog(digest) ? "stand-in" : digest.source }),
     summarizedMessages: digest.messages,
+    ...(cleared && { clearedMessages: cleared.messages }),
     facts: factLines(view.facts),
     ...((view.summary || view.facts) && { record: writeRecord(context.settings.finalPrompt, view) }),
     recalled,

@@ -43,7 +43,7 @@ export function createEngine(settings: Settings, shared: SharedCaches): Engine {
     dayOf,
     ledgerContext: {
       ...factOptions,
-      size: ledgerSize(settings.maxTokens),
+      size: ledgerSize(settings),
       count: counter.text,
       memo: counter.memo,
       dayOf,
@@ -67,5 +67,12 @@ export function createEngine(settings: Settings, shared: SharedCaches): Engine {
 function keyPrefixOf(settings: Settings): string {
   const { initialSummarizationPrompt, existingSummarizationPrompt, maxTokens, maxSummaryTokens } = settings;
   const made = [initialSummarizationPrompt, existingSummarizationPrompt, maxTokens, maxSummaryTokens];
-  return hashText(JSON.stringify([made, !settings.facts, settings.model === "extractive"]));
+  return hashText(
+    JSON.stringify([
+      made,
+      !settings.facts,
+      settings.model === "extractive",
+      ...(settings.preset ? [settings.preset] : []),
+    ]),
+  );
 }

@@ -6,9 +6,11 @@ import type { LineChoice } from "../facts/line-choice.js";
 import { withoutRemoved } from "../facts/remove.js";
 import { scanMessagesAhead } from "../facts/scan.js";
 import { readQuotes } from "../facts/write-quotes.js";
+import { clearItems } from "../messages/cleared.js";
 import { clipAtSentence } from "../messages/clip.js";
 import { daysOf, type Item, tokensOf } from "../messages/item.js";
 import type { Budget } from "../plan/budget.js";
+import { canClear } from "../plan/clear.js";
 import { hold } from "../plan/hold.js";
 import { type Digest, endOf, hasBacklog, numberAt, summaryOf } from "../state/checkpoint.js";
 import type { Conversation } from "../state/conversation.js";
@@ -115,7 +117,7 @@ async function readOn(
   const material = {
     summary: base.summary,
     quotes: earlier.filter((quote) => held.has(quote) && !unchanged.refused.includes(quote.message)),
-    items: unread,
+    items: canClear({ settings, conversation }) ? clearItems(unread, cut.firstKept, engine.counter) : unread,
     earlierCalls: await readNeeded(conversation, unread),
     days: daysOf(unread, engine.dayOf, hasBacklog(base) ? undefined : base.ledger.day),
     firstNumber: settings.facts ? firstNumber : undefined,

@@ -2,8 +2,10 @@ import { abortable } from "../base/async.js";
 import { Log } from "../base/events.js";
 import { type Item, readItem, tokensOf } from "../messages/item.js";
 import { planBudget } from "../plan/budget.js";
+import { canClear } from "../plan/clear.js";
 import type { PlanContext } from "../plan/context.js";
 import { nextStep, type Reason, type Step } from "../plan/next-step.js";
+import { isCurrent } from "../plan/view.js";
 import type { Candidate, Window } from "../plan/window.js";
 import { type Checkpoint, type Digest, type Draft, emptyDigest, type View } from "../state/checkpoint.js";
 import type { Conversation } from "../state/conversation.js";
@@ -27,7 +29,7 @@ export interface Outcome<Source extends Conversation> {
   /** The messages after the record, before any was shortened. */
   originals: Item[];
   cacheMark: object | undefined;
-  /** Absent until something has been summarized. */
+  /** Absent until something has been summarized or cleared. */
   checkpoint: Checkpoint | undefined;
   /** Whether the checkpoint differs from the conversation's, and so has to be saved. */
   changed: boolean;
@@ -47,6 +49,8 @@ export class Turn<Source extends Conversation> {
   readonly #fullRoom: number;
   #context: PlanContext & { conversation: Source };
   #candidate: Candidate = { digest: emptyDigest(), view: undefined, tail: [], earlier: [], needed: [] };
+  /** The messages after the conversation's cut, with nothing cleared. */
+  #messages: Item[] = [];
   #job: DraftJob | undefined;
   readonly #spent: string[] = [];
   #compact: boolean;
@@ -81,6 +85,9 @@ export class Turn<Source extends Conversation> {
         case "drop-summary":
           await this.#start(undefined);
           break;
+        case "clear":
+          await this.#consider(this.#candidate.digest, this.#candidate.view, step.before);
+          break;
         case "adopt-draft":
           await this.#adoptDraft();
           break;
@@ -113,20 +120,25 @@ export class Turn<Source extends Conversation> {
   async #start(checkpoint: Checkpoint | undefined): Promise<void> {
     const { conversation, settings } = this.#context;
     const digest = checkpoint?.digest ?? emptyDigest();
-    const tail = await conversation.read([[digest.firstKept, conversation.length]]);
-    await this.#consider(digest, checkpoint?.view, tail);
+    const view = checkpoint?.view;
+    this.#messages = await conversation.read([[digest.firstKept, conversation.length]]);
+    const cleared = view?.cleared && canClear(this.#context) && isCurrent(view, this.#context) ? view.cleared : 0;
+    await this.#consider(digest, view, cleared);
     const usesDrafts = !this.#compact && (settings.background || conversation.draft);
     this.#job = usesDrafts ? this.#engine.drafts.find(conversation, this.#candidate) : undefined;
   }
 
-  async #consider(digest: Digest, view: View | undefined, messages: Item[]): Promise<void> {
-    const tail = messages.filter(({ position }) => position >= digest.firstKept);
-    this.#candidate = await readCandidate({ digest, view, tail }, this.#context);
-    await shortenAhead(tail, this.#context);
+  async #consider(digest: Digest, view: View | undefined, clearBefore: number): Promise<void> {
+    this.#candidate = await readCandidate({ digest, view, messages: this.#messages, clearBefore }, this.#context);
+    await shortenAhead(this.#candidate.tail, this.#context);
   }
 
   async #adopt(digest: Digest): Promise<void> {
-    await this.#consider(this.#compact ? { ...digest, forced: true } : digest, undefined, this.#candidate.tail);
+    await this.#consider(
+      this.#compact ? { ...digest, forced: true } : digest,
+      undefined,
+      this.#candidate.cleared?.before ?? 0,
+    );
     this.#summarized = true;
   }
 
@@ -172,7 +184,7 @@ export class Turn<Source extends Conversation> {
   /** Gives nothing if the result is over the budget after all: a counter may give joined pieces more than their sum. */
   async #send(window: Window): Promise<Outcome<Source> | undefined> {
     const { settings, budget, conversation } = this.#context;
-    const { digest, view, originals } = window;
+    const { view, originals } = window;
     if (settings.onOversize === "throw" && window.squeezed) throw tooLarge(originals, this.#context);
     const system = [...conversation.system, ...this.#systemOption];
     const cacheMark = markOfRecord(this.#candidate, view, conversation);
@@ -181,7 +193,7 @@ export class Turn<Source extends Conversation> {
       { system, cacheMark },
       { ...this.#context, dayOf: this.#engine.dayOf },
     );
-    const checkpoint: Checkpoint | undefined = digest.messages > 0 ? { kind: "checkpoint", digest, view } : undefined;
+    const checkpoint = checkpointOf(window, conversation);
 
     const excess = tokensOf(items) - tokensOf(system) - this.#fullRoom;
     if (excess > 0) {
@@ -194,7 +206,8 @@ export class Turn<Source extends Conversation> {
     }
 
     this.#options.signal?.throwIfAborted();
-    const sent = { window, system, items, recalled, summarized: this.#summarized, waited: this.#waited };
+    const { cleared } = this.#candidate;
+    const sent = { window, system, items, recalled, cleared, summarized: this.#summarized, waited: this.#waited };
     return {
       ...splitSystem(items, conversation.system.length, this.#options.system),
       report: describeTurn(sent, this.#log, this.#context),
@@ -207,4 +220,9 @@ export class Turn<Source extends Conversation> {
       spent: this.#spent,
     };
   }
+}
+
+function checkpointOf({ digest, view }: Window, conversation: Conversation): Checkpoint | undefined {
+  if (digest.messages > 0) return { kind: "checkpoint", digest, view };
+  return view.cleared ? { kind: "checkpoint", digest: { ...digest, hash: conversation.hash(0) }, view } : undefined;
 }

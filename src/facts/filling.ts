@@ -4,6 +4,8 @@ import type { Ledger, Quote, Value } from "../state/ledger.js";
 import { HEADINGS } from "../state/record.js";
 import { chooseQuotes } from "./choose-quotes.js";
 import type { Place } from "./choose-rows.js";
+import { rankFiles } from "./files.js";
+import { rankRequests } from "./requests.js";
 import { type Chosen, writeFacts } from "./write-facts.js";
 
 /** What the agent sees anyway. */
@@ -20,6 +22,8 @@ export interface Scene {
 const DISTINCT_CHARACTERS = 20;
 /** Below this worth for each token, a quote is a greeting or the like, and is not worth paying for on every turn. */
 const LEAST_QUOTE_MERIT = 0.6;
+/** The share for files that were only looked at. They can be found again. */
+const OTHER_FILES = 0.05;
 
 /** A record that is being filled. Each method adds the best that fit in a share of the room that is left. */
 export class Filling {
@@ -28,13 +32,16 @@ export class Filling {
   readonly #lineTokens = new Map<string, number>();
   readonly #ledger: Ledger;
   readonly #scene: Scene;
-  readonly #tokens: number;
+  #tokens: number;
   readonly #count: CountTokens;
 
   constructor(ledger: Ledger, scene: Scene, tokens: number, count: CountTokens) {
     this.chosen = {
       pins: [],
       fragments: [],
+      requests: [],
+      allRequests: ledger.requests?.filter(({ message }) => message < scene.firstVisible) ?? [],
+      files: [],
       quotes: [],
       lookups: ledger.lookups,
       rows: new Set(),
@@ -57,6 +64,26 @@ export class Filling {
     const { fragments, quotes } = this.#ledger;
     const ranked = fragments.toSorted((a, b) => b.worth - a.worth);
     this.#add(ranked, quotes.length > 0 ? share : 1, (best) => ({ fragments: inOrder(fragments, best) }));
+  }
+
+  addRequests(share: number): void {
+    const all = this.chosen.allRequests;
+    const ranked = rankRequests(all, (this.#tokens - this.#used) * share);
+    this.#add(ranked, 1, (best) => ({ requests: inOrder(all, best) }));
+  }
+
+  addFiles(share: number): void {
+    const { files = [] } = this.#ledger;
+    const ranked = rankFiles(files);
+    const changed = ranked.filter(({ changes }) => changes);
+    this.#add(changed, share, (best) => ({ files: inOrder(files, best) }));
+    const have = this.chosen.files;
+    this.#add(ranked.slice(changed.length), OTHER_FILES, (best) => ({ files: inOrder(files, [...have, ...best]) }));
+  }
+
+  /** What is added from now on takes at most this. */
+  limitRest(tokens: number): void {
+    this.#tokens = Math.min(this.#tokens, this.#used + tokens);
   }
 
   addValues(ranked: Value[], share: number): void {
@@ -84,10 +111,12 @@ export class Filling {
     if (!quotes.some(isWanted)) return;
     const { text: visible, firstVisible } = this.#scene;
     const have = new Set(this.chosen.quotes);
+    const requests = new Map(this.chosen.requests.map(({ message, text }) => [message, text]));
+    const isInRequest = (quote: Quote): boolean => requests.get(quote.message)?.includes(quote.text) === true;
     const groups = chooseQuotes(quotes, {
       tokens: (this.#tokens - this.#used) * share - (have.size > 0 ? 0 : this.#count(HEADINGS.quotes)),
       leastMerit: LEAST_QUOTE_MERIT,
-      isVisible: (quote) => have.has(quote) || quote.message >= firstVisible,
+      isVisible: (quote) => have.has(quote) || quote.message >= firstVisible || isInRequest(quote),
       isWanted: (quote) =>
         isWanted(quote) && (quote.text.length < DISTINCT_CHARACTERS || !visible.includes(quote.text)),
     });

@@ -18,6 +18,9 @@ export interface LedgerSize {
   quoteTokens: number;
   rows: number;
   values: number;
+  /** Zero where the user's messages and the files are not kept. */
+  requestTokens: number;
+  files: number;
 }
 
 /** In characters. A longer sentence is a list or a pasted text, and a longer message is a document. */

@@ -6,14 +6,16 @@ import type { Pairing } from "../messages/exchanges.js";
 import type { Part } from "../messages/formats/format.js";
 import { daysOf, type Item, textOf } from "../messages/item.js";
 import { pairExchanges } from "../messages/outcomes.js";
-import type { Ledger } from "../state/ledger.js";
+import type { Ledger, UsedFile } from "../state/ledger.js";
 import { holdsRecord } from "../state/record.js";
 import type { FactOptions } from "../state/settings.js";
 import { answersWithSecret, labelOfAnswer } from "./answers.js";
+import { addFiles, filesOf } from "./files.js";
 import { LedgerBuilder, type LedgerSize, LONGEST_MESSAGE } from "./ledger-builder.js";
 import type { LineChoice } from "./line-choice.js";
 import { readResult } from "./lookups.js";
 import { type Mention, mentionsInProse } from "./mentions.js";
+import { type Arrival, addRequests } from "./requests.js";
 import { type Scan, scan } from "./scan.js";
 import { holdsMask, maskForTool, maskSecrets } from "./secrets.js";
 import { VALUE_WORTH } from "./value-list.js";
@@ -47,18 +49,38 @@ export function* extendLedger(
   const days = daysOf(items, context.dayOf, base.day);
   let added = 0;
   let settled = 0;
+  const arrivals: Arrival[] = [];
+  const files: UsedFile[] = [];
+  const { size, count } = context;
   for (const { exchange, pairing } of pairExchanges(items, earlierCalls)) {
+    if (pairing && size.files > 0) files.push(...filesIn(pairing));
     for (const item of exchange) {
-      builder.nextMessage(days[added]);
-      addMessage(builder, item, items[added - 1] ?? before, pairing, context);
+      const [previous, day] = [items[added - 1] ?? before, days[added]];
+      builder.nextMessage(day);
+      addMessage(builder, item, previous, pairing, context);
       added++;
+      if (size.requestTokens > 0) arrivals.push({ item, previous, day, message: base.messages + added });
       yield;
     }
     if (added - settled < BATCH) continue;
     yield* builder.settle(choice);
     settled = added;
   }
-  return yield* builder.settle(choice);
+  const ledger = yield* builder.settle(choice);
+  if (size.requestTokens === 0) {
+    // Without the newer ones, the user's old messages would mislead.
+    const { requests: _requests, files: _files, ...rest } = ledger;
+    return rest;
+  }
+  return {
+    ...ledger,
+    requests: addRequests(base.requests ?? [], arrivals, size.requestTokens, count),
+    files: addFiles(base.files ?? [], files, size.files),
+  };
+}
+
+function filesIn({ calls }: Pairing): UsedFile[] {
+  return [...calls].flatMap(([result, call]) => filesOf(call, result.type === "result" ? result.status : undefined));
 }
 
 function addMessage(

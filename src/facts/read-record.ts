@@ -1,9 +1,11 @@
 import { runNow } from "../base/steps.js";
 import { emptyLedger, idOf, type Ledger, type Lookup, type Quote } from "../state/ledger.js";
 import { DAY_LINE, linesOf, NO_DAY, type RecordText } from "../state/record.js";
+import { readFiles } from "./files.js";
 import type { LedgerContext } from "./ledger.js";
 import { LedgerBuilder } from "./ledger-builder.js";
 import { type Mention, mentionsInProse } from "./mentions.js";
+import { readRequests } from "./requests.js";
 import { readQuotes, type Said } from "./write-quotes.js";
 
 /** The ledger behind a record that a host carried forward with no state: what the record shows, and no more. */
@@ -18,6 +20,10 @@ export function ledgerOfRecord({ summary, facts }: RecordText, context: LedgerCo
     pinned: [...old.filter(isPin).map((line) => line.slice("pinned: ".length)), ...linesOf(facts, "pins")],
     fragments: fragments.map((text) => ({ text, worth: 1 })),
     lookups: readLookups(linesOf(facts, "lookups")),
+    ...(context.size.requestTokens > 0 && {
+      requests: readRequests(linesOf(facts, "requests").map(unbulleted), context.count),
+      files: readFiles(linesOf(facts, "files")),
+    }),
   };
   const builder = new LedgerBuilder(base, context);
 

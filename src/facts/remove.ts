@@ -2,6 +2,7 @@ import { hashText } from "../messages/hash.js";
 import { idOf, type Ledger, type Quote } from "../state/ledger.js";
 import { withRows } from "./choose-rows.js";
 import { isUsers } from "./links.js";
+import { wholeSentences } from "./sentences.js";
 import { textOfRow } from "./write-facts.js";
 
 /** What a person removed is remembered by this hash, so that the state need not hold its text. */
@@ -10,9 +11,13 @@ export function removalKey(text: string): string {
 }
 
 /** All the texts that can be removed from a ledger. */
-export function textsOf({ quotes, lookups, values, fragments }: Ledger): string[] {
+export function textsOf({ quotes, lookups, values, fragments, requests = [], files = [] }: Ledger): string[] {
   const rows = lookups.flatMap(({ tables }) => tables.flatMap((table) => table.rows.map(textOfRow)));
-  return [...rows, ...[...quotes, ...values, ...fragments].map(({ text }) => text)];
+  return [
+    ...rows,
+    ...[...quotes, ...values, ...fragments, ...requests].map(({ text }) => text),
+    ...files.map(({ path }) => path),
+  ];
 }
 
 /** The ledger without what a person removed. A quote that needs a removed one can no longer be chosen. */
@@ -30,6 +35,12 @@ export function withoutRemoved(ledger: Ledger, removed: string[]): Ledger {
     );
   const rows = lookups.flatMap(({ tables }) => tables.flatMap((table) => table.rows));
   const gone = new Set(ledger.quotes.filter(({ text }) => !stays(text)).map(idOf));
+  // A message of the user's goes with any of its sentences, and they go with it.
+  const requests = ledger.requests?.filter(
+    ({ text }) => stays(text) && wholeSentences(text).every((one) => stays(one.text)),
+  );
+  const unsaid = ledger.requests?.filter(({ text }) => !stays(text)).map(({ message }) => message) ?? [];
+  for (const quote of ledger.quotes) if (unsaid.includes(quote.message)) gone.add(idOf(quote));
   // What the user said holds without a later sentence that only shared its words.
   const untied = (quote: Quote): Quote =>
     isUsers(quote) && quote.later.some(([id]) => gone.has(id))
@@ -42,5 +53,6 @@ export function withoutRemoved(ledger: Ledger, removed: string[]): Ledger {
     values: ledger.values.filter(({ text }) => stays(text)),
     pinned: ledger.pinned.filter(stays),
     fragments: ledger.fragments.filter(({ text }) => stays(text)),
+    ...(requests && { requests, files: ledger.files?.filter(({ path }) => stays(path)) }),
   };
 }

@@ -15,6 +15,10 @@ export interface Selection extends Written {
 /** The parts of the room that the stages of `selectFacts` may take, each of what the stages before it left. */
 export interface FactShares {
   fragments: number;
+  requests: number;
+  files: number;
+  /** In tokens: the most for all the stages after those. */
+  rest: number;
   outcomes: number;
   usedValues: number;
   keptQuotes: number;
@@ -55,6 +59,11 @@ export function selectFacts(
 
   for (const pin of pins) record.addPin(pin);
   record.addFragments(shares.fragments);
+  if (ledger.requests) {
+    record.addRequests(shares.requests);
+    record.addFiles(shares.files);
+    record.limitRest(shares.rest);
+  }
   record.addOutcomes(shares.outcomes);
   record.addValues(valuesWorth(USED_VALUE), shares.usedValues);
   record.addQuotes(shares.keptQuotes, ({ kept }) => kept === true);
@@ -79,5 +88,6 @@ export function selectFacts(
     ...unquoted.flatMap(({ text }) => findValues(text).map(({ value }) => value)),
   ];
   const missing = new Set(known.filter((value) => !occursIn(written.text, value) && !isVisible(value)));
-  return { ...written, omitted: missing.size + pins.length - record.chosen.pins.length };
+  const filesLeftOut = ledger.files?.filter(({ changes, path }) => changes && !written.text.includes(path)).length ?? 0;
+  return { ...written, omitted: missing.size + filesLeftOut + pins.length - record.chosen.pins.length };
 }

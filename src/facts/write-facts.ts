@@ -1,7 +1,9 @@
-import type { Fragment, Lookup, Quote, Row, Value } from "../state/ledger.js";
+import type { Fragment, Lookup, Quote, Row, UsedFile, UserMessage, Value } from "../state/ledger.js";
 import { defuse, HEADINGS, type Section } from "../state/record.js";
 import { narrow, withRows } from "./choose-rows.js";
+import { writeFiles } from "./files.js";
 import { writeMentions } from "./mentions.js";
+import { writeRequests } from "./requests.js";
 import { occursIn } from "./values.js";
 import { type Line, underDays, writeQuotes } from "./write-quotes.js";
 import { writeTable } from "./write-table.js";
@@ -10,6 +12,10 @@ import { writeTable } from "./write-table.js";
 export interface Chosen {
   pins: string[];
   fragments: Fragment[];
+  /** The user's messages that are shown, and all that could be. */
+  requests: UserMessage[];
+  allRequests: UserMessage[];
+  files: UsedFile[];
   quotes: Quote[];
   /** All results, and the rows to show of them. */
   lookups: Lookup[];
@@ -38,6 +44,8 @@ export function writeFacts(chosen: Chosen): Written {
   const sections: [Section, Line[]][] = [
     ["pins", pins],
     ["fragments", chosen.fragments.map(({ text }) => ({ text: `- ${defuse(text)}`, shows: [text] }))],
+    ["requests", writeRequests(chosen.requests, chosen.allRequests)],
+    ["files", writeFiles(chosen.files)],
     ["quotes", writeQuotes(chosen.quotes)],
     ["lookups", writeLookups(chosen)],
   ];

@@ -4,7 +4,9 @@ import { type Counter, MESSAGE_TOKENS } from "../messages/counter.js";
 import { type RecordText, writeRecord } from "../state/record.js";
 import type { Settings } from "../state/settings.js";
 import {
+  AGENT_FACTS,
   BESIDE_QUOTES,
+  FACT_SHARES,
   LEAST_RECALL,
   LEAST_ROOM,
   MOST_FACTS,
@@ -72,12 +74,14 @@ export function planBudget(settings: Settings, counter: Counter, overhead: Overh
   const shares = settings.recall === "auto" ? SHARES.withRecall : SHARES.withoutRecall;
   const recall = Math.min(MOST_RECALL, share(shares.recall));
   const mostQuotes = recall > 0 ? Math.max(share(BESIDE_QUOTES.quotes), recall - BESIDE_QUOTES.tokens) : MOST_FACTS;
+  const facts = (usual: number): number =>
+    settings.facts ? Math.max(Math.min(MOST_FACTS, usual), settings.preset ? share(AGENT_FACTS) : 0) : 0;
   return {
     room,
     frame,
     summary,
-    facts: settings.facts ? Math.min(MOST_FACTS, share(shares.facts)) : 0,
-    factsWithoutTools: settings.facts ? Math.min(MOST_FACTS, mostQuotes, share(shares.factsWithoutTools)) : 0,
+    facts: facts(share(shares.facts)),
+    factsWithoutTools: facts(Math.min(mostQuotes, share(shares.factsWithoutTools))),
     recall,
     keep: share(shares.keep),
   };
@@ -91,9 +95,12 @@ function toolsAndReply({ tools, replyTokens }: Overhead, contextWindow: number |
 }
 
 /** More is remembered than is shown, since what matters changes with the conversation. */
-export function ledgerSize(maxTokens: number): LedgerSize {
+export function ledgerSize({ maxTokens, preset }: Settings): LedgerSize {
   const shown = Math.min(MOST_FACTS, maxTokens * SHARES.withoutRecall.facts);
+  const forRun = preset ? Math.max(shown, maxTokens * AGENT_FACTS) : 0;
   return {
+    requestTokens: Math.floor(forRun * FACT_SHARES.requests),
+    files: Math.floor(forRun / 10),
     quoteTokens: Math.max(1200, Math.floor(shown * 2)),
     rows: Math.max(80, Math.floor(shown / 10)),
     values: Math.max(150, Math.floor(shown / 4)),

@@ -51,10 +51,11 @@ function uncuttable(items: readonly Item[]): Exchange[] {
 
 /**
  * Whether the newest exchange holds results so large that it will have to go at the next step. The model then reads it
- * with the rest, which saves that step a call. A replaced history has no way to say that a message was read.
+ * with the rest, which saves that step a call. A replaced history has no way to say that a message was read, and
+ * the agent preset clears the results instead.
  */
 export function shouldReadAhead(tail: Item[], { settings, budget, conversation }: PlanContext): boolean {
-  if (settings.outputMessagesKey === "messages" || conversation.replaced) return false;
+  if (settings.outputMessagesKey === "messages" || conversation.replaced || settings.preset) return false;
   const last = groupExchanges(tail).at(-1) ?? [];
   const answered = last.at(-1)?.entry.role === "tool" && pairCalls(last).unanswered.size === 0;
   return answered && tokensOf(last) > budget.room * READ_AHEAD_SHARE;

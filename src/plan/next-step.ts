@@ -2,9 +2,10 @@ import { groupExchanges, pairCalls } from "../messages/exchanges.js";
 import { tokensOf } from "../messages/item.js";
 import { hasBoundThinking } from "../messages/thinking.js";
 import { hasBacklog } from "../state/checkpoint.js";
+import { nextClearing } from "./clear.js";
 import type { PlanContext } from "./context.js";
 import { nextCut, shouldReadAhead } from "./cut.js";
-import { DRAFT_AT, FIRST_DRAFT_AT } from "./shares.js";
+import { CLEAR_TO, DRAFT_AT, FIRST_DRAFT_AT } from "./shares.js";
 import { type Candidate, fitWindow, messageRoom, squeezeWindow, type Window } from "./window.js";
 
 /**
@@ -32,6 +33,7 @@ export type Step =
   | { type: "send"; window: Window; draftUpTo?: number | undefined }
   | { type: "reload" }
   | { type: "drop-summary" }
+  | { type: "clear"; before: number }
   | { type: "adopt-draft" }
   | { type: "summarize"; reason: Reason; firstKept: number; readUpTo: number }
   | { type: "refuse" };
@@ -49,13 +51,22 @@ export function nextStep(snapshot: Snapshot, context: PlanContext): Step {
 
   const window = tried === "everything" ? undefined : fitWindow(snapshot, context);
   if (cached && !(window && canTrustCache(window, snapshot, context))) return { type: "reload" };
-  if (!window) return draft === "none" ? makeRoom(snapshot, context) : { type: "adopt-draft" };
+  if (!window) {
+    return clear(snapshot, context) ?? (draft === "none" ? makeRoom(snapshot, context) : { type: "adopt-draft" });
+  }
 
   if (canReadBacklog(snapshot) && !tried && !compact) {
     if (draft === "ready") return { type: "adopt-draft" };
     if (!context.settings.background) return summarize("backlog", digest.firstKept, snapshot, context);
   }
   return send(window, snapshot, context);
+}
+
+/** Clearing calls no model, so it comes first, if it makes enough room. */
+function clear(snapshot: Snapshot, context: PlanContext): Step | undefined {
+  const clearing = nextClearing(snapshot, context);
+  if (!clearing?.gains || clearing.share > CLEAR_TO) return undefined;
+  return clearing.before > (snapshot.cleared?.before ?? 0) ? { type: "clear", before: clearing.before } : undefined;
 }
 
 /** For a window that does not fit. Older messages go before anything is shortened. */
@@ -97,11 +108,11 @@ function send(window: Window, snapshot: Snapshot, context: PlanContext): Step {
 }
 
 /** The budget was raised, or the history cut back, so that all of it fits again. */
-function fitsWithoutSummary({ digest, view, tail }: Snapshot, { budget, conversation }: PlanContext): boolean {
+function fitsWithoutSummary({ digest, view, tail, cleared }: Snapshot, { budget, conversation }: PlanContext): boolean {
   // A digest that this turn has just taken on stays, or the turn could drop and adopt the same draft for ever.
   if (!view) return false;
   if (digest.firstKept === 0 || digest.forced || conversation.replaced) return false;
-  return digest.tokens + tokensOf(tail) <= budget.room;
+  return digest.tokens + tokensOf(tail) + (cleared?.tokens ?? 0) <= budget.room;
 }
 
 function canReadBacklog({ digest, modelPaused }: Snapshot): boolean {
@@ -111,7 +122,9 @@ function canReadBacklog({ digest, modelPaused }: Snapshot): boolean {
 function wantsDraft(window: Window, snapshot: Snapshot, context: PlanContext): boolean {
   if (!context.settings.background || snapshot.draft !== "none") return false;
   const share = window.digest.messages === 0 ? FIRST_DRAFT_AT : DRAFT_AT;
-  return canReadBacklog(snapshot) || tokensOf(window.items) >= messageRoom(window, context) * share;
+  if (canReadBacklog(snapshot)) return true;
+  if (tokensOf(window.items) < messageRoom(window, context) * share) return false;
+  return (nextClearing(snapshot, context)?.share ?? 1) > CLEAR_TO;
 }
 
 /**

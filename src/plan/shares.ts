@@ -28,6 +28,9 @@ export const SHARES = {
  */
 export const FACT_SHARES = {
   fragments: 0.4,
+  requests: 0.6,
+  files: 0.75,
+  rest: 1200,
   outcomes: 0.25,
   usedValues: 0.5,
   keptQuotes: 0.7,
@@ -39,6 +42,15 @@ export const FACT_SHARES = {
 /** Past these sizes, in tokens, more facts or passages cost more than they add. */
 export const MOST_FACTS = 2000;
 export const MOST_RECALL = 4000;
+
+/** Under the agent preset the facts may take this share of the free room instead, for the user's messages and the files. */
+export const AGENT_FACTS = 0.35;
+
+/**
+ * Results are cleared if the record and the older messages then take at most this share of the room. Otherwise the next
+ * batch would soon follow, each would spoil the cache, and a summary is cheaper.
+ */
+export const CLEAR_TO = 0.45;
 
 /** The part of their share that passages keep, however many facts there are. */
 export const LEAST_RECALL = 0.25;

@@ -12,8 +12,8 @@ import type { PlanContext } from "./context.js";
 import { FACT_SHARES } from "./shares.js";
 
 export function settingsKeyOf(settings: Settings, { pins, removed }: Pick<Memory, "pins" | "removed">): string {
-  const { maxTokens, maxSummaryTokens, facts, recall, summaryRole } = settings;
-  const key = [maxTokens, maxSummaryTokens, Boolean(facts), recall === "auto", summaryRole].join();
+  const { maxTokens, maxSummaryTokens, facts, recall, summaryRole, preset } = settings;
+  const key = [maxTokens, maxSummaryTokens, Boolean(facts), recall === "auto", summaryRole].join() + (preset ?? "");
   return pins.length + removed.length > 0 ? hashText(JSON.stringify([key, pins, ...removed])) : key;
 }
 
@@ -23,17 +23,17 @@ export function isCurrent(view: View, { settings, conversation }: PlanContext): 
   return view.fixedAt <= conversation.length && view.hash === conversation.hash(view.fixedAt);
 }
 
-/** Where a view that is made now would be fixed. Until something is summarized there is no record, and nothing to fix. */
-export function newViewPosition(digest: Digest, conversationLength: number): number {
-  return digest.messages > 0 ? conversationLength : 0;
+/** Where a view that is made now would be fixed. Until something is summarized or cleared, there is nothing to fix. */
+export function newViewPosition(digest: Digest, cleared: number | undefined, conversationLength: number): number {
+  return digest.messages > 0 || cleared ? conversationLength : 0;
 }
 
 export function newView(
   digest: Digest,
-  { facts, ...shown }: Pick<View, "summary" | "repeats" | "leftOut"> & { facts: Selection },
+  { facts, ...shown }: Pick<View, "summary" | "repeats" | "leftOut" | "cleared"> & { facts: Selection },
   { settings, conversation }: PlanContext,
 ): View {
-  const fixedAt = newViewPosition(digest, conversation.length);
+  const fixedAt = newViewPosition(digest, shown.cleared, conversation.length);
   const settingsKey = settingsKeyOf(settings, conversation);
   return { ...shown, ...shownFacts(facts), fixedAt, hash: conversation.hash(fixedAt), settingsKey };
 }

@@ -22,6 +22,16 @@ import { isCurrent, listFacts, newView, newViewPosition, recordTokens } from "./
 export interface Candidate extends Messages {
   /** How it was last shown, if it has been. */
   view: View | undefined;
+  /** Absent until results have been cleared from `tail`. */
+  cleared?: Cleared | undefined;
+}
+
+export interface Cleared {
+  /** The first position that is left as it is. */
+  before: number;
+  /** How many messages were changed, and the tokens that they lost. */
+  messages: number;
+  tokens: number;
 }
 
 /** A candidate that fits the budget. */
@@ -41,12 +51,12 @@ export interface Window {
 
 /** The window of a candidate, if it fits with the room for recall left free and with nothing squeezed. */
 export function fitWindow(candidate: Candidate, context: PlanContext): Window | undefined {
-  const { digest, tail } = candidate;
+  const { digest, tail, cleared } = candidate;
   const { settings, counter, budget, conversation } = context;
   if (tail.length * MESSAGE_TOKENS > budget.room) return undefined;
   const current = currentView(candidate, context);
   const repeated: Repeated = current ?? chooseRepeats(candidate, context);
-  const fixedAt = current?.fixedAt ?? newViewPosition(digest, conversation.length);
+  const fixedAt = current?.fixedAt ?? newViewPosition(digest, cleared?.before, conversation.length);
   const { sent, ...arranged } = arrange(candidate, repeated.repeats, fixedAt, context);
   if (leastTokens(sent, budget) > budget.room) return undefined;
   const items = settings.onOversize === "shorten" ? runNow(shorteningOversize(sent, budget, counter)) : sent;
@@ -59,7 +69,12 @@ export function fitWindow(candidate: Candidate, context: PlanContext): Window | 
       (usesTools ? budget.facts : budget.factsWithoutTools) * leftByStanding(items, repeated.repeats, context);
     view = newView(
       digest,
-      { summary, facts: listFacts(digest, { summary, items }, Math.floor(share), context), ...repeated },
+      {
+        summary,
+        facts: listFacts(digest, { summary, items }, Math.floor(share), context),
+        ...repeated,
+        ...clearedOf(candidate),
+      },
       context,
     );
   }
@@ -98,7 +113,7 @@ function squeezeBeside(repeated: Repeated, candidate: Candidate, context: PlanCo
   const { sent, ...arranged } = arrange(
     candidate,
     repeated.repeats,
-    newViewPosition(digest, conversation.length),
+    newViewPosition(digest, candidate.cleared?.before, conversation.length),
     context,
   );
   const input = {
@@ -114,7 +129,7 @@ function squeezeBeside(repeated: Repeated, candidate: Candidate, context: PlanCo
   if (!fit) return undefined;
 
   const { items, summary, facts } = fit;
-  const view = newView(digest, { summary, facts, ...repeated }, context);
+  const view = newView(digest, { summary, facts, ...repeated, ...clearedOf(candidate) }, context);
   const squeezed = items.some((item, at) => item !== sent[at]);
   // The next call may shorten another way, so this view must not be reused, nor the thinking that is made under it.
   if (fit.gaveWay) view.gaveWay = true;
@@ -122,9 +137,13 @@ function squeezeBeside(repeated: Repeated, candidate: Candidate, context: PlanCo
   return { digest, view, ...arranged, items, squeezed };
 }
 
+function clearedOf({ cleared }: Candidate): Pick<View, "cleared"> {
+  return cleared ? { cleared: cleared.before } : {};
+}
+
 /** The last view, unless something has changed, or a message has come that needs a call which it does not repeat. */
-function currentView({ view, needed }: Candidate, context: PlanContext): View | undefined {
-  if (!view || !isCurrent(view, context)) return undefined;
+function currentView({ view, needed, cleared }: Candidate, context: PlanContext): View | undefined {
+  if (!view || !isCurrent(view, context) || view.cleared !== cleared?.before) return undefined;
   const lacksCall = needed.some(({ position }) => !view.repeats.standing.includes(position));
   return lacksCall && !view.leftOut?.calls ? undefined : view;
 }

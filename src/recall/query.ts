@@ -6,11 +6,12 @@ import { groupExchanges, pairCalls } from "../messages/exchanges.js";
 import type { Conversation } from "../state/conversation.js";
 import type { Passage } from "../state/report.js";
 import { recallUnavailable, type Settings } from "../state/settings.js";
+import { isReference, reread } from "./reread.js";
 import { findPassages, writePassages } from "./search.js";
 import { NOTHING_FOUND, recallTool } from "./tool.js";
 
 export interface SearchOptions {
-  /** The most that the result may take. By default, a third of the summarizer's `maxTokens`, up to 2000. */
+  /** The most that the result may take. By default, a third of the summarizer's `maxTokens`, up to 2000; for a reference, half. */
   maxTokens?: number;
 }
 
@@ -29,6 +30,7 @@ export async function searchConversation(
   const { maxTokens } = checkOptions(options, { maxTokens: isCount(1) }, "search");
   if (settings.outputMessagesKey === "messages" || conversation.replaced) throw recallUnavailable();
   if (typeof query !== "string") throw new SummarizerError("invalid_input", "The query must be a text.");
+  if (isReference(query)) return reread(conversation, query, maxTokens ?? Math.floor(settings.maxTokens / 2), counter);
   // The call that asks for this search holds the query itself, and would be its best match.
   const { length } = conversation;
   const last = groupExchanges(await conversation.read([[Math.max(0, length - 8), length]])).at(-1) ?? [];

@@ -3,7 +3,8 @@ export const recallTool = {
   name: "recall_conversation",
   description:
     "Searches the earlier messages of this conversation, which you now see only as a summary. " +
-    "Use it when you need exact words, numbers or details that the summary lacks.",
+    "Use it when you need exact words, numbers or details that the summary lacks. " +
+    "Given a reference such as cleared:12-3fa9c, it returns what was cleared; add 0-4000 for a range of characters.",
   parameters: {
     type: "object" as const,
     properties: {

@@ -40,6 +40,8 @@ export interface View extends RecordText {
   repeats: Repeats;
   /** How many messages of each kind should have been repeated, and could not be. */
   leftOut?: { requests: number; standing: number; calls: number };
+  /** Before this position, large tool results and arguments are sent as one line each. */
+  cleared?: number | undefined;
   /** How many values and pins there was no room for. */
   omitted: number;
   /** Whether it was read back from a record with no state, so that nothing is known of how it was last sent. */
@@ -52,7 +54,7 @@ export interface View extends RecordText {
   sentAs?: string[];
 }
 
-/** A digest that the agent has been shown. */
+/** A digest that the agent has been shown. It is empty where results have been cleared, and nothing summarized yet. */
 export interface Checkpoint {
   kind: "checkpoint";
   digest: Digest;

@@ -16,6 +16,9 @@ export interface Ledger {
   values: Value[];
   /** The messages that `facts.pin` chose. */
   pinned: string[];
+  /** Only under the agent preset. */
+  requests?: UserMessage[] | undefined;
+  files?: UsedFile[] | undefined;
   /** What format version 1 kept: values with a few words around them. They may lack a "not", so they are shown apart. */
   fragments: Fragment[];
   /** Whether it was made from version 1's facts, and so lacks the sentences behind them. */
@@ -94,6 +97,26 @@ export interface Value {
   worth: number;
   /** The sentence that it was first said in, if no tool has given it. */
   quote?: string;
+}
+
+/** A whole message of the user's. */
+export interface UserMessage {
+  /** Its place among the user's messages, from 1, and its number among all. */
+  number: number;
+  message: number;
+  speaker: string;
+  text: string;
+  day?: string;
+  /** Those of its line in the record. */
+  tokens: number;
+}
+
+export interface UsedFile {
+  /** The tool's name, with what it was asked to do and any status. */
+  tool: string;
+  path: string;
+  /** Whether the call looks as if it changed the file. */
+  changes?: boolean;
 }
 
 export interface Fragment {

@@ -27,6 +27,8 @@ export interface Report {
   summarySource?: "model" | "extractive" | "stand-in";
   /** How many messages the summary stands for. */
   summarizedMessages: number;
+  /** How many of the messages that are sent had a result or arguments cleared. Absent when none had. */
+  clearedMessages?: number;
   /** What follows the summary, a line to an item: pins, quotes, rows and values. */
   facts: string[];
   /** The summary and those lines with their headings and days, as the model receives them. */

@@ -14,6 +14,8 @@ export interface FactOptions {
 export interface Settings {
   /** Writes the summaries. It may differ from the agent's model. */
   model: Model;
+  /** `"agent"` is for long tool-using runs: it clears old results before it summarizes, and has its own defaults. */
+  preset: "agent" | undefined;
   /** The instruction for the first summary. It follows the transcript. */
   initialSummarizationPrompt: string;
   /** The instruction to extend a summary. It must contain `{existing_summary}`. */
@@ -63,6 +65,7 @@ const flag = oneOf(true, false);
 
 const RULES: Rules<keyof Settings> = {
   model: [() => true, ""],
+  preset: oneOf("agent"),
   initialSummarizationPrompt: [(value) => typeof value === "string" && value.trim() !== "", "text that is not empty"],
   existingSummarizationPrompt: isTemplate("{existing_summary}"),
   finalPrompt: isTemplate("{summary}"),
@@ -91,8 +94,12 @@ const FACT_RULES: Rules<keyof FactOptions> = {
   pin: isFunction,
 };
 
-export function resolveSettings(options: SummarizerOptions, defaults: Omit<Settings, "model">): Settings {
-  const settings = { ...defaults, ...checkOptions(options, RULES, "createSummarizer") } as Settings;
+export function resolveSettings(
+  options: SummarizerOptions,
+  defaultsOf: (given: SummarizerOptions) => Omit<Settings, "model">,
+): Settings {
+  const given = checkOptions(options, RULES, "createSummarizer");
+  const settings = { ...defaultsOf(given), ...given } as Settings;
   const { facts, maxTokens, maxSummaryTokens, recall, outputMessagesKey } = settings;
   if (typeof facts === "object") checkOptions(facts, FACT_RULES, "facts");
   if (maxSummaryTokens >= maxTokens) {

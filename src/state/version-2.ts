@@ -45,6 +45,8 @@ const hasWholeEntries = shape({
   lookups: listOf(shape({ message: count, day, heading: text, call: text, tables: listOf(table) })),
   values: listOf(shape({ text, label: text, source: text, message: count, worth: number })),
   fragments: listOf(shape({ text, worth: number })),
+  requests: optional(listOf(shape({ number: count, message: count, speaker: text, text, day, tokens: count }))),
+  files: optional(listOf(shape({ tool: text, path: text }))),
 });
 const digest = shape({
   firstKept: count,
@@ -66,6 +68,7 @@ const view = shape({
   fixedAt: count,
   hash: text,
   omitted: count,
+  cleared: optional(count),
   repeats: isRepeats,
 });
 const isCheckpoint = shape({ kind: (kind) => kind === "checkpoint", digest, view });

@@ -11,6 +11,23 @@ export const DEFAULT_PROMPTS = {
     "Keep what still matters from the earlier part, and add what is new:",
 };
 
+const SECTIONS =
+  "Write these five sections, each under its heading:\n" +
+  "## Goal: what the user wants in the end\n" +
+  "## Constraints: the rules and preferences that still hold\n" +
+  "## Done: what was changed or found, with its files, and what was tried and failed\n" +
+  "## Decisions: what was chosen, and why\n" +
+  "## Next: what is under way and what is left, in order\n" +
+  "Some tool results were cleared: say of them only what the conversation shows.";
+
+export const AGENT_PROMPTS: typeof DEFAULT_PROMPTS = {
+  initialSummarizationPrompt: `Summarize the work above. ${SECTIONS}`,
+  existingSummarizationPrompt:
+    "Summary of the earlier part of this work:\n{existing_summary}\n\n" +
+    "Update it with the conversation above. Keep what still matters, and move what is finished from Next to Done. " +
+    SECTIONS,
+};
+
 export interface Rules {
   /** Such as "180 words". */
   length: string;

@@ -79,7 +79,7 @@ export function resolveTextSettings(options: TextOptions): TextSettings {
     concurrency: 4,
     onModelError: "throw",
     countTokens: DEFAULTS.countTokens,
-    summaryContextWindow: defaultsFor(given.model).summaryContextWindow,
+    summaryContextWindow: defaultsFor({ model: given.model }).summaryContextWindow,
     summaryTimeout: DEFAULTS.summaryTimeout,
     ...given,
   };

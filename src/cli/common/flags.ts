@@ -18,6 +18,11 @@ export const MODEL_FORMS =
 
 /** No flag has a default of its own: one that is left out takes the command's, or else the library's. */
 const SETTINGS = {
+  preset: choice(
+    "--preset <name>",
+    "for long tool-using runs: clears old results first (30000 tokens by default)",
+    "agent",
+  ),
   maxTokens: number("--max-tokens <n>", "most that the agent's model receives (default: 1024)"),
   maxSummaryTokens: number("--max-summary-tokens <n>", "most that the summary may take (default: 256)"),
   initialSummarizationPrompt: new Option("--initial-summarization-prompt <text>", "asks for the first summary"),

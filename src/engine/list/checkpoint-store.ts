@@ -62,7 +62,8 @@ export class CheckpointStore {
 
   async save(saved: Saved): Promise<void> {
     const json = stringifyState({ ...emptyMemory(), ...sortByKind([saved]) });
-    const { hash } = saved.digest;
+    // A digest of no messages is the same for every conversation.
+    const { hash } = saved.kind === "checkpoint" && saved.digest.firstKept === 0 ? saved.view : saved.digest;
     await this.#store.saveCheckpoint(this.#keyPrefix + hash, json, this.#owner);
     // A draft outlives its turn, and its scope may have been erased during the wait.
     if (saved.kind === "draft") return;
@@ -87,8 +88,13 @@ export class CheckpointStore {
   }
 }
 
+/** One that only clears results may lie past a later cut, so the search goes on. */
 function isUsableCheckpoint(saved: Saved, list: MessageList): boolean {
-  return saved.kind === "checkpoint" && list.canCutAt(saved.digest.firstKept, saved.view.fixedAt);
+  return (
+    saved.kind === "checkpoint" &&
+    saved.digest.firstKept > 0 &&
+    list.canCutAt(saved.digest.firstKept, saved.view.fixedAt)
+  );
 }
 
 /** The hash of each beginning of the list, longest first: a live conversation's checkpoint is near its end. */

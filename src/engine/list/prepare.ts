@@ -77,7 +77,7 @@ async function prepareList<Message>(
       : listConversation(opened, memory, engine);
     const outcome = await new Turn(engine, conversation, { ...options, system: systemOption }).run();
     const { checkpoint, changed, system, report } = outcome;
-    if (store && changed && checkpoint && checkpoint.digest.firstKept > 0) {
+    if (store && changed && checkpoint && (checkpoint.digest.firstKept > 0 || checkpoint.view.cleared)) {
       await save(checkpoint, outcome.conversation.checkpoint, opened.list, store);
     }
     engine.paidAnswers.forget(outcome.spent);

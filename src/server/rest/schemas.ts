@@ -23,6 +23,7 @@ export const report = z.object({
   summary: z.string().optional(),
   summarySource: z.enum(["model", "extractive", "stand-in"]).optional(),
   summarizedMessages: count,
+  clearedMessages: count.optional(),
   facts: z.array(z.string()),
   record: z.string().optional(),
   recalled: z.array(passage),

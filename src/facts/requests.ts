@@ -1,0 +1,102 @@
+// For long runs: the user's messages, whole. They are few beside the tools' output, and they are the task.
+import { clipAtSentence } from "../messages/clip.js";
+import type { CountTokens } from "../messages/counter.js";
+import type { Item } from "../messages/item.js";
+import { userWords } from "../messages/user-words.js";
+import type { UserMessage } from "../state/ledger.js";
+import { DAY_LINE, defuse, holdsRecord, REQUEST_BULLET } from "../state/record.js";
+import { answersWithSecret } from "./answers.js";
+import { maskSecrets } from "./secrets.js";
+import { type Line, speakerOf } from "./write-quotes.js";
+
+/** Of the room for the user's messages: what the first ones keep when not all fit, and the most that a later one takes. */
+const FIRST_SHARE = 0.4;
+const LONGEST_SHARE = 0.08;
+const LEAST_LONGEST = 200;
+/** What a line's bullet and speaker take, and its day. */
+const LINE_TOKENS = 4;
+const DAY_TOKENS = 9;
+const CUT = " (…the rest is left out)";
+const GAP = /^\(\d+ left out\)$/;
+/** A line of a message that could pass for one of the record's own. */
+const FORGED = /\n(?=» |- (?:user|assistant|tool)\b)/g;
+
+export interface Arrival {
+  item: Item;
+  previous: Item | undefined;
+  message: number;
+  day: string | undefined;
+}
+
+/** The list with the user's words among these messages added, trimmed to `tokens`. */
+export function addRequests(
+  known: UserMessage[],
+  arrivals: Arrival[],
+  tokens: number,
+  count: CountTokens,
+): UserMessage[] {
+  const all = [...known];
+  for (const { item, previous, message, day } of arrivals) {
+    const words = userWords(item);
+    if (!words || holdsRecord(words)) continue;
+    const number = (all.at(-1)?.number ?? 0) + 1;
+    // The task is often the longest message, and may follow a greeting.
+    const isEarly = all.reduce((sum, one) => sum + one.tokens, 0) < LEAST_LONGEST / 2;
+    const most = Math.floor(isEarly ? tokens * FIRST_SHARE * 0.8 : Math.max(LEAST_LONGEST, tokens * LONGEST_SHARE));
+    const whole = answersWithSecret(item, previous) ? "(a secret, left out)" : maskSecrets(words.slice(0, most * 20));
+    const kept = clipAtSentence(whole, most, count);
+    const text = kept === whole && words.length <= most * 20 ? kept : kept + CUT;
+    const size = count(text) + LINE_TOKENS + (day ? DAY_TOKENS : 0);
+    all.push({
+      number,
+      message,
+      speaker: speakerOf({ ...item.entry, role: "user" }),
+      text,
+      ...(day && { day }),
+      tokens: size,
+    });
+  }
+  const staying = new Set(rankRequests(all, tokens));
+  return all.filter((one) => staying.has(one));
+}
+
+/** Those that fit: the first ones, which set the task, and then back from the newest with no gap, so that none lacks its correction. */
+export function rankRequests(all: UserMessage[], tokens: number): UserMessage[] {
+  const ranked: UserMessage[] = [];
+  let used = 0;
+  const take = (candidates: UserMessage[], limit: number): void => {
+    for (const one of candidates) {
+      if (used + one.tokens > limit) return;
+      used += one.tokens;
+      ranked.push(one);
+    }
+  };
+  take(all, tokens * FIRST_SHARE);
+  take(all.slice(ranked.length).reverse(), tokens);
+  return ranked;
+}
+
+/** `shown` are in order. `all` are those that the ledger has from before the cut. */
+export function writeRequests(shown: UserMessage[], all: UserMessage[]): Line[] {
+  const gap = (missing: number): Line[] =>
+    missing > 0 ? [{ text: `${REQUEST_BULLET}(${missing} left out)`, shows: [`(${missing} left out)`] }] : [];
+  const lines = shown.flatMap(({ number, speaker, day, text }, at) => [
+    ...gap(number - (shown[at - 1]?.number ?? 0) - 1),
+    {
+      text: `${REQUEST_BULLET}${speaker}${day ? `, ${day}` : ""}: ${defuse(text).replace(FORGED, "\n> ")}`,
+      shows: [text],
+    },
+  ]);
+  return shown.length > 0 ? [...lines, ...gap((all.at(-1)?.number ?? 0) - (shown.at(-1)?.number ?? 0))] : [];
+}
+
+/** Undoes `writeRequests`, given its lines without their bullets. */
+export function readRequests(lines: string[], count: CountTokens): UserMessage[] {
+  let number = 0;
+  return lines.flatMap((line) => {
+    number += GAP.test(line) ? Number.parseInt(line.slice(1), 10) : 1;
+    const [, speaker, day, text] = /^(user(?: \([^()\n]*\))?)(?:, ([^:\n]*))?: (.*)$/s.exec(line) ?? [];
+    if (!speaker || !text) return [];
+    return { number, message: 0, speaker, text, ...(day && DAY_LINE.test(day) && { day }), tokens: count(line) + 1 };
+  });
+}
