@@ -32,6 +32,16 @@ const count = { type: "number", typeOptions: { minValue: 1, numberPrecision: 0 }
 
 export const OPTIONS: INodeProperties[] = [
   {
+    displayName: "Preset",
+    name: "preset",
+    type: "options",
+    default: "agent",
+    options: [{ name: "Agent", value: "agent" }],
+    description:
+      "For long tool-using runs: old tool results are cleared before anything is summarized, the summary has sections, " +
+      "and Max Tokens is 30000 unless you set it",
+  },
+  {
     displayName: "Output Messages Key",
     name: "outputMessagesKey",
     type: "options",

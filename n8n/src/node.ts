@@ -35,7 +35,11 @@ function timeZoneOf(context: ISupplyDataFunctions): string {
 }
 
 function summarizerFor(context: ISupplyDataFunctions, itemIndex: number): Core {
-  const prompts = PROMPTS.map(({ name }) => [name, context.getNodeParameter(name, itemIndex)]);
+  // The form always holds its prompts. One that was left as it came must not win over a preset's.
+  const prompts = PROMPTS.flatMap(({ name, default: unchanged }) => {
+    const text = context.getNodeParameter(name, itemIndex);
+    return text === unchanged ? [] : [[name, text]];
+  });
   const settings = {
     ...Object.fromEntries(prompts),
     ...Object(context.getNodeParameter("options", itemIndex, {})),

@@ -5,7 +5,7 @@ import { isRequest, opensWithUser } from "../messages/exchanges.js";
 import { defaultFormat } from "../messages/formats/detect.js";
 import type { Format } from "../messages/formats/format.js";
 import { loadLangChain } from "../messages/formats/langchain.js";
-import { addText, type Item, textOf, tokensOf } from "../messages/item.js";
+import { type Item, textOf, tokensOf } from "../messages/item.js";
 import { dropBoundThinking } from "../messages/thinking.js";
 import { isTyped } from "../messages/user-words.js";
 import type { PlanContext } from "../plan/context.js";
@@ -16,6 +16,7 @@ import type { Conversation } from "../state/conversation.js";
 import { writeRecord } from "../state/record.js";
 import type { Passage } from "../state/report.js";
 import { assemble, type Parts } from "./assemble.js";
+import { withPassages } from "./with-passages.js";
 
 type Context = PlanContext & { conversation: Conversation; dayOf: DayOf };
 
@@ -60,14 +61,16 @@ export async function compose(
     window.squeezed || (view.readBack && isShortened) ? conversation.length : recalls ? live.position + 2 : 0;
   const kept = settings.keepThinking ? window.items : dropBoundThinking(window.items, stale, counter);
   const sourceChanged = window.originals.some((item, at) => item.entry.citable && item !== window.items[at]);
-  const items = (sourceChanged ? dropCitations(kept, conversation.length, counter) : kept).map((item) =>
-    item === live && recalled.length > 0 ? addText(item, writePassages(recalled), "start", counter) : item,
-  );
+  const cited = sourceChanged ? dropCitations(kept, conversation.length, counter) : kept;
+  const { items, freedMark } = withPassages(cited, live, writePassages(recalled), { ...context, format });
   // Even an empty record is written when nothing else would open the window with a user turn.
   const opens = firstKept > 0 && !opensWithUser(items);
   const record = view.summary || view.facts || opens ? writeRecord(settings.finalPrompt, view) : "";
   return {
-    items: assemble({ system, record, role: settings.summaryRole, items, format, cacheMark }, counter),
+    items: assemble(
+      { system, record, role: settings.summaryRole, items, format, cacheMark: cacheMark ?? freedMark },
+      counter,
+    ),
     recalled,
   };
 }
@@ -79,7 +82,7 @@ function recallPassages(window: Window, live: Item, context: Context): Promise<P
   const most = live.position === conversation.length - 1 ? 2 * budget.recall : left - messageRoom(window, context);
   const tokens = Math.min(left - tokensOf(window.items), most);
   const search = { query: textOf(live.entry), before: window.digest.firstKept, tokens, skip: live.position };
-  return findPassages(conversation, search, context);
+  return findPassages(conversation, { ...search, unasked: true }, context);
 }
 
 /** The caller's messages, and apart from them the system prompt if it was `given` as an option. It is `items[at]`. */

@@ -116,9 +116,11 @@ export class Filling {
     const groups = chooseQuotes(quotes, {
       tokens: (this.#tokens - this.#used) * share - (have.size > 0 ? 0 : this.#count(HEADINGS.quotes)),
       leastMerit: LEAST_QUOTE_MERIT,
-      isVisible: (quote) => have.has(quote) || quote.message >= firstVisible || isInRequest(quote),
+      isVisible: (quote) => have.has(quote) || quote.message >= firstVisible,
       isWanted: (quote) =>
-        isWanted(quote) && (quote.text.length < DISTINCT_CHARACTERS || !visible.includes(quote.text)),
+        isWanted(quote) &&
+        !isInRequest(quote) &&
+        (quote.text.length < DISTINCT_CHARACTERS || !visible.includes(quote.text)),
     });
     this.#add(groups, 1, (best) => ({ quotes: inOrder(quotes, [...have, ...best.flat()]) }));
   }

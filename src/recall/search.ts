@@ -6,6 +6,8 @@ import { transcribe } from "../messages/transcript.js";
 import type { Conversation } from "../state/conversation.js";
 import { defuse, NO_DAY } from "../state/record.js";
 import type { Passage } from "../state/report.js";
+import type { Posting } from "../state/store.js";
+import { pointsBack } from "./points-back.js";
 import { MOST_POSTINGS, rankPositions } from "./rank.js";
 import { termsOf } from "./terms.js";
 
@@ -22,6 +24,8 @@ export interface Search {
   tokens: number;
   /** A position that the model sees anyway. */
   skip?: number | undefined;
+  /** Nobody asked for this search, so it gives nothing unless the query points to the past. */
+  unasked?: boolean;
 }
 
 export function writePassages(passages: Passage[]): string {
@@ -41,6 +45,7 @@ export async function findPassages(
   let free = search.tokens - counter.text(OPENING + CLOSING) - 2;
   if (terms.length === 0 || free <= 0 || search.before === 0) return [];
   const postings = await conversation.postings(terms, search.before, MOST_POSTINGS);
+  if (search.unasked && !pointsBack(search.query, terms, withoutSkipped(postings, search), search.before)) return [];
   const most = Math.min(MOST_CANDIDATES, Math.ceil(free / 10));
   const ranked = rankPositions(postings, search.before, most).filter((position) => position !== search.skip);
   const found = await conversation.read(ranked.map((position) => [position, position + 1]));
@@ -70,6 +75,10 @@ export async function findPassages(
     });
   }
   return passages.sort((a, b) => a.index - b.index);
+}
+
+function withoutSkipped(postings: Posting[][], { skip }: Search): Posting[][] {
+  return postings.map((list) => list.filter(([position]) => position !== skip));
 }
 
 /** The stretch of a long message that holds the most of the query's rarer terms. */

@@ -162,6 +162,14 @@ export const bedrock: Format = {
     if (blocks[0]?.text !== text || blocks[1]?.cachePoint) return message;
     return { ...message, content: blocks.toSpliced(1, 0, { cachePoint: mark }) };
   },
+  markEnd(message, mark) {
+    const blocks = listOf(fieldsOf(message).content);
+    return blocks.at(-1)?.text ? { ...message, content: [...blocks, { cachePoint: mark }] } : message;
+  },
+  unmark: (message) => ({
+    ...message,
+    content: listOf(fieldsOf(message).content).filter((block) => !block.cachePoint),
+  }),
   dropCitations(message) {
     const blocks = listOf(fieldsOf(message).content);
     if (!blocks.some(citesByPlace)) return message;

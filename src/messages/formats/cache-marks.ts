@@ -62,3 +62,33 @@ export function markCache(message: Fields, text: string, mark: Fields): Fields {
   const [first, ...rest] = blocks;
   return { ...message, content: [providerOptions ? withOptions(first, options) : { ...first, ...fields }, ...rest] };
 }
+
+export function markEnd(message: Fields, mark: Fields): Fields {
+  const { type = "text", providerOptions, ...fields } = mark;
+  const options = fieldsOf(providerOptions);
+  if (Object.values(options).some((marks) => fieldsOf(marks).cachePoint)) return withOptions(message, options);
+  if (type === "input_text" && message.role !== "user") return message;
+  const { content } = message;
+  const blocks: unknown[] = Array.isArray(content) ? content : stringOf(content) ? [{ type, text: content }] : [];
+  const last = blocks.at(-1);
+  if (!isText(last) || !last.text) return message;
+  return {
+    ...message,
+    content: blocks.with(-1, providerOptions ? withOptions(last, options) : { ...last, ...fields }),
+  };
+}
+
+export function unmark(holder: Fields): Fields {
+  const without = (fields: Fields): Fields =>
+    Object.fromEntries(Object.entries(fields).filter(([key]) => !markKeys.includes(key)));
+  const { content, providerOptions } = holder;
+  const options = Object.entries(fieldsOf(providerOptions)).map(([provider, own]) => [
+    provider,
+    without(fieldsOf(own)),
+  ]);
+  return {
+    ...without(holder),
+    ...(Array.isArray(content) && { content: content.map((block) => (isFields(block) ? unmark(block) : block)) }),
+    ...(options.length > 0 && { providerOptions: Object.fromEntries(options) }),
+  };
+}

@@ -90,6 +90,10 @@ export interface Format {
   removeText(message: object, text: string, side: "start" | "end"): object | undefined;
   /** Puts a cache mark right after a text that `create` or `addText` has put at the start of a message. */
   markCache?(message: object, text: string, mark: object): object;
+  /** Puts a cache mark at the end of a message. Returns the same message where that would not be valid. */
+  markEnd?(message: object, mark: object): object;
+  /** Takes out the marks of a user's message. */
+  unmark?(message: object): object;
   /** Takes out the citations that `cites` stands for, and keeps their text. */
   dropCitations?(message: object): object;
   /** A new message. */

@@ -2,7 +2,7 @@
 // blocks, and because a message with only text and a mark does not show which format it is in.
 import { type Fields, fieldsOf, stringOf } from "../../base/fields.js";
 import { blocksOf, objectsIn, optionsOf } from "./blocks.js";
-import { cacheMarkOf, markCache } from "./cache-marks.js";
+import { cacheMarkOf, markCache, markEnd, unmark } from "./cache-marks.js";
 import { cites, dropCitations, isCitable } from "./citations.js";
 import type { Approval, Entry, Format } from "./format.js";
 import { changesTools, expires, isCompaction } from "./standing.js";
@@ -65,6 +65,8 @@ export function withMarks(format: Format, restore?: (copy: Fields, original: Fie
     ...format,
     read: (message) => addMarks(format.read(message), fieldsOf(message)),
     markCache: (message, text, mark) => finish(markCache(fieldsOf(message), text, fieldsOf(mark)), message),
+    markEnd: (message, mark) => finish(markEnd(fieldsOf(message), fieldsOf(mark)), message),
+    unmark: (message) => finish(unmark(fieldsOf(message)), message),
     dropCitations: (message) => finish(dropCitations(fieldsOf(message)), message),
   };
 }

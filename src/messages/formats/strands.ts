@@ -44,6 +44,8 @@ function formatFor(Class: MessageClass): Format {
     addText: (message, text, side) => rebuild(message, (data) => bedrock.addText(data, text, side)) ?? message,
     removeText: (message, text, side) => rebuild(message, (data) => bedrock.removeText(data, text, side)),
     markCache: (message, text, mark) => rebuild(message, (data) => bedrock.markCache?.(data, text, mark)) ?? message,
+    markEnd: (message, mark) => rebuild(message, (data) => bedrock.markEnd?.(data, mark)) ?? message,
+    unmark: (message) => rebuild(message, (data) => bedrock.unmark?.(data)) ?? message,
     dropCitations: (message) => rebuild(message, (data) => bedrock.dropCitations?.(data)) ?? message,
     create: (role, text) => Class.fromJSON(bedrock.create(role, text)),
   };
