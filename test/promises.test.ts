@@ -19,6 +19,19 @@ test.each(FORMATS)("every promise holds at every step of generated %s conversati
   expect(summaries).toBeGreaterThan(numRuns);
 });
 
+test.each(FORMATS)("and under the agent preset, in %s", async (format) => {
+  let cleared = 0;
+  const withLargeResults = scenarios({ format }, { preset: "agent", maxTokens: 2000 }).map((scenario) => ({
+    ...scenario,
+    steps: scenario.steps.map((step) => ({ ...step, calls: step.calls?.map((words) => words + 150) })),
+  }));
+  const property = fc.asyncProperty(withLargeResults, async (scenario) => {
+    cleared += (await simulate(scenario)).filter(({ result }) => result.report.clearedMessages).length;
+  });
+  await fc.assert(property, { seed: seed + FORMATS.indexOf(format), numRuns: Math.ceil(numRuns / 2) });
+  expect(cleared).toBeGreaterThan(0);
+});
+
 const { user } = DIALECTS.anthropic;
 const isResult = (message) => message.content[0]?.type === "tool_result";
 const changing =

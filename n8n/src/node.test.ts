@@ -58,6 +58,22 @@ it("gives the agent a summary with quotes, as LangChain messages, and keeps the 
   expect(step.model.invoke).toHaveBeenCalledWith(expect.anything(), expect.objectContaining({ callbacks: [] }));
 });
 
+it("clears old results under the agent preset, whose prompts replace those that were left as they came", async () => {
+  const step = await supply({ workflow: "preset", options: { preset: "agent", maxTokens: 3000 } });
+  const work = (turn) => [
+    new HumanMessage("Mira el pedido."),
+    call(`c${turn}`),
+    result(`c${turn}`, "en reparto ".repeat(200)),
+    new AIMessage("Hecho."),
+  ];
+  for (let turn = 0; turn < 9; turn++) await step.memory.chatHistory.addMessages(work(turn));
+  expect(texts(await step.load()).join()).toContain("[Cleared to save room: the result of pedido");
+  expect(step.model.invoke).not.toHaveBeenCalled();
+  await fill(step, 40);
+  await step.load();
+  expect(JSON.stringify(step.model.invoke.mock.calls[0])).toContain("## Constraints");
+});
+
 it("summarizes once however many steps load the memory", async () => {
   const first = await supply({ workflow: "steps" });
   await fill(first);

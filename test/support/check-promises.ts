@@ -10,7 +10,7 @@ import { blocksOf, type Request, read, sizeOf, textOf, type Wire } from "./wire.
 export interface Piece {
   text: string;
   value?: string;
-  kind?: "user" | "system" | "reminder";
+  kind?: "user" | "system" | "reminder" | "result";
 }
 
 /** One call of `prepare`. */
@@ -43,6 +43,9 @@ const mayLack = (scene: Scene, code: string) =>
   discarded(scene.previous, code) ||
   (scene.scenario.settings.outputMessagesKey === "messages" && ever(scene.previous, [code]));
 
+const mayBeCleared = ({ scenario: { settings } }: Scene, text: string) =>
+  settings.preset === "agent" && settings.outputMessagesKey !== "messages" && text.length >= 300;
+
 const squeezed = (now: Scene, before: Scene) =>
   ["message_shortened", "summary_cut", "facts_omitted", "request_summarized"].some(
     (code) => JSON.stringify(warned(now, code)) !== JSON.stringify(warned(before, code)),
@@ -64,7 +67,10 @@ const PROMISES: Record<string, (scene: Scene, sent: string) => string | false | 
     if (discarded(scene.previous, "stand_in", "message_shortened", "summary_cut")) return false;
     if (warned(scene, "summary_cut").length > 0 && scene.read.size === 0) return false;
     const unread = scene.pieces.filter(
-      ({ text }) => !sent.includes(text) && !tagsIn(text).every((tag) => scene.read.has(tag)),
+      ({ text, kind }) =>
+        !(kind === "result" && mayBeCleared(scene, text)) &&
+        !sent.includes(text) &&
+        !tagsIn(text).every((tag) => scene.read.has(tag)),
     );
     const shortened = warned(scene, "message_shortened").length > 0 ? sent.split("[…shortened").length - 1 : 0;
     return unread.length > shortened && `${unread.map(({ text }) => tagsIn(text)[0])} left`;
@@ -126,6 +132,7 @@ const PROMISES: Record<string, (scene: Scene, sent: string) => string | false | 
     const { scenario, result, previous } = scene;
     const { format, settings, host } = scenario;
     if (!previous || result.report.summarized || (host === "no state" && previous.result.report.summarized)) return;
+    if (result.report.clearedMessages !== previous.result.report.clearedMessages) return;
     // A store may hold a further summary, from a branch that was abandoned.
     if (host === "store" && result.report.summarizedMessages > previous.result.report.summarizedMessages) return;
     // An exchange too large for the window takes room from the record, and may get some back on the next call.

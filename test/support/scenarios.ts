@@ -45,13 +45,13 @@ const settings = fc
 
 /** Leaves out the two set-ups that docs/promises.md advises against. */
 function isSupported({ format, host, settings }: Scenario): boolean {
-  if (settings.recall && host.startsWith("carries")) return false;
+  if ((settings.recall || settings.preset) && host.startsWith("carries")) return false;
   const moved =
     !DIALECTS[format].system && settings.summaryRole === "system" && settings.outputMessagesKey === "messages";
   return !(moved && (host === "no state" || host === "store"));
 }
 
-export const scenarios = (fixed: Partial<Scenario> = {}): fc.Arbitrary<Scenario> =>
+export const scenarios = (fixed: Partial<Scenario> = {}, added: Scenario["settings"] = {}): fc.Arbitrary<Scenario> =>
   fc
     .record({
       format: fc.constantFrom(...FORMATS),
@@ -61,5 +61,5 @@ export const scenarios = (fixed: Partial<Scenario> = {}): fc.Arbitrary<Scenario>
       filler: fc.constantFrom(...(Object.keys(FILLERS) as Scenario["filler"][])),
       steps: fc.array(step, { minLength: 1, maxLength: 24, size: "max" }),
     })
-    .map((scenario) => ({ ...scenario, ...fixed }))
+    .map((scenario) => ({ ...scenario, settings: { ...scenario.settings, ...added }, ...fixed }))
     .filter(isSupported);

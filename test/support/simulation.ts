@@ -94,7 +94,7 @@ export async function simulate(scenario: Scenario, mutant: Mutant = (result) => 
     // Responses has no place for a result beside an approval.
     const silent = (call: Call) => call.approval && format === "openai-responses";
     const answers = calls.map((call, at): [Call, string] => [call, silent(call) ? "" : write(step.calls?.[at] ?? 0)]);
-    const returned = answers.flatMap(([, text]) => (text ? [{ text }] : []));
+    const returned = answers.flatMap(([, text]) => (text ? [{ text, kind: "result" as const }] : []));
     const asked = calls.flatMap(({ input }) => tagsIn(JSON.stringify(input)).map((text) => ({ text })));
     return { reply, input: freeze(dialect.results(answers)), pieces: [...said, ...asked, ...returned] };
   }
