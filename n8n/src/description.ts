@@ -36,9 +36,9 @@ export const OPTIONS: INodeProperties[] = [
     name: "preset",
     type: "options",
     default: "agent",
-    options: [{ name: "Agent", value: "agent" }],
+    options: [{ name: "Agent", value: "agent", description: "For long tool-using runs" }],
     description:
-      "For long tool-using runs: old tool results are cleared before anything is summarized, the summary has sections, " +
+      "Old tool results are cleared before anything is summarized, the summary has sections, " +
       "and Max Tokens is 30000 unless you set it",
   },
   {
