@@ -63,6 +63,12 @@ describe.each([
     expect(JSON.stringify(messages)).not.toContain(SUMMARY);
   });
 
+  it("clears old results under the agent preset, and reads one again", async () => {
+    const seen = recorder();
+    const summarizer = seen.summarizer(script.PRESET);
+    await script.clearAndReread(seen, chat(wrap(seen.answer, summarizer), [], recallTool(summarizer)));
+  });
+
   it("recalls from each conversation's own messages", async () => {
     const seen = recorder();
     const summarizer = seen.summarizer({ recall: "tool" });

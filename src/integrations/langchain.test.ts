@@ -107,6 +107,12 @@ describe.each(Object.entries(hosts))("%s", (_, host) => {
     expect(messages.at(-1).text).toBe("Answer 7.");
   });
 
+  it("clears old results under the agent preset, reads one again, and stores them whole", async () => {
+    const [seen, saver] = [recorder(), new MemorySaver()];
+    await script.clearAndReread(seen, chat(host(new Scripted(seen.answer), seen.summarizer(script.PRESET), saver)));
+    expect((await stored(saver))[2].text).toBe(lookUp("turn90step1"));
+  });
+
   it.each([false, true])("keeps the summary model out of streamEvents (background: %s)", async (background) => {
     const seen = recorder();
     const writer = new Scripted(() => ({ text: SUMMARY }));

@@ -108,6 +108,14 @@ it("recalls from each conversation's own messages, though they share a context o
   await recallApart(seen, () => chat(runner, agent, { context, session: new MemorySession() }));
 });
 
+it("clears old results under the agent preset, reads one again, and stores them whole", async () => {
+  const [seen, session] = [recorder(), new MemorySession()];
+  const summarizer = seen.summarizer(script.PRESET);
+  const agent = agentOf(seen.answer, [recallTool(summarizer)]);
+  await script.clearAndReread(seen, chat(runnerOf(summarizer), agent, { session }));
+  expect(JSON.stringify(await session.getItems())).not.toContain("Cleared to save room");
+});
+
 it("passes on the new items of a history that the server holds", async () => {
   const seen = recorder();
   const answer = (input) => seen.answer([{ role: "user", text: request(0) }, ...input.slice(1)]);

@@ -8,6 +8,9 @@ export const SYSTEM = `You answer for a sports shop. ${"Be brief and exact. ".re
 export const SUMMARY = "Digest of earlier orders.";
 export const RECORD = "Summary of the conversation so far";
 
+export const PRESET = { preset: "agent", maxTokens: 2500 };
+const REREAD = "Read the first result again.";
+
 export interface Seen {
   role: string;
   text: string;
@@ -15,7 +18,8 @@ export interface Seen {
 
 /** The fourth request needs a tool loop that outgrows the budget by itself. */
 export const request = (turn: number) => `Request ${turn}: please make ${turn === 3 ? 9 : 2} lookups for me.`;
-export const lookUp = (order: string) => `Parcel ${order} ${"has left the warehouse and is on its way. ".repeat(8)}`;
+export const lookUp = (order: string) =>
+  `Parcel ${order} ${"has left the warehouse and is on its way. ".repeat(order.startsWith("turn9") ? 40 : 8)}`;
 
 /** The scripted agent model. It sees only its input, and counts its lookups by the number in the last result. */
 export function decide(input: Seen[]): { text: string } | { tool: string; input: object } {
@@ -23,6 +27,10 @@ export function decide(input: Seen[]): { text: string } | { tool: string; input:
   const last = input.at(-1) as Seen;
   if (asked.endsWith("What was my password?")) {
     return last.role === "tool" ? { text: last.text } : { tool: "recall_conversation", input: { query: "heron" } };
+  }
+  if (asked.endsWith(REREAD)) {
+    const query = /cleared:\d+-\w+/.exec(input.map(({ text }) => text).join())?.[0];
+    return last.role === "tool" ? { text: last.text } : { tool: "recall_conversation", input: { query } };
   }
   const [, turn, wanted = 0] = /Request (\d+): please make (\d+) lookups for me\.$/.exec(asked) ?? [];
   const done = last.role === "tool" ? Number(/step(\d+)/.exec(last.text)?.[1]) : 0;
@@ -97,6 +105,15 @@ export async function recallApart({ inputs }: Recorder, open: (id: string) => (t
   const asking = inputs.filter((input) => input.at(-1)?.text.endsWith("What was my password?"));
   expect(asking).toHaveLength(2);
   expect(JSON.stringify(asking)).not.toContain("heron");
+}
+
+/** Under `PRESET`: large results are cleared with no model call, and the agent reads one again by its reference. */
+export async function clearAndReread({ inputs, transcripts }: Recorder, ask: (text: string) => Promise<string>) {
+  for (let turn = 90; turn < 94; turn++) expect(await ask(request(turn))).toBe(`Answer ${turn}.`);
+  expect(JSON.stringify(inputs.at(-1))).not.toContain(lookUp("turn90step1"));
+  expect(await ask(REREAD)).toContain(lookUp("turn90step1"));
+  expect(Math.max(...inputs.map(tokensOf))).toBeLessThanOrEqual(PRESET.maxTokens);
+  expect(transcripts).toEqual([]);
 }
 
 /** A summary model that hangs, and aborts the run once it has been called. */
