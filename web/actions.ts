@@ -2,12 +2,16 @@ import { batch, signal } from "@preact/signals";
 import type { Recording } from "../src/replay/replay.js";
 import type { PageFailure, PageThread } from "../src/server/page/protocol.js";
 import { call, failureOf, stream, threadPath } from "./api.js";
-import { chosenTurn, notice, type Scene, scene, sought, unopened, withEvents } from "./scene.js";
+import { chosenTurn, done, liveChat, notice, type Scene, scene, sought, unopened, withEvents } from "./scene.js";
 import { info, refusal, serverModel, settingsFor, settingsValid, upstreamModel } from "./settings.js";
+import { keptSignal } from "./storage.js";
 import { language, texts } from "./texts/index.js";
 
 /** The sidebar's tab, and whether it is open on a narrow screen. */
-export const sidebar = signal<{ tab: "settings" | "threads"; open: boolean }>({ tab: "settings", open: false });
+export const sidebar = keptSignal<{ tab: "settings" | "threads"; open: boolean }>("sidebar", {
+  tab: "settings",
+  open: false,
+});
 /** Goes up when the stored threads may have changed. */
 export const threadsVersion = signal(0);
 
@@ -28,7 +32,8 @@ export function show(next: Scene | undefined): void {
   stop();
   batch(() => {
     scene.value = next;
-    notice.value = unopened.value = chosenTurn.value = sought.value = refusal.value = undefined;
+    liveChat.value = unopened.value = undefined;
+    notice.value = done.value = chosenTurn.value = sought.value = refusal.value = undefined;
     sidebar.value = { ...sidebar.value, open: false };
   });
 }
@@ -40,10 +45,11 @@ export function begin(next: Scene): AbortSignal {
   return running.signal;
 }
 
-/** Marks the setting that the server found fault with, if it did. Returns whether the settings are valid. */
+/** Leads to the setting that the server found fault with. Returns whether there is one. */
 export function refuseSetting(failure: PageFailure): boolean {
-  if (failure.code === "budget_too_small" || failure.code === "model_required") refusal.value = failure;
-  return checkSettings();
+  if (failure.code !== "budget_too_small" && failure.code !== "model_required") return false;
+  refusal.value = failure;
+  return !checkSettings();
 }
 
 /** Runs what the user asked for, and shows its failure beside the setting at fault or above the conversation. */
@@ -52,7 +58,7 @@ export async function attempt(work: () => Promise<void>): Promise<void> {
     await work();
   } catch (error) {
     const failure = failureOf(error);
-    if (refuseSetting(failure)) notice.value = failure.message;
+    if (!refuseSetting(failure)) notice.value = failure.message;
   }
 }
 
@@ -115,6 +121,13 @@ export function newChat(): void {
   const time = new Date().toLocaleString("sv").replace(/[-:]/g, "").replace(" ", "-");
   const thread = `chat-${time}-${Math.random().toString(36).slice(2, 6)}`;
   show({ kind: "chat", title: thread, thread, recording: { messages: [] }, lines: [], turns: [] });
+}
+
+export function openLiveChat(id: string): void {
+  batch(() => {
+    show(undefined);
+    liveChat.value = id;
+  });
 }
 
 export async function openThread(thread: string): Promise<void> {

@@ -1,6 +1,6 @@
 import { computed, effect } from "@preact/signals";
-import { newChat, openThread, show } from "./actions.js";
-import { scene, unopened } from "./scene.js";
+import { newChat, openLiveChat, openThread, show } from "./actions.js";
+import { liveChat, scene, unopened } from "./scene.js";
 
 const NEW_CHAT = "#new";
 
@@ -11,14 +11,16 @@ export function addressOf(kind: "thread" | "chat", id: string): string {
 /** A replay of a thread has the thread's address. A file or the sample has none, as nothing stores it. */
 const place = computed(() => {
   const { thread = unopened.value, kind, generation, activity } = scene.value ?? {};
-  const name = thread === undefined ? "" : addressOf("thread", thread);
+  const chat = liveChat.value;
+  const name = chat ? addressOf("chat", chat) : thread ? addressOf("thread", thread) : "";
   return { name, hash: kind === "chat" && !generation && !activity ? NEW_CHAT : name };
 });
 
 /** Opens what the address bar names. */
 export function openAddress(): void {
-  const thread = new URLSearchParams(location.hash.slice(1)).get("thread");
+  const { thread, chat } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
   if (thread) void openThread(thread);
+  else if (chat) openLiveChat(chat);
   else if (location.hash === NEW_CHAT) newChat();
   else show(undefined);
 }

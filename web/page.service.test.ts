@@ -118,7 +118,7 @@ test.each(["light", "dark"] as const)("fits a phone with no sideways scroll, in 
     await page.getByRole("radio", { name }).tap();
     await fits();
   }
-  await press(page, "Ajustes e hilos");
+  await press(page, "Ajustes y conversaciones");
   await page.getByText("Avanzado").tap();
   await fits();
   await press(page, "Acceso");

@@ -37,7 +37,11 @@ export interface Scene {
 export const scene = signal<Scene>();
 /** A thread that the address names, and that could not be opened. Another key may open it. */
 export const unopened = signal<string>();
+/** The id of the proxy's conversation that is on screen, in place of a scene. */
+export const liveChat = signal<string>();
 export const notice = signal<string>();
+/** Says that something has been done, where the page cannot show it. */
+export const done = signal<string>();
 /** The turn that the user chose. Without one, the page follows the latest. */
 export const chosenTurn = signal<number>();
 /** A message to scroll to, such as a search result. */

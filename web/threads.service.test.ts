@@ -113,12 +113,12 @@ test("finds, opens, searches, exports, replays and deletes a stored thread", asy
   const { report } = await thread.prepare();
 
   const { page } = await openPage({ store });
-  await page.getByRole("radio", { name: "Threads" }).check();
+  await page.getByRole("radio", { name: "Conversations" }).check();
   await press(page, "Show more");
   await sees(page, "aside .items", "a-100");
   await page.getByRole("searchbox").fill(id);
   await page.getByText("a-100").waitFor({ state: "detached" });
-  await press(page, id);
+  await page.getByRole("link", { name: id }).click();
   await sees(page, ".block.summary", `Stands for ${report.summarizedMessages} messages`);
   await sees(page, ".history", "Answer 299.");
 
@@ -147,8 +147,8 @@ test("finds, opens, searches, exports, replays and deletes a stored thread", asy
 test("does not offer to write to a thread that the agent cannot read", async () => {
   const { page, store, url } = await openPage({ model: new MockLanguageModelV3() });
   await createSummarizer({ model: "extractive" }).thread("shop", { store }).appendAll(sportsShop("en"));
-  await page.getByRole("radio", { name: "Threads" }).check();
-  await press(page, "shop 9");
+  await page.getByRole("radio", { name: "Conversations" }).check();
+  await page.getByRole("link", { name: "shop" }).click();
   await sees(page, ".composer", "cannot continue");
 
   const before = await store.load("shop");
@@ -183,8 +183,8 @@ test("asks for the access token, keeps it for the tab, and shows a key only its 
   await page.getByRole("button", { name: "Play the sample" }).waitFor();
 
   await page.reload();
-  await page.getByRole("radio", { name: "Threads" }).check();
-  await sees(page, "aside .items", /^open2 messages[^m]*$/);
+  await page.getByRole("radio", { name: "Conversations" }).check();
+  await sees(page, "aside .items", /^open thread 2 messages[^m]*$/);
   await page.getByRole("searchbox").fill("k");
   await sees(page, "aside", "Nothing matches.");
   await page.getByRole("searchbox").fill("");

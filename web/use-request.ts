@@ -1,18 +1,33 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { access, failureOf } from "./api.js";
 
-/** Loads again when an input or the credentials change. The last answer stays until the next one comes. */
-export function useRequest<Value>(load: () => Promise<Value>, inputs: unknown[]): { value?: Value; error?: string } {
-  const [state, setState] = useState<{ value?: Value; error?: string }>({});
+interface Answer<Value> {
+  value?: Value;
+  error?: string;
+  code?: string | undefined;
+  /** After a failure, the value that came before it. */
+  last?: Value | undefined;
+}
+
+/** Loads again when an input or the credentials change. The last answer stays until a later one comes. */
+export function useRequest<Value>(load: () => Promise<Value>, inputs: unknown[]): Answer<Value> {
+  const [state, setState] = useState<Answer<Value>>({});
+  const counts = useRef({ asked: 0, answered: 0 }).current;
   useEffect(() => {
-    let wanted = true;
+    const number = ++counts.asked;
+    // An answer that is slower than the next request still counts, or a slow server would never be heard.
+    function settle(next: (before: Answer<Value>) => Answer<Value>): void {
+      if (number < counts.answered) return;
+      counts.answered = number;
+      setState(next);
+    }
     load().then(
-      (value) => wanted && setState({ value }),
-      (error: unknown) => wanted && setState({ error: failureOf(error).message }),
+      (value) => settle(() => ({ value })),
+      (thrown: unknown) => {
+        const { message, code } = failureOf(thrown);
+        settle(({ value, last }) => ({ error: message, code, last: value ?? last }));
+      },
     );
-    return () => {
-      wanted = false;
-    };
   }, [...inputs, access.value]);
   return state;
 }

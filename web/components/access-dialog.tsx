@@ -9,16 +9,17 @@ import { Dialog } from "./controls.js";
 /** What a header can carry. */
 const PRINTABLE = "[ -~]*";
 
+export function askForAccess(): void {
+  accessPrompt.value = "asked";
+}
+
 /** Says whose conversations the page shows and stores, as the server sees it. */
 export function AccessButton(): VNode {
   const t = texts.value;
   const caller = info.value?.caller;
   const who = caller ? t.withKey(caller.ending ? `…${caller.ending}` : `#${caller.id}`) : t.noKey;
-  function ask(): void {
-    accessPrompt.value = "asked";
-  }
   return (
-    <button type="button" class="quiet access" aria-label={info.value && `${t.access}: ${who}`} onClick={ask}>
+    <button type="button" class="quiet access" aria-label={info.value && `${t.access}: ${who}`} onClick={askForAccess}>
       <span>{t.access}</span> {info.value && <span class={caller ? "badge added" : "badge"}>{who}</span>}
     </button>
   );

@@ -6,20 +6,22 @@ import { followAddress } from "../address.js";
 import { accessPrompt, call } from "../api.js";
 import { FileDialog } from "../files/dialog.js";
 import { openFile, pickFile, reading } from "../files/open.js";
-import { notice, scene } from "../scene.js";
+import { LiveChat } from "../live/chat.js";
+import { ConversationList } from "../live/list.js";
+import { done, liveChat, notice, scene } from "../scene.js";
 import { canChat, info } from "../settings.js";
 import { chooseLanguage, language, texts } from "../texts/index.js";
 import { useRequest } from "../use-request.js";
 import { AccessButton, AccessDialog } from "./access-dialog.js";
 import { Choice } from "./controls.js";
 import { SettingsForm } from "./settings-form.js";
-import { ThreadList } from "./threads.js";
 import { Workspace } from "./workspace.js";
 
 const STARTS = [
   ["sample", playSample, "M8 5v14l11-7z"],
   ["file", pickFile, "M12 15V4m-4 4 4-4 4 4M5 15v4h14v-4"],
   ["chat", newChat, "M4 5h16v11H10l-4 4v-4H4z"],
+  ["live", () => setSidebar("threads"), "M3 12h4l3-7 4 14 3-7h4"],
 ] as const;
 
 function Icon({ drawing }: { drawing: string }): VNode {
@@ -30,12 +32,13 @@ function Icon({ drawing }: { drawing: string }): VNode {
   );
 }
 
-/** The three ways to begin: as cards on the empty page, and as buttons in the bar once something is open. */
+/** The ways to begin: as cards on the empty page, and as buttons in the bar once something is open. */
 function Starts({ large }: { large?: boolean }): VNode {
   const t = texts.value;
   return (
     <div class={large ? "starts large" : "starts"}>
       {STARTS.map(([name, start, drawing]) => {
+        if (name === "live" && !(large && info.value?.upstream)) return null;
         const disabled = name === "chat" && !canChat.value;
         const hint = disabled ? t.noModel : t[`${name}Hint`];
         return (
@@ -68,7 +71,7 @@ function Bar(): VNode {
         <img src="icon.svg" alt="" />
         <span>Summarizer node</span>
       </button>
-      {scene.value && <Starts />}
+      {(scene.value || liveChat.value) && <Starts />}
       <span class="grow" />
       <AccessButton />
       <Choice label={t.language} options={{ es: "ES", en: "EN" }} value={language.value} onChange={chooseLanguage} />
@@ -111,14 +114,14 @@ export function App(): VNode {
         <aside class="stack">
           <Choice
             label={t.menu}
-            options={{ settings: t.settings, threads: t.threads }}
+            options={{ settings: t.settings, threads: t.conversations }}
             value={tab}
             onChange={setSidebar}
           />
           <div hidden={tab !== "settings"}>
             <SettingsForm />
           </div>
-          {tab === "threads" && <ThreadList />}
+          {tab === "threads" && <ConversationList />}
         </aside>
       )}
       <main tabIndex={-1}>
@@ -128,7 +131,14 @@ export function App(): VNode {
             {notice.value}
           </p>
         )}
-        {scene.value ? (
+        {done.value && (
+          <p class="notice calm" role="status">
+            {done.value}
+          </p>
+        )}
+        {liveChat.value ? (
+          <LiveChat key={liveChat.value} id={liveChat.value} />
+        ) : scene.value ? (
           <Workspace scene={scene.value} />
         ) : (
           <div class="welcome">

@@ -3,6 +3,8 @@ import { useMemo } from "preact/hooks";
 import type { Change } from "../../src/replay/totals.js";
 import { chooseTurn, scene, sought, totals, turn } from "../scene.js";
 import { number, texts } from "../texts/index.js";
+import { whyLost } from "../why/lost.js";
+import { whyTexts } from "../why/texts.js";
 import { Empty } from "./controls.js";
 import { VirtualList } from "./virtual-list.js";
 
@@ -11,7 +13,7 @@ function Difference({ kind, change }: { kind: "added" | "dropped"; change: Chang
   if (change.sentences.length + change.facts.length === 0) return null;
   return (
     <div class={`difference ${kind}`}>
-      <b>{t[kind]}</b>
+      <b>{t[kind]}</b> {kind === "dropped" && <small>{whyTexts.value.dropped}</small>}
       <ul>
         {change.sentences.map((sentence, index) => (
           <li key={index}>{sentence}</li>
@@ -77,6 +79,7 @@ export function Values(): VNode {
           <span class={`badge ${lostAt ? "dropped" : "added"}`}>{lostAt ? t.lostAt(number(lostAt)) : t.kept}</span>
         </header>
         <small>{context}</small>
+        {lostAt && scene.value && <p class="why">{whyLost(scene.value, traced)}</p>}
       </article>
     );
   }

@@ -4,13 +4,14 @@ import { inputAt } from "../../src/replay/input.js";
 import type { Line, PageTurn } from "../../src/server/page/protocol.js";
 import { type Scene, turn } from "../scene.js";
 import { number, texts } from "../texts/index.js";
+import { WarningNote } from "../why/warning.js";
 import { Summaries, Values } from "./changes.js";
 import { Choice, Empty } from "./controls.js";
 import { LongText, Message, Tokens } from "./message.js";
+import { Meter } from "./meter.js";
 import { VirtualList } from "./virtual-list.js";
 
 type Section = keyof PageTurn["sections"];
-const SECTIONS: Section[] = ["system", "summary", "facts", "recall", "messages"];
 
 export function Received({ scene }: { scene: Scene }): VNode {
   const t = texts.value;
@@ -82,8 +83,7 @@ function Input({ scene, now, raw }: { scene: Scene; now: PageTurn; raw: boolean 
   const t = texts.value;
   const { messages, system, record } = inputAt(scene.recording.messages, scene.turns, now.turn);
   const top = useMemo(() => ({ index: 0, align: "start" as const }), [now]);
-  const { sections, recalled, summarizedMessages, tokensAfter } = now;
-  const budget = now.budget;
+  const { sections, recalled, summarizedMessages } = now;
 
   const lines = now.input.flatMap((piece): Line[] | Line =>
     "from" in piece ? scene.lines.slice(piece.from, piece.to) : (scene.turns[piece.turn - 1]?.lines[piece.slot] ?? []),
@@ -97,12 +97,7 @@ function Input({ scene, now, raw }: { scene: Scene; now: PageTurn; raw: boolean 
   );
   const prompt = [system ?? [], prompts.flatMap(({ parts }) => parts.map(({ text }) => text))].flat().join("\n\n");
   const head = [
-    ...now.warnings.map(({ code, message }) => (
-      <details key={message} class="warning">
-        <summary>{t.warnings[code]}</summary>
-        <span lang="en">{message}</span>
-      </details>
-    )),
+    ...now.warnings.map((warning) => <WarningNote key={warning.message} warning={warning} />),
     prompt && (
       <Block section="system" tokens={sections.system}>
         {paragraph(prompt, true)}
@@ -127,21 +122,7 @@ function Input({ scene, now, raw }: { scene: Scene; now: PageTurn; raw: boolean 
 
   return (
     <>
-      <div class="meter row">
-        <div class="bar grow" aria-hidden="true">
-          {SECTIONS.map((name) => (
-            <i
-              key={name}
-              class={name}
-              title={t.sections[name]}
-              style={{ width: `${(100 * sections[name]) / budget}%` }}
-            />
-          ))}
-        </div>
-        <span>
-          <b>{number(tokensAfter)}</b> {t.of} {number(budget)} tokens
-        </span>
-      </div>
+      <Meter {...now} />
       <VirtualList label={t.received} count={raw ? exact.length : head.length + rest.length} row={row} target={top} />
     </>
   );

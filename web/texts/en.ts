@@ -3,7 +3,7 @@ export const en = {
   intro:
     "Past a token budget, old messages become a summary. Watch it happen, and see exactly what the model receives.",
   language: "Language",
-  menu: "Settings and threads",
+  menu: "Settings and conversations",
   skip: "Skip to the conversation",
   loading: "Loading…",
   retry: "Try again",
@@ -19,6 +19,8 @@ export const en = {
   drop: "Drop the file to replay it",
   chat: "New chat",
   chatHint: "Talk to the agent. The chat is stored as a thread.",
+  live: "See a live app",
+  liveHint: "Read, correct or erase what the proxy remembers of each customer.",
   noModel: "This server has no model to chat with. Start it with --model.",
 
   settings: "Settings",
@@ -51,9 +53,7 @@ export const en = {
   tooSmall: (least: string) => `The system prompt leaves no room for the conversation. Set ${least} or more.`,
   fixSettings: "Correct the marked setting first.",
 
-  threads: "Threads",
-  filterThreads: "Thread id starts with…",
-  noThreads: "No stored threads yet. Chats and threads made through the API appear here.",
+  conversations: "Conversations",
   noMatches: "Nothing matches.",
   more: "Show more",
   search: "Search",

@@ -5,7 +5,7 @@ export const es: typeof en = {
   intro:
     "Al superar un límite de tokens, los mensajes antiguos pasan a un resumen. Míralo en marcha y comprueba qué recibe el modelo.",
   language: "Idioma",
-  menu: "Ajustes e hilos",
+  menu: "Ajustes y conversaciones",
   skip: "Saltar a la conversación",
   loading: "Cargando…",
   retry: "Reintentar",
@@ -22,6 +22,8 @@ export const es: typeof en = {
   drop: "Suelta el archivo para reproducirlo",
   chat: "Nuevo chat",
   chatHint: "Habla con el agente. El chat se guarda como un hilo.",
+  live: "Ver una app en marcha",
+  liveHint: "Lee, corrige o borra lo que el proxy recuerda de cada cliente.",
   noModel: "Este servidor no tiene un modelo con el que hablar. Inícialo con --model.",
 
   settings: "Ajustes",
@@ -54,9 +56,7 @@ export const es: typeof en = {
   tooSmall: (least) => `El prompt de sistema no deja sitio a la conversación. Pon ${least} o más.`,
   fixSettings: "Corrige antes el ajuste señalado.",
 
-  threads: "Hilos",
-  filterThreads: "El id del hilo empieza por…",
-  noThreads: "Aún no hay hilos. Aquí aparecen los chats y los hilos creados con la API.",
+  conversations: "Conversaciones",
   noMatches: "No hay resultados.",
   more: "Mostrar más",
   search: "Buscar",

@@ -10,6 +10,7 @@ const preferred = [recall("localStorage", "language"), ...navigator.languages].f
 export const language = signal<Language>(preferred?.startsWith("es") ? "es" : "en");
 export const texts = computed(() => ({ en, es })[language.value]);
 const numbers = computed(() => new Intl.NumberFormat(language.value));
+const dates = computed(() => new Intl.DateTimeFormat(language.value, { dateStyle: "medium", timeStyle: "short" }));
 
 language.subscribe((chosen) => {
   document.documentElement.lang = chosen;
@@ -22,4 +23,8 @@ export function chooseLanguage(chosen: Language): void {
 
 export function number(value: number): string {
   return numbers.value.format(value);
+}
+
+export function dateTime(milliseconds: number): string {
+  return dates.value.format(milliseconds);
 }

@@ -1,4 +1,5 @@
 // What the page and its routes say to each other. It holds only types, and is no public API.
+import type { ChatDescription } from "../../engine/chat/describe.js";
 import type { Entry } from "../../messages/formats/format.js";
 import type { ReplayTurn, Summary } from "../../replay/replay.js";
 import type { Settings } from "../../state/settings.js";
@@ -71,6 +72,18 @@ export interface PageThread {
   /** It holds messages that the agent cannot read, so the page cannot write to it. */
   foreign: boolean;
   stored?: Pick<Summary, "summary" | "facts" | "factsText"> & { summarizedMessages: number };
+}
+
+/** A conversation of the proxy. */
+export interface PageChat extends ChatDescription {
+  /** Whether its last input is held. It is "off" without --inspect. */
+  input: "kept" | "gone" | "off";
+}
+
+export interface PageInput {
+  lines: Line[];
+  /** The messages as they were sent, after the system prompt and the tools if those went beside them. */
+  exact: object[];
 }
 
 export interface PageFailure {

@@ -5,6 +5,7 @@ import type { Env, Services } from "../common/services.js";
 import { storedId } from "../common/thread-ids.js";
 import { check, parseJson, readBody } from "../http/body.js";
 import { infoFor } from "./info.js";
+import { liveRoutes } from "./live.js";
 import { readFileRoutes } from "./read-file.js";
 import { replayRoutes } from "./replay.js";
 import { RUN, summarizerFor } from "./settings.js";
@@ -38,6 +39,7 @@ export function pageRoutes(services: Services): Hono<Env> {
 
   app.route("/", readFileRoutes(services));
   app.route("/", threadRoutes(services));
+  app.route("/", liveRoutes(services));
   app.route("/", replayRoutes(services));
 
   app.post("/chat", async (context) => {

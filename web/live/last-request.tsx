@@ -1,0 +1,60 @@
+import type { ComponentChildren, VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { PageChat, PageInput } from "../../src/server/page/protocol.js";
+import { call } from "../api.js";
+import { Choice, Empty } from "../components/controls.js";
+import { LongText, Message } from "../components/message.js";
+import { Meter } from "../components/meter.js";
+import { VirtualList } from "../components/virtual-list.js";
+import { info } from "../settings.js";
+import { number, texts } from "../texts/index.js";
+import { useRequest } from "../use-request.js";
+import { WarningNote } from "../why/warning.js";
+import { liveTexts } from "./texts.js";
+
+function accountOf({ tokensBefore, tokensAfter, summarizedMessages }: NonNullable<PageChat["report"]>): string {
+  const [t, whole] = [liveTexts.value, number(tokensBefore)];
+  if (summarizedMessages > 0) return t.sentSummary(whole, texts.value.messageCount(number(summarizedMessages)));
+  return tokensAfter < tokensBefore ? t.sentShortened(whole) : t.sentWhole;
+}
+
+/** What the app's model was last given, and why that is less than the app sent. */
+export function LastRequest({ chat: { id, report, input, updatedAt } }: { chat: PageChat }): VNode {
+  const [t, own] = [texts.value, liveTexts.value];
+  const [view, setView] = useState<"input" | "json">("input");
+  const { value, error } = useRequest(
+    async () => (input === "kept" ? call<PageInput>(`page/live/input?${new URLSearchParams({ id })}`) : undefined),
+    [input, updatedAt],
+  );
+  const head = [
+    <p key="account">{report ? accountOf(report) : own.preparing}</p>,
+    ...(report?.warnings ?? []).map((warning) => <WarningNote key={warning.message} warning={warning} open />),
+    ...(value ? [] : [<Empty key="none">{input === "kept" ? (error ?? t.loading) : own.inputs[input]}</Empty>]),
+  ];
+  const rest = (view === "json" ? value?.exact : value?.lines) ?? [];
+
+  function row(index: number): ComponentChildren {
+    const at = index - head.length;
+    if (at < 0) return head[index];
+    const line = view === "input" && value?.lines[at];
+    return line ? (
+      <Message line={line} />
+    ) : (
+      <p class="json mono">
+        <LongText text={JSON.stringify(rest[at], null, 2)} />
+      </p>
+    );
+  }
+
+  const views = { input: t.views.input, json: t.views.json };
+  return (
+    <section class="card pane received">
+      <header class="row">
+        <h2 class="grow">{own.lastRequest}</h2>
+        {value && <Choice label={t.received} options={views} value={view} onChange={setView} />}
+      </header>
+      {report && <Meter {...report} budget={info.value?.settings.maxTokens ?? report.tokensAfter} />}
+      <VirtualList key={view} label={own.lastRequest} count={head.length + rest.length} row={row} />
+    </section>
+  );
+}

@@ -1,0 +1,66 @@
+import { computed } from "@preact/signals";
+import { language } from "../texts/index.js";
+
+const en = {
+  filter: "Customer, or start of a thread id",
+  none: "No conversations yet. Chats, threads and the proxy's traffic appear here.",
+  byKey: "Each API key sees only its own. To see an app's, give its key.",
+  giveKey: "Give a key",
+  among: (count: string) => `Only the first ${count} threads by id were read. Type the start of an id to find others.`,
+  kinds: { chat: "app", thread: "thread" },
+  customer: (user: string) => `Customer ${user}`,
+  noCustomer: "Unnamed customer",
+  warningCount: (count: string): string => (count === "1" ? "1 warning" : `${count} warnings`),
+  lastRequest: "Last request",
+  sentWhole: "The conversation fits the budget, so it was sent whole.",
+  sentShortened: (whole: string) =>
+    `The conversation has ${whole} tokens. Nothing was summarized, but a part was left out.`,
+  sentSummary: (whole: string, messages: string) =>
+    `The conversation has ${whole} tokens. To stay within the budget, the record replaced its first ${messages}.`,
+  preparing: "Its first request is being prepared.",
+  inputs: {
+    off: "The server keeps no messages of a proxied conversation. Start it with --inspect to see the last input here.",
+    gone: "This input is not in the server's memory: it is too old, or came before a restart or through another server.",
+  },
+  erase: "Erase",
+  eraseCustomer: "Erase customer",
+  eraseTitle: "Erase this conversation?",
+  eraseCustomerTitle: "Erase all of this customer's conversations?",
+  eraseBody:
+    "The summaries, quotes and pins go for good. Your app's own copy stays, and if it sends that again, a new record begins.",
+  threadsStay: "Threads name no customer, and are deleted one by one.",
+  erased: (count: string): string =>
+    count === "1" ? "1 conversation was erased." : `${count} conversations were erased.`,
+};
+
+const es: typeof en = {
+  filter: "Cliente o inicio del id de un hilo",
+  none: "Aún no hay conversaciones. Aquí aparecen los chats, los hilos y el tráfico del proxy.",
+  byKey: "Cada clave de API solo ve las suyas. Para ver las de una aplicación, pon su clave.",
+  giveKey: "Poner una clave",
+  among: (count) => `Solo se han leído los primeros ${count} hilos por id. Escribe el inicio de un id para ver otros.`,
+  kinds: { chat: "app", thread: "hilo" },
+  customer: (user) => `Cliente ${user}`,
+  noCustomer: "Cliente sin identificar",
+  warningCount: (count) => (count === "1" ? "1 aviso" : `${count} avisos`),
+  lastRequest: "Última petición",
+  sentWhole: "La conversación cabe en el límite, así que se envió entera.",
+  sentShortened: (whole) => `La conversación tiene ${whole} tokens. No se resumió nada, pero se omitió una parte.`,
+  sentSummary: (whole, messages) =>
+    `La conversación tiene ${whole} tokens. Para no pasar del límite, la memoria sustituyó a su comienzo (${messages}).`,
+  preparing: "Su primera petición se está preparando.",
+  inputs: {
+    off: "El servidor no guarda los mensajes que pasan por el proxy. Inícialo con --inspect para ver aquí la última entrada.",
+    gone: "El servidor ya no tiene esta entrada: es antigua, anterior a un reinicio o pasó por otro servidor.",
+  },
+  erase: "Borrar",
+  eraseCustomer: "Borrar cliente",
+  eraseTitle: "¿Borrar esta conversación?",
+  eraseCustomerTitle: "¿Borrar todas las conversaciones de este cliente?",
+  eraseBody:
+    "Los resúmenes, las citas y las notas fijadas se borran para siempre. Tu aplicación conserva su copia y, si vuelve a enviarla, empieza una memoria nueva.",
+  threadsStay: "Los hilos no indican su cliente y se eliminan uno a uno.",
+  erased: (count) => (count === "1" ? "Se ha borrado 1 conversación." : `Se han borrado ${count} conversaciones.`),
+};
+
+export const liveTexts = computed(() => ({ en, es })[language.value]);

@@ -1,0 +1,64 @@
+// Why something was dropped, and what to do about it.
+import { computed } from "@preact/signals";
+import type { Warning } from "../../src/base/events.js";
+import { language } from "../texts/index.js";
+
+type Reasons = Partial<Record<Warning["code"], string>>;
+
+const en = {
+  dropped: "Each summary is written anew within its limit, and the quotes are chosen again for the room that is left.",
+  lost: {
+    shortened: "Its message was too large for the budget, and was shortened.",
+    factsOff: "Its message was summarized, the summary does not hold it, and keeping values is turned off.",
+    noRoom: "Its message was summarized, and the record had no room for every value. A higher Max Tokens keeps more.",
+    notChosen: "Its message was summarized, and neither the summary nor a chosen quote or row holds it.",
+  },
+  warnings: {
+    model_failed: "It gave nothing that could be used. Check its name, its key and the server's log.",
+    stand_in: "Until the summary model answers, the agent gets its last summary and sentences picked from the rest.",
+    summary_cut: "The agent got only a part of it. Raise Max Summary Tokens, or Max Tokens.",
+    invented_value: "The summary model may have made it up. Read the summary, and correct it if it is wrong.",
+    message_shortened: "It was larger than the room that the budget had left, so the agent saw only a part.",
+    transcript_shortened: "It was too large for that model, so the summary may lack a part of it.",
+    exchange_summarized: "Even shortened it was over the budget, so the agent got its summary instead.",
+    message_refused: "The provider would not read it, so the summary does not cover it.",
+    request_summarized: "The agent got its summary instead of the user's own words. Raise Max Tokens.",
+    instruction_summarized: "An earlier system message or loaded tool is no longer sent whole. Raise Max Tokens.",
+    call_summarized: "The result was sent as plain text, because its call is no longer in the input.",
+    size_unknown: "It was given by its address, so its tokens are a guess and the input may be over the budget.",
+    facts_omitted: "The record has only a share of the budget. Pin what must stay, or raise Max Tokens.",
+    history_rewritten: "Each change costs a new summary. Have the app send the whole history, unchanged.",
+  } as Reasons,
+};
+
+const es: typeof en = {
+  dropped:
+    "Cada resumen se escribe de nuevo dentro de su límite, y las citas se vuelven a elegir según el sitio que queda.",
+  lost: {
+    shortened: "Su mensaje era demasiado grande para el límite y se acortó.",
+    factsOff: "Su mensaje se resumió, el resumen no lo recoge y la opción de conservar datos está desactivada.",
+    noRoom: "Su mensaje se resumió y en la memoria no cabían todos los datos. Con más Max Tokens se conservan más.",
+    notChosen: "Su mensaje se resumió, y no está en el resumen ni en las citas o filas elegidas.",
+  },
+  warnings: {
+    model_failed: "No dio nada aprovechable. Revisa su nombre, su clave y el registro del servidor.",
+    stand_in:
+      "Hasta que el modelo de resumen responda, el agente recibe su último resumen y frases elegidas del resto.",
+    summary_cut: "El agente solo recibió una parte. Sube Max Summary Tokens o Max Tokens.",
+    invented_value: "Puede que el modelo de resumen se lo haya inventado. Lee el resumen y corrígelo si está mal.",
+    message_shortened: "Ocupaba más de lo que quedaba del límite, así que el agente solo vio una parte.",
+    transcript_shortened: "Era demasiado grande para ese modelo, así que al resumen puede faltarle una parte.",
+    exchange_summarized: "Superaba el límite incluso acortado, así que el agente recibió su resumen.",
+    message_refused: "El proveedor no quiso leerlo, así que el resumen no lo recoge.",
+    request_summarized: "El agente recibió su resumen en lugar de las palabras del usuario. Sube Max Tokens.",
+    instruction_summarized: "Un mensaje de sistema o una herramienta anterior ya no se envía entera. Sube Max Tokens.",
+    call_summarized: "El resultado se envió como texto, porque su llamada ya no está en la entrada.",
+    size_unknown:
+      "Solo consta su dirección, así que sus tokens son una estimación y la entrada puede superar el límite.",
+    facts_omitted: "La memoria solo dispone de una parte del límite. Fija lo que deba quedarse o sube Max Tokens.",
+    history_rewritten:
+      "Cada cambio cuesta un resumen nuevo. Haz que la aplicación envíe todo el historial, sin cambios.",
+  },
+};
+
+export const whyTexts = computed(() => ({ en, es })[language.value]);

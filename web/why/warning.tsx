@@ -1,0 +1,15 @@
+import type { VNode } from "preact";
+import type { Warning } from "../../src/base/events.js";
+import { texts } from "../texts/index.js";
+import { whyTexts } from "./texts.js";
+
+/** The cause and the fix in the page's language, and then the server's own words, which have the figures. */
+export function WarningNote({ warning: { code, message }, open }: { warning: Warning; open?: boolean }): VNode {
+  return (
+    <details class="warning" open={open}>
+      <summary>{texts.value.warnings[code] ?? code}</summary>
+      <p>{whyTexts.value.warnings[code]}</p>
+      <small lang="en">{message}</small>
+    </details>
+  );
+}
