@@ -110,7 +110,7 @@ export async function replay(
 }
 
 export function playSample(): Promise<void> {
-  const { settings, defaults } = info.value ?? {};
+  const { settings, defaults } = info.value?.presets.none ?? {};
   const needs = settings?.maxTokens === defaults?.maxTokens ? { maxTokens: SAMPLE_BUDGET } : undefined;
   return attempt(async () =>
     replay(texts.value.sampleTitle, await call(`page/sample?language=${language.value}`), { needs }),

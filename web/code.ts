@@ -47,8 +47,9 @@ export function codeFor({ model, ...chosen }: PageSettings, info: PageInfo, mode
     model === "server" && info.source
       ? modelCode(info.source, modelName)
       : { imports: [], setup: [], model: '"extractive"' };
+  const usual = { ...info.presets[chosen.preset].defaults, preset: "none", maxTokens: undefined };
   const options = Object.entries({ ...chosen, ...info.others })
-    .filter(([name, value]) => name === "maxTokens" || value !== info.defaults[name as keyof PageSettings])
+    .filter(([name, value]) => value !== undefined && value !== Reflect.get(usual, name))
     .map(([name, value]) => `  ${name}: ${JSON.stringify(value)},`);
   return [
     ...(code.install ? [`// npm install summarizer-node ${code.install}`] : []),

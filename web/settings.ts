@@ -25,7 +25,8 @@ export const refusal = signal<PageFailure>();
 /** Until the user chooses, a replay costs nothing, and a chat, whose summary is stored, has the server's model. */
 export function settingsFor(use: Scene["kind"] | undefined, needed?: Scene["needs"]): PageSettings {
   const model = use === "chat" && serverModel.value ? "server" : "extractive";
-  const chosen = { ...info.value?.settings, ...needed, model, ...edits.value } as PageSettings;
+  const { preset = info.value?.settings.preset ?? "none" } = edits.value;
+  const chosen = { ...info.value?.presets[preset].settings, ...needed, model, ...edits.value } as PageSettings;
   // The choice may have been made before the server was restarted with no model.
   return serverModel.value ? chosen : { ...chosen, model: "extractive" };
 }
@@ -38,6 +39,8 @@ export function edit(changes: Partial<PageSettings> | undefined): void {
 export const settingErrors = computed(() => {
   const [t, now, refused] = [texts.value, settings.value, refusal.value];
   const count = (value: number) => !(Number.isSafeInteger(value) && value > 0) && t.wholeNumber;
+  const summary = now.maxSummaryTokens ?? 0;
+  const isLeftToPreset = now.preset === "agent" && now.maxSummaryTokens === undefined;
   const holds = (prompt: string, placeholder: string) => !prompt.includes(placeholder) && t.mustContain(placeholder);
   const errors: Partial<Record<string, string | false>> = {
     initialSummarizationPrompt: !now.initialSummarizationPrompt.trim() && t.required,
@@ -45,7 +48,7 @@ export const settingErrors = computed(() => {
     finalPrompt: holds(now.finalPrompt, "{summary}"),
     maxTokens: count(now.maxTokens),
     maxSummaryTokens:
-      count(now.maxSummaryTokens) || (now.maxTokens > 0 && now.maxSummaryTokens >= now.maxTokens && t.belowMaxTokens),
+      !isLeftToPreset && (count(summary) || (now.maxTokens > 0 && summary >= now.maxTokens && t.belowMaxTokens)),
     timeZone: now.timeZone !== undefined && !isTimeZone(now.timeZone) && t.unknownTimeZone,
     recall: now.recall && now.outputMessagesKey === "messages" && t.recallNeedsHistory,
   };

@@ -5,6 +5,7 @@ import { Composer } from "../chat/composer.js";
 import { chosenTurn, type Scene, sought, turn } from "../scene.js";
 import { canChat } from "../settings.js";
 import { number, texts } from "../texts/index.js";
+import { clearedAt } from "../why/cleared.js";
 import { Empty } from "./controls.js";
 import { Message } from "./message.js";
 import { VirtualList } from "./virtual-list.js";
@@ -19,6 +20,7 @@ export function History({ scene }: { scene: Scene }): VNode {
   const cut = system + ((now ?? stored)?.summarizedMessages ?? 0);
   const gone = scene.settings?.outputMessagesKey === "messages" ? "replaced" : "summarized";
   const closed = scene.foreign ? t.foreign : !canChat.value && t.noModel;
+  const cleared = useMemo(() => clearedAt(scene, now?.turn ?? 0), [now]);
   const draft: Line[] = reply ? [{ role: "assistant", parts: [{ type: "text", text: reply }], tokens: 0 }] : [];
 
   const target = useMemo(() => {
@@ -32,7 +34,8 @@ export function History({ scene }: { scene: Scene }): VNode {
     const position = line?.position ?? -1;
     const recalled = now?.recalled.some((passage) => passage.index === position);
     const summarized = position >= system && position < cut;
-    const mark = position >= end ? "later" : recalled ? "recalled" : summarized ? gone : undefined;
+    const left = summarized ? gone : cleared.has(position) ? "cleared" : undefined;
+    const mark = position >= end ? "later" : recalled ? "recalled" : left;
     return line && <Message line={line} mark={mark} found={position === found?.position} />;
   }
 

@@ -25,7 +25,7 @@ export function Tokens({ count }: { count: number }): VNode {
 
 interface Props {
   line: Line;
-  mark?: "summarized" | "replaced" | "recalled" | "later" | undefined;
+  mark?: "summarized" | "replaced" | "cleared" | "recalled" | "later" | undefined;
   found?: boolean;
 }
 

@@ -4,6 +4,7 @@ import { inputAt } from "../../src/replay/input.js";
 import type { Line, PageTurn } from "../../src/server/page/protocol.js";
 import { type Scene, turn } from "../scene.js";
 import { number, texts } from "../texts/index.js";
+import { isCleared } from "../why/cleared.js";
 import { WarningNote } from "../why/warning.js";
 import { Summaries, Values } from "./changes.js";
 import { Choice, Empty } from "./controls.js";
@@ -83,7 +84,8 @@ function Input({ scene, now, raw }: { scene: Scene; now: PageTurn; raw: boolean 
   const t = texts.value;
   const { messages, system, record } = inputAt(scene.recording.messages, scene.turns, now.turn);
   const top = useMemo(() => ({ index: 0, align: "start" as const }), [now]);
-  const { sections, recalled, summarizedMessages } = now;
+  const { sections, recalled, summarizedMessages, clearedMessages } = now;
+  const cleared = clearedMessages ? t.clearedCount(t.messageCount(number(clearedMessages))) : undefined;
 
   const lines = now.input.flatMap((piece): Line[] | Line =>
     "from" in piece ? scene.lines.slice(piece.from, piece.to) : (scene.turns[piece.turn - 1]?.lines[piece.slot] ?? []),
@@ -109,7 +111,7 @@ function Input({ scene, now, raw }: { scene: Scene; now: PageTurn; raw: boolean 
         {recalled.map(({ index, day, text }) => paragraph(`#${index} ${day ? `(${day}) ` : ""}${text}`))}
       </Block>
     ),
-    <Block key="messages" section="messages" tokens={sections.messages} />,
+    <Block key="messages" section="messages" tokens={sections.messages} note={cleared} />,
   ].filter(Boolean);
   const rest = lines.filter(({ parts }) => parts.length > 0);
   const exact = [...(system === undefined ? [] : [{ system }]), ...messages];
@@ -117,7 +119,7 @@ function Input({ scene, now, raw }: { scene: Scene; now: PageTurn; raw: boolean 
   function row(index: number): ComponentChildren {
     if (raw) return <div class="json mono">{paragraph(JSON.stringify(exact[index], null, 2))}</div>;
     const line = rest[index - head.length];
-    return line ? <Message line={line} /> : head[index];
+    return line ? <Message line={line} mark={cleared && isCleared(line) ? "cleared" : undefined} /> : head[index];
   }
 
   return (

@@ -34,9 +34,10 @@ function Count({ name, label }: { name: "maxTokens" | "maxSummaryTokens"; label:
   const value = settings.value[name];
   // What is typed stays as it is typed, for as long as it stands for the setting.
   const [typed, setTyped] = useState("");
+  const mayBeEmpty = name === "maxSummaryTokens" && settings.value.preset === "agent";
   function type(text: string): void {
     setTyped(text);
-    edit({ [name]: parseCount(text) });
+    edit({ [name]: text.trim() ? parseCount(text) : undefined });
   }
   return (
     <Field name={name} label={label} hint={texts.value[`${name}Hint`]}>
@@ -44,7 +45,8 @@ function Count({ name, label }: { name: "maxTokens" | "maxSummaryTokens"; label:
         {...control(name)}
         inputMode="numeric"
         autocomplete="off"
-        value={Object.is(parseCount(typed), value) ? typed : (value ?? "")}
+        placeholder={mayBeEmpty ? texts.value.growsWithBudget : undefined}
+        value={Object.is(parseCount(typed), value) ? typed : Number.isNaN(value) ? "" : (value ?? "")}
         onInput={({ currentTarget }) => type(currentTarget.value)}
       />
     </Field>
@@ -76,6 +78,16 @@ export function SettingsForm(): VNode {
           />
         </Field>
       )}
+      <Field name="preset" label={t.preset} hint={now.preset === "agent" ? t.agentHint : undefined}>
+        <select
+          {...control("preset")}
+          value={now.preset}
+          onChange={({ currentTarget }) => edit({ preset: currentTarget.value as PageSettings["preset"] })}
+        >
+          <option value="none">{t.presets.none}</option>
+          <option value="agent">{t.presets.agent}</option>
+        </select>
+      </Field>
       {PROMPTS.map(([name, label]) => (
         <Field key={name} name={name} label={label}>
           <textarea
@@ -119,12 +131,14 @@ export function SettingsForm(): VNode {
               onChange={() => edit({ facts: !now.facts })}
             />
           </Field>
-          <Field name="recall" label={t.recallOption}>
+          <Field name="recall" label={t.recallOption} hint={now.recall ? t.recallHints[now.recall] : undefined}>
             <input
               {...control("recall")}
               type="checkbox"
               checked={Boolean(now.recall)}
-              onChange={() => edit({ recall: now.recall ? false : "auto" })}
+              onChange={() =>
+                edit({ recall: now.recall ? false : info.value?.presets[now.preset].settings.recall || "auto" })
+              }
             />
           </Field>
         </div>

@@ -9,13 +9,20 @@ import { VirtualList } from "../components/virtual-list.js";
 import { info } from "../settings.js";
 import { number, texts } from "../texts/index.js";
 import { useRequest } from "../use-request.js";
+import { isCleared } from "../why/cleared.js";
 import { WarningNote } from "../why/warning.js";
 import { liveTexts } from "./texts.js";
 
-function accountOf({ tokensBefore, tokensAfter, summarizedMessages }: NonNullable<PageChat["report"]>): string {
-  const [t, whole] = [liveTexts.value, number(tokensBefore)];
-  if (summarizedMessages > 0) return t.sentSummary(whole, texts.value.messageCount(number(summarizedMessages)));
-  return tokensAfter < tokensBefore ? t.sentShortened(whole) : t.sentWhole;
+function accountOf(report: NonNullable<PageChat["report"]>): string {
+  const { tokensBefore, tokensAfter, summarizedMessages, clearedMessages } = report;
+  const t = liveTexts.value;
+  const messages = (count: number): string => texts.value.messageCount(number(count));
+  const changes = [
+    ...(summarizedMessages ? [t.sentSummary(messages(summarizedMessages))] : []),
+    ...(clearedMessages ? [t.sentCleared(messages(clearedMessages))] : []),
+  ];
+  if (changes.length === 0 && tokensAfter >= tokensBefore) return t.sentWhole;
+  return `${t.size(number(tokensBefore))} ${changes.join(" ") || t.sentShortened}`;
 }
 
 /** What the app's model was last given, and why that is less than the app sent. */
@@ -38,7 +45,7 @@ export function LastRequest({ chat: { id, report, input, updatedAt } }: { chat: 
     if (at < 0) return head[index];
     const line = view === "input" && value?.lines[at];
     return line ? (
-      <Message line={line} />
+      <Message line={line} mark={report?.clearedMessages && isCleared(line) ? "cleared" : undefined} />
     ) : (
       <p class="json mono">
         <LongText text={JSON.stringify(rest[at], null, 2)} />

@@ -13,10 +13,10 @@ const en = {
   warningCount: (count: string): string => (count === "1" ? "1 warning" : `${count} warnings`),
   lastRequest: "Last request",
   sentWhole: "The conversation fits the budget, so it was sent whole.",
-  sentShortened: (whole: string) =>
-    `The conversation has ${whole} tokens. Nothing was summarized, but a part was left out.`,
-  sentSummary: (whole: string, messages: string) =>
-    `The conversation has ${whole} tokens. To stay within the budget, the record replaced its first ${messages}.`,
+  size: (tokens: string) => `The conversation has ${tokens} tokens.`,
+  sentShortened: "Nothing was summarized, but a part was left out.",
+  sentSummary: (messages: string) => `To stay within the budget, the record replaced its first ${messages}.`,
+  sentCleared: (messages: string) => `Old tool results or arguments were cleared to one line in ${messages}.`,
   preparing: "Its first request is being prepared.",
   inputs: {
     off: "The server keeps no messages of a proxied conversation. Start it with --inspect to see the last input here.",
@@ -45,9 +45,10 @@ const es: typeof en = {
   warningCount: (count) => (count === "1" ? "1 aviso" : `${count} avisos`),
   lastRequest: "Última petición",
   sentWhole: "La conversación cabe en el límite, así que se envió entera.",
-  sentShortened: (whole) => `La conversación tiene ${whole} tokens. No se resumió nada, pero se omitió una parte.`,
-  sentSummary: (whole, messages) =>
-    `La conversación tiene ${whole} tokens. Para no pasar del límite, la memoria sustituyó a su comienzo (${messages}).`,
+  size: (tokens) => `La conversación tiene ${tokens} tokens.`,
+  sentShortened: "No se resumió nada, pero se omitió una parte.",
+  sentSummary: (messages) => `Para no pasar del límite, la memoria sustituyó a su comienzo (${messages}).`,
+  sentCleared: (messages) => `En ${messages}, los resultados o argumentos de herramientas se redujeron a una línea.`,
   preparing: "Su primera petición se está preparando.",
   inputs: {
     off: "El servidor no guarda los mensajes que pasan por el proxy. Inícialo con --inspect para ver aquí la última entrada.",

@@ -8,7 +8,9 @@ import { recordTexts } from "./texts.js";
 /** Resolves to whether the change was made. */
 export type Correct = (correction: Correction) => Promise<boolean>;
 
-const SECTIONS = ["version1", "fragments", "quotes", "lookups", "values"] as const;
+const SECTIONS = ["version1", "fragments", "requests", "files", "quotes", "lookups", "values"] as const;
+/** Stands among the user's messages for those that are not listed. */
+const LEFT_OUT = /^» \(\d+ left out\)$/;
 
 function Fact({ line, pin, pins, correct }: { line: string; pin?: string; pins: string[]; correct: Correct }): VNode {
   const t = recordTexts.value;
@@ -48,8 +50,8 @@ export function Facts({ factsText, pins, correct }: { factsText: string; pins: s
   return SECTIONS.flatMap((section) => {
     let day = NO_DAY;
     const rows = linesOf(`\n\n${factsText}`, section).map((line, at) => {
-      if (DAY_LINE.test(line)) {
-        day = line;
+      if (DAY_LINE.test(line)) day = line;
+      if (line === day || LEFT_OUT.test(line)) {
         return (
           <li key={at}>
             <small>{line}</small>

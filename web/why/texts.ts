@@ -8,6 +8,8 @@ type Reasons = Partial<Record<Warning["code"], string>>;
 const en = {
   dropped: "Each summary is written anew within its limit, and the quotes are chosen again for the room that is left.",
   lost: {
+    cleared: "It was in an old tool result or argument, which was cleared to one line.",
+    readable: "An agent with the recall tool can read it again.",
     shortened: "Its message was too large for the budget, and was shortened.",
     factsOff: "Its message was summarized, the summary does not hold it, and keeping values is turned off.",
     noRoom: "Its message was summarized, and the record had no room for every value. A higher Max Tokens keeps more.",
@@ -35,6 +37,8 @@ const es: typeof en = {
   dropped:
     "Cada resumen se escribe de nuevo dentro de su límite, y las citas se vuelven a elegir según el sitio que queda.",
   lost: {
+    cleared: "Estaba en un resultado o argumento antiguo de una herramienta, que se redujo a una línea.",
+    readable: "Un agente con la herramienta de recuperación puede volver a leerlo.",
     shortened: "Su mensaje era demasiado grande para el límite y se acortó.",
     factsOff: "Su mensaje se resumió, el resumen no lo recoge y la opción de conservar datos está desactivada.",
     noRoom: "Su mensaje se resumió y en la memoria no cabían todos los datos. Con más Max Tokens se conservan más.",

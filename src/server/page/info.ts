@@ -1,5 +1,5 @@
-import { DEFAULTS } from "../../defaults.js";
-import type { Settings } from "../../state/settings.js";
+import { DEFAULTS, defaultsFor } from "../../defaults.js";
+import type { Overrides } from "../common/options.js";
 import type { Services } from "../common/services.js";
 import type { Caller } from "../http/caller.js";
 import { sourceOf } from "./model-source.js";
@@ -10,11 +10,14 @@ import { SETTINGS } from "./settings.js";
 const SHORTEST_SHOWN = 16;
 
 /** The form starts on the summarizer that costs nothing. */
-function formOf(given: Omit<Settings, "model">): PageSettings {
-  return SETTINGS.parse({ ...given, model: "extractive", facts: !!given.facts, recall: given.recall && "auto" });
+function formOf(preset: PageSettings["preset"], overrides: Overrides = {}): PageSettings {
+  const given: Overrides = Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined));
+  const all = { ...defaultsFor({ ...given, preset: preset === "none" ? undefined : preset }), ...given };
+  const { maxSummaryTokens } = preset === "none" ? all : given;
+  return SETTINGS.parse({ ...all, model: "extractive", preset, maxSummaryTokens, facts: !!all.facts });
 }
 
-export function infoFor({ options, summarizers, upstream }: Services, { id, key }: Caller): PageInfo {
+export function infoFor({ options, upstream }: Services, { id, key }: Caller): PageInfo {
   const { model } = options;
   const own = typeof model === "object" ? model : undefined;
   const all = Object.entries({ summaryContextWindow: Object(own).contextWindow, ...options.settings });
@@ -22,8 +25,12 @@ export function infoFor({ options, summarizers, upstream }: Services, { id, key 
     ([name, value]) =>
       !(name in SETTINGS.shape) &&
       ["string", "number", "boolean"].includes(typeof value) &&
-      value !== Reflect.get(DEFAULTS, name),
+      [DEFAULTS, defaultsFor({ preset: "agent" })].some((usual) => value !== Reflect.get(usual, name)),
   );
+  const under = (preset: PageSettings["preset"]) => ({
+    settings: formOf(preset, options.settings),
+    defaults: formOf(preset),
+  });
   const source = own ?? upstream?.base;
   return {
     model: typeof model === "object" ? model.modelId : model,
@@ -31,8 +38,8 @@ export function infoFor({ options, summarizers, upstream }: Services, { id, key 
     upstream: !!upstream,
     needsToken: options.accessToken !== undefined,
     caller: key ? { id: id.slice(0, 8), ending: key.length >= SHORTEST_SHOWN ? key.slice(-4) : undefined } : undefined,
-    settings: formOf(summarizers.withoutModel.settings),
+    settings: formOf(options.settings?.preset ?? "none", options.settings),
     others: Object.fromEntries(others),
-    defaults: formOf(DEFAULTS),
+    presets: { none: under("none"), agent: under("agent") },
   };
 }

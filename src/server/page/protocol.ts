@@ -2,6 +2,7 @@
 import type { ChatDescription } from "../../engine/chat/describe.js";
 import type { Entry } from "../../messages/formats/format.js";
 import type { ReplayTurn, Summary } from "../../replay/replay.js";
+import type { Report } from "../../state/report.js";
 import type { Settings } from "../../state/settings.js";
 import type { ReplayEvent } from "./replay-protocol.js";
 
@@ -13,12 +14,14 @@ export interface PageSettings
     | "finalPrompt"
     | "outputMessagesKey"
     | "maxTokens"
-    | "maxSummaryTokens"
+    | "recall"
   > {
   model: "server" | "extractive";
+  preset: "none" | "agent";
+  /** Under the agent preset it may be left to grow with `maxTokens`. */
+  maxSummaryTokens?: number | undefined;
   timeZone?: string | undefined;
   facts: boolean;
-  recall: false | "auto";
 }
 
 export interface ModelSource {
@@ -40,8 +43,8 @@ export interface PageInfo {
   settings: PageSettings;
   /** Those that the form has no field for, where they are not the library's own. */
   others: Record<string, unknown>;
-  /** The library's own, which the code to copy leaves out. */
-  defaults: PageSettings;
+  /** For each preset, the server's settings under it, and the library's own, which the code to copy leaves out. */
+  presets: Record<PageSettings["preset"], { settings: PageSettings; defaults: PageSettings }>;
 }
 
 /** A message as it is shown. */
@@ -51,7 +54,7 @@ export interface Line extends Pick<Entry, "role" | "parts"> {
   tokens: number;
 }
 
-export interface PageTurn extends ReplayTurn {
+export interface PageTurn extends ReplayTurn, Pick<Report, "clearedMessages"> {
   budget: number;
   /** The messages of `made`, less the summary and the passages, which are shown apart. */
   lines: Line[];

@@ -7,15 +7,16 @@ import type { PageSettings } from "./protocol.js";
 const prompt = z.string().max(20_000);
 export const SETTINGS = z.object({
   model: z.enum(["server", "extractive"]),
+  preset: z.enum(["none", "agent"]),
   initialSummarizationPrompt: prompt,
   existingSummarizationPrompt: prompt,
   finalPrompt: prompt,
   maxTokens: z.number(),
-  maxSummaryTokens: z.number(),
+  maxSummaryTokens: z.number().optional(),
   outputMessagesKey: z.enum(["llm_input_messages", "messages"]),
   timeZone: z.string().max(100).optional(),
   facts: z.boolean(),
-  recall: z.literal([false, "auto"]),
+  recall: z.literal([false, "tool", "auto"]),
 }) satisfies z.ZodType<PageSettings>;
 
 /** What a chat and a replay both send. */
@@ -27,9 +28,10 @@ export function summarizerFor(
   run: z.infer<typeof RUN>,
   more?: Partial<Settings>,
 ): Summarizer {
-  const { model, ...chosen } = run.settings;
-  // An emptied field must override the server's own zone.
-  const settings = { timeZone: undefined, ...chosen, ...more };
+  const { model, preset, ...chosen } = run.settings;
+  // An emptied field must override the server's own value.
+  const emptied = { timeZone: undefined, maxSummaryTokens: undefined };
+  const settings = { ...emptied, ...chosen, preset: preset === "none" ? undefined : preset, ...more };
   if (model === "extractive") return createSummarizer({ ...options.settings, ...settings, model, background: false });
   return summarizers.get(caller, { model: run.upstreamModel, settings });
 }
