@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
 import type { LanguageModelV3ToolCall } from "@ai-sdk/provider";
 import type { SSEMessage } from "hono/streaming";
-import { type Fields, fieldsOf } from "../../base/fields.js";
+import { type Fields, fieldsOf, isFields } from "../../base/fields.js";
+import { markEnd } from "../../messages/formats/cache-marks.js";
 import { textOfContent } from "../../models/content.js";
 import { toFinishReason } from "../../models/finish-reason.js";
 import type { ModelAnswer } from "../../state/model.js";
@@ -31,6 +32,7 @@ export const anthropicMessages: ProviderApi = {
   readRequest: readChatRequest,
   readSystem: ({ system }, summaryRole) => (system || summaryRole === "system" ? textOfContent(system) : undefined),
   writeChanges,
+  spellOutCacheMark,
   readInputTokens,
 
   writeSummaryRequest(model, messages) {
@@ -50,6 +52,17 @@ function writeChanges(request: Fields, messages: object[], system: string | unde
   // The summary follows the caller's blocks as one of its own, so that their cache marks still hit.
   const text = system.slice(textOfContent(request.system).length).trimStart();
   return { messages, system: [...request.system, { type: "text", text }] };
+}
+
+/** A top-level `cache_control` stands for one on the last block, and takes one of the four that a request may have. */
+function spellOutCacheMark(
+  { cache_control }: Fields,
+  messages: object[],
+): { messages: object[]; changes: Fields } | undefined {
+  const last = messages.at(-1);
+  if (!isFields(cache_control) || !isFields(last) || last.role !== "user") return undefined;
+  const marked = markEnd(last, { cache_control });
+  return marked === last ? undefined : { messages: messages.with(-1, marked), changes: { cache_control: undefined } };
 }
 
 function readInputTokens({ message, usage = message?.usage }: Answer): number | undefined {

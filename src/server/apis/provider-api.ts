@@ -20,6 +20,11 @@ export interface ProviderApi {
   readSystem(request: Fields, summaryRole: Settings["summaryRole"]): string | undefined;
   /** The fields to replace in the request. `system` is given only when the summary was added to it. */
   writeChanges(request: Fields, messages: object[], system: string | undefined): Fields;
+  /**
+   * For a request that has the provider mark its end for the cache: the same request with that mark written into its last
+   * message, from where it can be moved before recalled passages. `changes` are the other fields to replace.
+   */
+  spellOutCacheMark?(request: Fields, messages: object[]): { messages: object[]; changes: Fields } | undefined;
   /** From an answer or one event of its stream, cached tokens included. */
   readInputTokens(part: Fields): number | undefined;
   /** The same for the items that a later request may name by their ids alone. */

@@ -5,7 +5,7 @@ import { Refusal } from "../http/refusal.js";
 
 interface JsonObject {
   fields: Fields;
-  /** The object again, with these fields replaced. */
+  /** The object again, with these fields replaced. One that is `undefined` is left out. */
   write(changes: Fields): string;
 }
 
@@ -51,8 +51,15 @@ export function readObject(bytes: Buffer): JsonObject {
 
   const root = refuseDeepNesting(() => parseTree(text) as Node);
   const fields = refuseDeepNesting(() => (Array.isArray(parsed) ? {} : (read(root) as Fields)));
-  const original = (): [string, string][] => pairs(root).map(([key, node]) => [key, source(node)]);
-  return { fields, write: (changes) => join([...new Map([...original(), ...members(changes)])]) };
+  function writeWith(changes: Fields): string {
+    const written = new Map(pairs(root).map(([key, node]) => [key, source(node)]));
+    for (const [key, value] of Object.entries(changes)) {
+      if (value === undefined) written.delete(key);
+      else written.set(key, write(value));
+    }
+    return join([...written]);
+  }
+  return { fields, write: writeWith };
 }
 
 function refuseDeepNesting<Value>(walk: () => Value): Value {

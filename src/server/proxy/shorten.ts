@@ -41,7 +41,9 @@ export async function shorten(
   summarizer: Summarizer,
   turn?: TurnOptions,
 ): Promise<Shortened> {
-  const { api, caller, fields, messages, tools, replyTokens, controller, user, path } = chat;
+  const { api, caller, fields, tools, replyTokens, controller, user, path } = chat;
+  const marked = summarizer.settings.recall === "auto" ? api.spellOutCacheMark?.(fields, chat.messages) : undefined;
+  const { messages } = marked ?? chat;
   const system = api.readSystem(fields, summarizer.settings.summaryRole);
   const given = { system, tools, replyTokens, ...turn, user, model: stringOf(fields.model) || path.deployment };
   const prepared = await withSummaryRoute(summaryRouteOf(chat), () =>
@@ -49,7 +51,11 @@ export async function shorten(
   );
   const { id, report } = prepared;
   const newSystem = prepared.system === system ? undefined : prepared.system;
-  const write = (kept: object[]): Shortened => ({ id, report, changes: api.writeChanges(fields, kept, newSystem) });
+  const write = (kept: object[]): Shortened => ({
+    id,
+    report,
+    changes: { ...marked?.changes, ...api.writeChanges(fields, kept, newSystem) },
+  });
   // The server's own model cannot look a reference up.
   if (!upstream) return write(prepared.messages);
   const isUnchanged = newSystem === undefined && isSameList(prepared.messages, messages);
