@@ -84,7 +84,7 @@ function agents(openAIClient: OpenAI, stream: boolean, execute: Find): Ask {
 
 function aiSdk(model, stream: boolean, execute: Find): Ask {
   const messages: Json = [];
-  const tools = { find: tool({ inputSchema: schema, execute }) };
+  const tools = { find: tool({ inputSchema: schema.loose(), execute }) };
   const request = { model, system: INSTRUCTIONS, messages, tools, stopWhen: stepCountIs(2), maxRetries: 0 };
   return async (question) => {
     messages.push(question);
@@ -101,12 +101,12 @@ function conversation<Client>(
 ) {
   return async (
     url: string,
-    { apiKey, stream, turns = TURNS }: { apiKey: string; stream: boolean; turns?: number },
+    { apiKey, stream, turns = TURNS, route }: { apiKey: string; stream: boolean; turns?: number; route?: string },
   ) => {
     const found: string[] = [];
     const ask = open(connect(url, apiKey), stream, ({ order }) => {
       found.push(order);
-      return JSON.stringify({ order, status: "in transit", carrier: "a van from the north depot" });
+      return JSON.stringify({ order, status: "in transit", carrier: "a van from the north depot", route });
     });
     const orders = Array.from({ length: turns }, (_, turn) => `ORD-${7000 + turn}`);
     for (const order of orders) {

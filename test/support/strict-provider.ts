@@ -6,8 +6,8 @@ import { blocksOf, type FormatName, read, sizeOf } from "./wire.js";
 export const ANSWER = ["It has left the warehouse, ", "and arrives on Monday."];
 
 /** It looks up the order that the last message names, and answers once it has the result. */
-export function replyTo(isResult: boolean, last: string): { texts?: string[]; input?: string } {
-  return isResult ? { texts: ANSWER } : { input: JSON.stringify({ order: last.match(/ORD-\d+/g)?.at(-1) }) };
+export function replyTo(isResult: boolean, last: string, note?: string): { texts?: string[]; input?: string } {
+  return isResult ? { texts: ANSWER } : { input: JSON.stringify({ order: last.match(/ORD-\d+/g)?.at(-1), note }) };
 }
 
 function chatEvents({ texts, input }, id, tokens) {
@@ -88,8 +88,8 @@ function partsReasoning(items): boolean {
   return items.some((item, at) => /^(msg|fc)_/.test(item.id) && !isReasoningFor(items[at - 1], item));
 }
 
-/** Streams every reply. `refused` lists the reasons for each 400 that it gave. */
-export async function strictProvider({ contextWindow }: { contextWindow: number }) {
+/** Streams every reply. `refused` lists the reasons for each 400 that it gave. `note` is a further argument of each call. */
+export async function strictProvider({ contextWindow, note }: { contextWindow: number; note?: string }) {
   const refused: string[] = [];
   const stored = new Map<string, object>();
   let calls = 0;
@@ -111,7 +111,7 @@ export async function strictProvider({ contextWindow }: { contextWindow: number 
     const reply = {
       texts: undefined,
       input: undefined,
-      ...replyTo(blocksOf(last, "result").length > 0, JSON.stringify(last)),
+      ...replyTo(blocksOf(last, "result").length > 0, JSON.stringify(last), note),
     };
     const id = `call_${calls++}`;
     if (body.store !== false) for (const item of outputOf(reply, id)) stored.set(item.id, item);

@@ -3,7 +3,7 @@ import { MockLanguageModelV3, simulateReadableStream } from "ai/test";
 import OpenAI from "openai";
 import { describe, expect, test } from "vitest";
 import { CLIENTS, INSTRUCTIONS, TURNS } from "../../../test/support/clients.js";
-import { longChat, SUMMARY, testServer } from "../../../test/support/mock-upstream.js";
+import { bearer, longChat, SUMMARY, testServer } from "../../../test/support/mock-upstream.js";
 import { replyTo, strictProvider } from "../../../test/support/strict-provider.js";
 
 describe.each(Object.entries(CLIENTS))("%s", (name, converse) => {
@@ -24,6 +24,21 @@ describe.each(Object.entries(CLIENTS))("%s", (name, converse) => {
     expect(String(upstream.summaries()[0].bytes)).toContain("arrives on Monday");
     const last = String(upstream.chats().at(-1).bytes);
     for (const kept of [SUMMARY, "ORD-7000", INSTRUCTIONS]) expect(last).toContain(kept);
+  });
+
+  test("holds one under the agent preset, whose cleared results and arguments the provider takes", async () => {
+    const upstream = await strictProvider({ contextWindow: 2000, note: "Ask the depot for its log. ".repeat(20) });
+    const server = await testServer({ upstream: upstream.url, settings: { preset: "agent", maxTokens: 2000 } });
+    const route = "It was scanned at one more stop. ".repeat(40);
+    await converse(server.url, { apiKey: "key", stream: true, route });
+
+    expect(upstream.refused).toEqual([]);
+    const sent = upstream.chats().map(({ bytes }) => String(bytes));
+    const firstCleared = sent.find((body) => body.includes("Cleared to save room: the result of find ORD-7000"));
+    expect(firstCleared).toMatch(/_cleared\\?":\\?"note, \d+ characters/);
+    expect(firstCleared).not.toContain(SUMMARY);
+    for (const kept of [SUMMARY, "Where is order ORD-7000?", route]) expect(sent.at(-1)).toContain(kept);
+    expect((await server.json("/v1/chats", undefined, bearer("key"))).chats).toHaveLength(1);
   });
 
   test.each([true, false])("holds one with the server's own model (stream: %s)", async (stream) => {
