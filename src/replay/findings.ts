@@ -33,14 +33,17 @@ export function verdictLines({ budgets, cheapest }: Comparison): string[] {
 
 /** What each budget loses. */
 export function lossLines({ budgets }: Comparison): string[] {
-  return budgets.filter(({ summaries, valuesLost }) => summaries + valuesLost > 0).map(lossLine);
+  return budgets.filter(({ messagesSummarized, valuesLost }) => messagesSummarized + valuesLost > 0).map(lossLine);
 }
 
 function lossLine({ maxTokens, messagesSummarized, valuesKept, valuesLost }: Budget): string {
   const all = valuesKept + valuesLost;
   const share = valuesLost > 0 ? `lacks ${number(valuesLost)} of the` : "holds all";
-  const values = all > 0 ? `, and ${share} ${number(all)} ids, dates and amounts` : "";
-  return `At ${number(maxTokens)}, the last input has a summary in place of ${plural(messagesSummarized, "message")}${values}.`;
+  const losses = [
+    messagesSummarized > 0 && `has a summary in place of ${plural(messagesSummarized, "message")}`,
+    all > 0 && `${share} ${number(all)} ids, dates and amounts`,
+  ];
+  return `At ${number(maxTokens)}, the last input ${losses.filter(Boolean).join(", and ")}.`;
 }
 
 /** How the figures were taken. */
