@@ -24,4 +24,5 @@ export function ours(variant = "", options: Partial<SummarizerOptions> = {}): Co
 
 export const oursAtDefaults = ours();
 export const oursWithRecall = ours("recall", { recall: "auto" });
+export const oursAsAgent = ours("agent preset", { preset: "agent" });
 export const OURS = [oursAtDefaults, oursWithRecall];

@@ -1,9 +1,9 @@
 import { editedPaths, judgeCoding } from "../afterwards.js";
 import { type Bench, logged } from "../bench.js";
-import { oursAtDefaults } from "../contenders/ours.js";
+import { oursAsAgent, oursAtDefaults } from "../contenders/ours.js";
 import type { Chat, Message } from "../data.js";
 import { changingFiller } from "../filler.js";
-import { type Figures, outOf, percent, table, times, whole } from "../page.js";
+import { atLeast, atMostTimes, type Figures, outOf, percent, type Target, table, times, whole } from "../page.js";
 import { replay } from "../replay.js";
 import type { Share } from "../share.js";
 
@@ -18,22 +18,31 @@ function doubled({ id, messages }: Chat): Chat {
 }
 
 export async function coding(bench: Bench): Promise<Figures> {
+  const own = [oursAtDefaults, oursAsAgent];
+  const plain = await bench.play(oursAtDefaults, "coding", BUDGET);
   const rows: string[][] = [];
-  for (const contender of [oursAtDefaults, ...bench.peersAt(BUDGET)]) {
+  const targets: Target[] = [];
+  for (const contender of [...own, ...bench.peersAt(BUDGET)]) {
     const { ratios, summaryInput, over } = await bench.play(contender, "coding", BUDGET);
     const { words, files } = await bench.coding(contender, BUDGET);
     let later: Share | undefined;
-    if (contender === oursAtDefaults) {
+    if (own.includes(contender)) {
       const play = () => replay(contender, bench.data.coding.map(doubled), { budget: BUDGET, model: changingFiller() });
       later = judgeCoding((await logged(`Coding, twice as long: ${contender.name}`, play)).ends).files;
     }
-    const { warm, cold } = ratios;
     const kept = [words, files, later].map((share) => (share ? outOf(share) : "–"));
-    rows.push([contender.name, ...kept, percent(over), whole(summaryInput), times(warm), times(cold)]);
+    rows.push([contender.name, ...kept, percent(over), whole(summaryInput), times(ratios.warm), times(ratios.cold)]);
+    if (contender !== oursAsAgent || !later) continue;
+
+    const where = `Coding, ${whole(BUDGET)}, with the agent preset`;
+    targets.push(
+      atLeast(`The user's words, ${where}`, words, 90),
+      atLeast(`Edited files, ${where}`, files, 100),
+      atLeast(`Edited files on a run twice as long, ${where}`, later, 100),
+      atMostTimes(`Summary input against no preset, ${where}`, summaryInput / plain.summaryInput, 0.4),
+      atMostTimes(`Warm cost against no preset, ${where}`, ratios.warm / plain.ratios.warm, 1.1),
+    );
   }
   const kept = ["The user's words", "Edited files", "Edited files, twice as long"];
-  return {
-    markdown: table(["", ...kept, "Over budget", "Summary input", "Warm cost", "Cold cost"], rows),
-    targets: [],
-  };
+  return { markdown: table(["", ...kept, "Over budget", "Summary input", "Warm cost", "Cold cost"], rows), targets };
 }
