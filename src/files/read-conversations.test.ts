@@ -183,13 +183,14 @@ describe("transcripts", () => {
 
 test.each([
   ["an unknown speaker in a table", 'Chats\nrole,text\nuser,"a\nb"\nMaría,c', /Line 5: .*--role "María=user"/, "roles"],
-  ["a table without speakers", "role,text\n,a", /Line 1: no message has a speaker/, "roleColumn"],
+  ["a table without speakers", "role,text\n,a", /Line 1: no message has a speaker/, undefined],
+  ["an empty speaker column", "role,text,who\n,a,bot", /no message has a speaker/, "roleColumn"],
   ["two text columns", "role,text,message\nuser,a,b", /Line 1: "text", "message".*--text-column/, "textColumn"],
   ["no text column", "role,said\nuser,a", /Line 1: .*"said".*--text-column/, "textColumn"],
   ["an empty text column", "role,text,said\nuser,,a", /Line 1: .*empty/, "textColumn"],
-  ["an unquoted delimiter", "role,text\nuser,Hola, Ana", /Line 2: .*quotes/, "delimiter"],
-  ["text split into an empty column", "role,text,tag\nbot,a,\nuser,89,90,", /Line 3: .*quotes/, "delimiter"],
-  ["text split into an omitted column", "role,text,tag\nbot,a\nuser,Hola, Ana", /Line 3: .*quotes/, "delimiter"],
+  ["an unquoted delimiter", "role,text\nuser,Hola, Ana", /Line 2: .*quotes/, undefined],
+  ["text split into an empty column", "role,text,tag\nbot,a,\nuser,89,90,", /Line 3: .*quotes/, undefined],
+  ["text split into an omitted column", "role,text,tag\nbot,a\nuser,Hola, Ana", /Line 3: .*quotes/, undefined],
   ["an unquoted line break", "role,text\nuser,a\nb", /Line 3: .*too few/, undefined],
   ["an unclosed quote", 'role,text\nuser,"a\nbot,b', /Line 2: .*not closed/, undefined],
   ["a quote closed by a later row", 'role,text\nuser,"a\nbot,"b"\nuser,c', /Line 2: .*not closed/, undefined],
@@ -207,6 +208,14 @@ test.each([
   ["a message among conversations", jsonLines([{ messages: chat }, chat[0]]), /Line 2/, undefined],
   ["a reply outside the list", '{"input": "a", "output": "b"}', /"input" and "output"/, undefined],
   ["a fault beside deep nesting", `[{"role":"x","content":${"[".repeat(2e4)}${"]".repeat(2e4)}}]`, /item 1/, "roles"],
+  ["texts with no speaker", '{"text": "a"}', /one message, with its speaker/, undefined],
+  ["a log's record", JSON.stringify({ a: "1", b: "2", log: { body: { messages: chat } } }), /no messages/, undefined],
+  [
+    "an app's odd record",
+    '{"conversations": [{"from": "observation"}, {"from": "gpt", "a": "b"}]}',
+    /no text/,
+    undefined,
+  ],
   ["endless nesting", "[".repeat(50_000), /too deeply/, undefined],
   ["a file without messages", "role,text\n", /no messages/, undefined],
 ])("refuses %s", (_name, text, message, setting) => {

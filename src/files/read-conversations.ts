@@ -44,14 +44,20 @@ export function surveyFile(bytes: Uint8Array, options: ReadOptions & DecodeOptio
     found.speakers = speakers;
     addTimes({ ...reading, stamps: reading.stamps.filter(({ message }) => !skipped.has(message)) });
     if (problem) throw new FileError(problem);
-    checkMergedChats(reading);
+    if (conversations.length === 1 && conversations[0]?.id === undefined) checkMergedChats(reading);
     found.conversations = without(skipped, conversations, reading);
   } catch (error) {
     if (!(error instanceof FileError)) throw error;
-    found.problem = error.problem;
+    found.problem = reading.app ? withoutColumnAdvice(error.problem) : error.problem;
   }
   const { app, headings, columns, notices } = reading;
   return { ...found, app, headings: app ? [] : headings, columns, notices };
+}
+
+/** An app's records have no column of speakers or of text to name. */
+function withoutColumnAdvice(problem: Problem): Problem {
+  const isColumn = problem.setting === "roleColumn" || problem.setting === "textColumn";
+  return isColumn ? { ...problem, setting: undefined } : problem;
 }
 
 function without(skipped: Set<object>, all: Conversation[], { options, headings }: Reading): Conversation[] {

@@ -33,7 +33,8 @@ export const PROBLEMS_ES: ProblemTexts = {
   longId: () => "el id pierde cifras al ser un número. Ponlo entre comillas.",
   noText: (key) => `${key} no contiene texto.`,
 
-  noColumn: (column, headings) => `no se reconoce la columna ${COLUMNS[column]} entre ${headings}.`,
+  noColumn: (column, headings) =>
+    `no se reconoce la columna ${COLUMNS[column]} entre ${headings}. Cada fila debe ser un mensaje, con su interlocutor y su texto.`,
   missingColumn: (name, headings) => `no hay una columna ${name} entre ${headings}.`,
   twoColumns: (column, headings) => `cualquiera de ${headings} podría ser la columna ${COLUMNS[column]}.`,
   sameHeading: (heading) => `dos columnas se llaman ${heading}. Cambia el nombre de una.`,
@@ -67,6 +68,7 @@ export const PROBLEMS_ES: ProblemTexts = {
     `${text} no se entiende como fecha. Escríbela como 2026-03-02 10:32. Mensajes que quedan sin fecha: ${count}.`,
 
   mayBeSeveral: (heading) => `se lee como una sola conversación, aunque la columna ${heading} podría separar varias.`,
+  manyCustomers: (count) => `se lee como una sola conversación, aunque tiene ${count} clientes.`,
   noSpeaker: (count) => `se omiten los mensajes sin interlocutor (${count}).`,
   internalNotes: (count) => `se omiten las notas internas (${count}).`,
   appNotices: (count) => `se omiten los avisos de la propia aplicación (${count}).`,

@@ -54,11 +54,22 @@ describe("Zendesk", () => {
     expect(readFile({ comments, users, next_page: "https://example.com/2" })).toMatchObject({
       said: [said],
       times: ["2026-03-02T09:00:00Z", "2026-03-04T09:00:00Z"],
-      notices: [expect.stringContaining("one page"), expect.stringContaining('--role "(internal note)=user"')],
+      notices: [expect.stringContaining("one page"), expect.stringContaining('--role "(internal note)=system"')],
     });
     expect(readFile({ comments, users }, { roles: { "internal note": "system" } }).said[0][1]).toBe(
       "system: Cliente difícil",
     );
+  });
+
+  test("splits the comment that holds a whole chat", () => {
+    const body = "(10:00:00) *** Eva joined ***\n(10:00:01) Eva: Hola\nPedido: 4\n\n(10:00:20) Raúl: Le devuelvo 45 €";
+    const chat = { ...comments[0], author_id: -1, via: { channel: "chat_transcript" }, body };
+    expect(readFile({ comments: [chat], users })).toMatchObject({
+      said: [["user: Hola\nPedido: 4", "assistant: Le devuelvo 45 €"]],
+      times: [chat.created_at, chat.created_at],
+      notices: [expect.stringContaining("no speaker are left out (1)")],
+    });
+    expect(() => readFile({ comments: [chat] })).toThrow('2 unknown speakers: "Eva", "Raúl"');
   });
 
   test("asks for authors that the file does not describe", () => {

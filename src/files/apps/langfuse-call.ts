@@ -1,10 +1,12 @@
 // The input and output of a Langfuse trace or generation. Each integration logs them in its own shape.
-import { type Fields, fieldsOf, isFields, jsonText, readableText } from "../../base/fields.js";
+import { type Fields, fieldsOf, isFields, jsonText, readableText, stringOf } from "../../base/fields.js";
 import type { Conversation } from "../common/conversation.js";
-import { listKeys, readEnvelope } from "../common/envelope.js";
+import { listKeys, listUnder, readEnvelope } from "../common/envelope.js";
 import { unwrap } from "../common/item.js";
+import { statedRole } from "../common/names.js";
 import { toolCall } from "../common/tool-calls.js";
 import { objectsIn } from "./app.js";
+import { fromOtelMessage, isOtelMessage } from "./otel-messages.js";
 
 export interface Call extends Pick<Conversation, "system" | "tools"> {
   input: Fields[];
@@ -23,26 +25,28 @@ const isDefinition = ({ role, content, tool_call_id }: Fields): boolean =>
 
 /** A message's role and text, by which it is known again in a later call's history. */
 export function keyOf({ role, type, content, parts }: Fields): string {
-  return `${role ?? type}: ${[content ?? parts ?? []].flat().map(readableText).join("")}`;
+  const speaker = String(role ?? type);
+  return `${statedRole(speaker) ?? speaker}: ${[content ?? parts ?? []].flat().map(readableText).join("")}`;
 }
 
 export function readCall(record: Fields): Call {
   const given = unwrap(record.input);
   const [key] = listKeys(given);
   const { system, tools } = key ? readEnvelope(fieldsOf(given), key, {}) : ({} as Call);
-  const all = messagesIn(key ? fieldsOf(given)[key] : given, "user");
+  const all = messagesIn(key ? listUnder(fieldsOf(given), key) : given, "user");
   const input = all.filter((message) => !isDefinition(message));
   const definitions = all.filter(isDefinition).map(({ content }) => content);
 
   const answer = unwrap(record.output);
-  const { messages, choices, candidates, output } = fieldsOf(answer);
+  const { messages, choices, candidates, output, instructions } = fieldsOf(answer);
   const reply = messages ?? objectsIn(choices)[0]?.message ?? objectsIn(candidates)[0]?.content ?? output ?? answer;
   // A graph returns its whole state, which begins with its input.
   const replies = messagesIn(reply, "assistant");
   const repeats = areMessages(messages) && replies.some(({ role, type }) => role === "user" || type === "human");
   const from = replies.findLastIndex(({ role, type }) => role === "user" || type === "human") + 1;
   return {
-    system,
+    // A response of the Responses API repeats its request's instructions.
+    system: system ?? (output ? stringOf(instructions) : undefined),
     tools: tools ?? (definitions.length > 0 ? definitions : undefined),
     input: repeats ? replies.slice(0, from) : input,
     output: repeats ? replies.slice(from) : replies,
@@ -52,12 +56,18 @@ export function readCall(record: Fields): Call {
 function messagesIn(value: unknown, role: "user" | "assistant"): Fields[] {
   if (value === undefined || value === null || value === "") return [];
   const list = [value].flat();
-  if (areMessages(list)) return list.map(withOpenAiCalls);
+  if (areMessages(list))
+    return list.flatMap((one) => (isOtelMessage(one) ? fromOtelMessage(one) : withOpenAiCalls(one)));
   const fields = fieldsOf(value);
+  // Bedrock's reply is under `message`, and Google's ADK has `new_message` and `content`.
+  const inner = [fields.message, fields.new_message, fields.content].find((one) => "role" in fieldsOf(one));
+  if (inner) return messagesIn(inner, role);
   if ("content" in fields || "tool_calls" in fields) return [withOpenAiCalls({ role, content: null, ...fields })];
   // The AI SDK logs a step that only calls tools as the list of its calls.
   const calls = objectsIn(list).filter(({ toolName }) => toolName);
-  if (calls.length === 0) return [{ role, content: jsonText(value) }];
+  // A function's only argument, as in `{question: "…"}`, is what was said.
+  const [only, ...others] = Object.values(fields);
+  if (calls.length === 0) return [{ role, content: (others.length === 0 && stringOf(only)) || jsonText(value) }];
   const tool_calls = calls.map((call) => toolCall(call.toolCallId, call.toolName, call.input ?? call.args));
   return [{ role, content: null, tool_calls }];
 }

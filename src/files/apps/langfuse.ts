@@ -1,6 +1,6 @@
 // Langfuse: a downloaded trace, the API's traces and observations, or an export of either table. A session's traces
 // are one conversation.
-import { type Fields, fieldsOf, isFields, stringOf } from "../../base/fields.js";
+import { type Fields, fieldsOf, isFields, jsonText, stringOf } from "../../base/fields.js";
 import type { Conversation } from "../common/conversation.js";
 import { at, entriesOf, type Item, placeOf } from "../common/item.js";
 import { readMessage } from "../common/json-message.js";
@@ -14,13 +14,25 @@ interface Trace {
   generations: Fields[];
 }
 
-const isObservation = (record: Fields): boolean => "traceId" in record && "startTime" in record && "type" in record;
+/** The Python SDK writes these keys in snake case. */
+function camelCased(record: Fields): Fields {
+  const { session_id, trace_id, start_time } = record;
+  if (!("input" in record)) return record;
+  return {
+    ...(session_id !== undefined && { sessionId: session_id }),
+    ...(trace_id !== undefined && { traceId: trace_id, startTime: start_time }),
+    ...record,
+  };
+}
+
+const isObservation = (record: Fields): boolean =>
+  "traceId" in record && record.startTime !== undefined && "type" in record;
 const isTrace = (record: Fields): boolean =>
   (isFields(record.trace) && Array.isArray(record.observations)) ||
   ("input" in record &&
     "timestamp" in record &&
     ("observations" in record || ("sessionId" in record && "tags" in record)));
-const isRecord = (record: Fields): boolean => isTrace(record) || isObservation(record);
+const isRecord = (record: Fields): boolean => isTrace(camelCased(record)) || isObservation(camelCased(record));
 const startOf = ({ startTime, timestamp }: Fields): number => Date.parse(stringOf(startTime ?? timestamp));
 const byStart = (one: Fields, other: Fields): number => startOf(one) - startOf(other) || 0;
 
@@ -44,14 +56,16 @@ function tracesIn(items: Item[], reading: Reading): Trace[] {
       reading.notices.push({ code: "morePages", values: [] });
     const listed = [...entriesOf(page, "data"), ...entriesOf(page, "traces")];
     for (const item of listed.length > 0 ? listed : [page]) {
-      const record = fieldsOf(item.value);
+      const record = camelCased(fieldsOf(item.value));
       const alone = isObservation(record);
       const own = { id: record.traceId, sessionId: record.sessionId, timestamp: record.startTime };
       const fields = alone ? own : fieldsOf(record.trace ?? record);
       const trace: Trace = traces.get(fields.id ?? item) ?? { item, fields, generations: [] };
       if (!alone) trace.fields = fields;
       const observations = alone ? [record] : objectsIn(record.observations ?? fieldsOf(record.trace).observations);
-      trace.generations.push(...observations.filter(({ type, input }) => type === "GENERATION" && input));
+      trace.generations.push(
+        ...observations.map(camelCased).filter(({ type, input }) => type === "GENERATION" && input),
+      );
       traces.set(fields.id ?? item, trace);
     }
   }
@@ -81,9 +95,21 @@ function readSession(traces: Trace[], reading: Reading): Conversation {
   return conversation;
 }
 
-/** Anthropic's tool results are the user's messages too. */
-function isRequest({ role, type, content }: Fields): boolean {
-  return (role === "user" || type === "human") && !objectsIn(content).some((block) => block.type === "tool_result");
+/** The tool results of Anthropic, Bedrock and Gemini are the user's messages too. */
+function isRequest({ role, type, content, parts }: Fields): boolean {
+  const isResult = (block: Fields) =>
+    block.type === "tool_result" || block.toolResult || block.functionResponse || block.function_response;
+  return (role === "user" || type === "human") && !objectsIn(content ?? parts).some(isResult);
+}
+
+/** Where the provider keeps the history, a call holds only what is new, and the request is in an earlier one. */
+function withRequest(call: Call, earlier: Call[], whole: Call): Call {
+  if (call.input.some(isRequest)) return call;
+  const from = earlier.findLastIndex(({ input }) => input.some(isRequest));
+  const steps = from < 0 ? [{ ...whole, output: [] }] : earlier.slice(from);
+  const all = [...steps.flatMap(({ input, output }) => [...input, ...output]), ...call.input];
+  const input = [...new Map(all.map((message) => [jsonText(message), message])).values()];
+  return call === whole ? call : { ...call, input };
 }
 
 /** The generation that gave the trace's answer, or else the one with the most messages, or else the trace itself. */
@@ -95,7 +121,8 @@ function mainCall({ item, fields, generations }: Trace, reading: Reading): Call 
   const longest = (answering.length > 0 ? answering : calls).toSorted(
     (one, other) => one.input.length - other.input.length,
   );
-  const main = longest.at(-1) ?? whole;
+  const found = longest.at(-1) ?? whole;
+  const main = withRequest(found, calls.slice(0, calls.indexOf(found)), whole);
   const seen = new Set(main.input.map(keyOf));
   const others = calls.filter(({ input }) => !input.every((message) => seen.has(keyOf(message))));
   leaveOut(reading, "otherCalls", others.length, placeOf(item));

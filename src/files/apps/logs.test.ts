@@ -131,6 +131,39 @@ describe("Langfuse", () => {
     expect(file.times).toEqual([undefined, ...Array(4).fill(timestamp), later.timestamp, later.timestamp]);
   });
 
+  const twice = (value) => JSON.stringify(JSON.stringify(value));
+  const gemini = (role, text) => ({ role, parts: [{ text }] });
+  test.each([
+    ["JSON text within JSON text", twice([say("user", "Hola")]), twice(say("assistant", "Dime"))],
+    ["a function's argument", { question: "Hola" }, { answer: "Dime" }],
+    ["Gemini's SDK", { model: "m", contents: "Hola" }, { candidates: [{ content: gemini("model", "Dime") }] }],
+    ["Google's ADK", { user_id: "u", new_message: gemini("user", "Hola") }, { content: gemini("model", "Dime") }],
+    ["Bedrock", [say("user", [{ text: "Hola" }])], { output: { message: say("assistant", [{ text: "Dime" }]) } }],
+  ])("reads the input and output of %s", (_name, input, output) => {
+    expect(readFile({ ...first, input, output }).said).toEqual([["user: Hola", "assistant: Dime"]]);
+  });
+
+  test("reads OpenTelemetry's parts, and finds the request of a call that holds only a result", async () => {
+    const part = (role, fields) => ({ role, parts: [fields] });
+    const call = part("assistant", { type: "tool_call", id: "a", name: "find", arguments: { id: 17 } });
+    const result = part("user", { type: "tool_call_response", id: "a", response: "sent" });
+    const steps = [
+      generation([part("user", { type: "text", content: "¿Y el 17?" })], [call], 1),
+      generation([call, result], [part("assistant", { type: "text", content: "Salió." })], 2),
+    ];
+    const file = readFile({ trace: first, observations: steps });
+    expect(file).toMatchObject({ said: [said.slice(1)], notices: [] });
+    expect(await warningsOn(file)).toEqual([]);
+  });
+
+  test("joins a session that the Python SDK saved, whose replies come back under Gemini's role", () => {
+    const trace = (id, input, output) => ({ id, timestamp, session_id: "s", tags: [], input, output });
+    const history = [gemini("user", "Hola"), gemini("model", "Dime"), gemini("user", "Nada")];
+    expect(readFile([trace("1", "Hola", "Dime"), trace("2", history, "Vale")]).said).toEqual([
+      ["user: Hola", "assistant: Dime", "user: Nada", "assistant: Vale"],
+    ]);
+  });
+
   test("reads a table of traces, which has only their input and output", () => {
     const rows = [
       "id,timestamp,sessionId,tags,input,output",

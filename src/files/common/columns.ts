@@ -60,8 +60,9 @@ export function requireColumn(headings: string[], column: Named, options: ReadOp
   const found = findColumn(headings, column, options);
   if (found !== undefined) return found;
   const given = options[column];
-  if (given) fail("missingColumn", [quote(given), quoteAll(headings)], { setting: column });
-  return fail("noColumn", [column.replace("Column", ""), quoteAll(headings)], { setting: column });
+  const setting = headings.length > 1 ? column : undefined;
+  if (given) fail("missingColumn", [quote(given), quoteAll(headings)], { setting });
+  return fail("noColumn", [column.replace("Column", ""), quoteAll(headings)], { setting });
 }
 
 /** The columns that are in no doubt, for the page to show as picked. */

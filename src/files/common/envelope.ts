@@ -13,11 +13,30 @@ const SYSTEM = names("system systemprompt systeminstruction instructions sistema
 export function listKeys(value: unknown): string[] {
   if (!isFields(value) || ("role" in value && "content" in value)) return [];
   const isList = (key: string) => Array.isArray(value[key]) && LISTS.has(fold(key));
-  const keys = Object.keys(value).filter(
-    (key) => isList(key) || (key === "input" && typeof value[key] === "string" && !value.type),
-  );
+  const isShort = (key: string) =>
+    (key === "input" && typeof value.input === "string" && !value.type) ||
+    (key === "contents" && (isContent(value.contents) || (typeof value.contents === "string" && isRequest(value))));
+  const keys = Object.keys(value).filter((key) => isList(key) || isShort(key));
   // A reply kept beside the request would be left out.
   return keys.length > 0 && value.output ? [...keys, "output"] : keys;
+}
+
+const isContent = (value: unknown): value is Fields => isFields(value) && "parts" in value;
+const isRequest = (value: Fields): boolean => !("role" in value) && ("model" in value || "config" in value);
+
+/** The messages under one of `listKeys`. Gemini also takes strings, and a content or a part without its list. */
+export function listUnder(value: Fields, key: string): unknown[] {
+  const list = [value[key]].flat();
+  if (key !== "contents") return typeof value[key] === "string" ? [{ role: "user", content: value[key] }] : list;
+  if (list.length > 0 && list.every((text) => typeof text === "string"))
+    return [{ role: "user", parts: list.map((text) => ({ text })) }];
+  return list.map((one) => (isContent(one) && isFields(one.parts) ? { ...one, parts: [one.parts] } : one));
+}
+
+/** Whether messages lie deeper within an object, as they do in a log's record of a request. */
+export function wrapsMessages(value: unknown, depth = 3): boolean {
+  const fields = depth > 0 ? Object.values(fieldsOf(value)) : [];
+  return fields.some((field) => listKeys(field).length > 0 || wrapsMessages(field, depth - 1));
 }
 
 /** What a request, or any object around a list of messages, says of them all. */
@@ -31,11 +50,12 @@ export function readEnvelope(value: Fields, listKey: string, options: ReadOption
   return { ...(id && { id }), ...(system && { system }), ...(Array.isArray(tools) && { tools }) };
 }
 
-/** A string, text blocks, or Gemini's parts. */
+/** A string, text blocks, Bedrock's guarded text, or Gemini's parts. */
 export function systemText(given: unknown): string {
   const blocks = [fieldsOf(given).parts ?? given ?? []].flat();
   const texts = blocks
     .filter((block) => !isFields(block) || Object.keys(block).some((key) => key !== "cachePoint"))
+    .map((block) => fieldsOf(fieldsOf(block).guardContent).text ?? block)
     .map((block) => (isFields(block) ? (block.text ?? block.content) : block));
   if (texts.some((text) => typeof text !== "string")) fail("badSystem");
   return texts.join("\n\n");

@@ -53,9 +53,10 @@ export function parseJson(source: string): unknown {
   }
 }
 
-/** A value that may have been saved as JSON text, as a database or a CSV cell holds it. */
+/** A value that may have been saved as JSON text, as a database or a CSV cell holds it. Langfuse does so twice over. */
 export function unwrap(value: unknown): unknown {
-  return typeof value === "string" && /^\s*["[{]/.test(value) ? (parseJson(value) ?? value) : value;
+  const parsed = typeof value === "string" && /^\s*["[{]/.test(value) ? parseJson(value) : undefined;
+  return parsed === undefined ? value : unwrap(parsed);
 }
 
 export function idOf(value: unknown): string | undefined {

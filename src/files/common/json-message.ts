@@ -1,5 +1,6 @@
 import { type Fields, isFields, jsonText } from "../../base/fields.js";
 import { candidates, pickedColumns, requireColumn } from "./columns.js";
+import { wrapsMessages } from "./envelope.js";
 import { at, type Item, placeOf } from "./item.js";
 import { fold, statedRole } from "./names.js";
 import { fail, quote, quoteAll } from "./problem.js";
@@ -73,7 +74,8 @@ function fromColumns(value: Fields, reading: Reading): Read {
   // No choice of keys makes a message of an object that has too few values, or that wraps a list.
   const plain = keys.filter((key) => typeof value[key] !== "object");
   const wraps = Object.values(value).some((field) => Array.isArray(field) && field.some(isFields));
-  if (!picked.roleColumn && !picked.textColumn && (wraps || plain.length < 2)) fail("unknownJson", [quoteAll(keys)]);
+  if (!picked.roleColumn && !picked.textColumn && (wraps || plain.length < 2 || wrapsMessages(value)))
+    fail("unknownJson", [quoteAll(keys)]);
   if (reading.headings.length === 0) Object.assign(reading, { headings: keys, columns: picked });
 
   const speaker = value[requireColumn(keys, "roleColumn", options)] ?? "";

@@ -31,7 +31,8 @@ const TEXTS = {
   longId: () => "the id loses digits as a number. Put it in quotes.",
   noText: (key) => `${key} holds no text.`,
 
-  noColumn: (column, headings) => `no ${column} column among ${headings}.`,
+  noColumn: (column, headings) =>
+    `no ${column} column among ${headings}. Each row must be one message, with its speaker and its text.`,
   missingColumn: (name, headings) => `no column ${name} among ${headings}.`,
   twoColumns: (column, headings) => `${headings} could each be the ${column} column.`,
   sameHeading: (heading) => `two columns are named ${heading}. Rename one.`,
@@ -64,6 +65,7 @@ const TEXTS = {
     `${text} cannot be read as a date. Write it like 2026-03-02 10:32. Messages left without a time: ${count}.`,
 
   mayBeSeveral: (heading) => `read as one conversation, though the column ${heading} could tell several apart.`,
+  manyCustomers: (count) => `read as one conversation, though it has ${count} customers.`,
   noSpeaker: (count) => `messages with no speaker are left out (${count}).`,
   internalNotes: (count) => `internal notes are left out (${count}).`,
   appNotices: (count) => `the app's own notices are left out (${count}).`,

@@ -25,9 +25,9 @@ export interface Problem extends Place {
 
 const ADVICE: Record<Setting, string> = {
   encoding: "--encoding names the file's encoding, such as macintosh or shift_jis.",
-  delimiter: "--delimiter names the separator.",
-  roleColumn: "Name the speakers' column with --role-column.",
-  textColumn: "Name the text's column with --text-column.",
+  delimiter: "If another character separates the cells, give it with --delimiter.",
+  roleColumn: "If a column holds the speakers, name it with --role-column.",
+  textColumn: "If a column holds the text, name it with --text-column.",
   conversationColumn: 'Name the conversations\' column with --conversation-column, or give it "" if there is none.',
   timeColumn: "Name the times' column with --time-column.",
   dateOrder: "Give --date-order dmy or mdy (or ymd).",

@@ -31,8 +31,8 @@ export interface Reading {
   /** The headings or keys that columns can be picked from, and those that were. */
   headings: string[];
   columns: Partial<Record<Column, string | undefined>>;
-  /** The rows of a table that has no conversation column. */
-  ungrouped?: { message: object; cells: string[] }[];
+  /** The rows of a table or a list, which are searched for a conversation column if the file gives no ids. */
+  ungrouped?: { headings: string[]; rows: { message: { role?: unknown }; cells: string[] }[] };
   notices: Problem[];
 }
 

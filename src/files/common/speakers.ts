@@ -77,7 +77,7 @@ export function settleSpeakers(reading: Reading): Settled {
 
     if (!role) firstUnknown ??= place;
     if (unsaid && !given) {
-      const advice = `To keep them, give ${roleFlag(name, "user")} (or assistant, system).`;
+      const advice = `To keep them, give ${roleFlag(name, "system")} (or user, assistant).`;
       const code = name === NO_SPEAKER ? "noSpeaker" : "internalNotes";
       leaveOut(reading, code, all.length, () => ({ ...place(), setting: "roles", advice }));
     }

@@ -18,6 +18,10 @@ const CLOCK =
 const ZONE_NAME = /(?<=[\dmM]) (?:[A-Z]{1,3}T|\([\p{L} ]+\))$/u;
 const WEEKDAY =
   /^(?:mon|tue|wed|thu|fri|sat|sun|lun|martes|mar(?=\W+\d+\W+(?:\d+\W+\d|[a-z]))|mie|jue|vie|sab|dom)[a-z]*/;
+const DAY_HALVES: [RegExp, string][] = [
+  [/(?<=\d) de la (?:manana|madrugada)\b|(?<=\b12:\d\d(?::\d\d)?) de la noche\b/, " am"],
+  [/(?<=\d) (?:de la (?:tarde|noche)|del mediodia)\b/, " pm"],
+];
 const LINKS = /\b(?:de|del|of|at|a las?)\b|(?<=\d)(?:st|nd|rd|th)\b/g;
 const MONTHS = [
   "january february march april may june july august september october november december",
@@ -34,7 +38,8 @@ export function readWrittenTime(written: string): WrittenTime | undefined {
     .normalize("NFKD")
     .replace(/[\p{M}\p{Cf}]/gu, "")
     .replace(/\s+/g, " ");
-  const text = plain.replace(ZONE_NAME, (name) => (name === " GMT" ? name : "")).toLowerCase();
+  const lower = plain.replace(ZONE_NAME, (name) => (name === " GMT" ? name : "")).toLowerCase();
+  const text = DAY_HALVES.reduce((worded, [words, half]) => worded.replace(words, half), lower);
   if (/^\d+(?:[.,]\d+)?$/.test(text) && !/^20\d{6}$/.test(text)) return readNumber(Number(text.replace(",", ".")));
   const match = CLOCK.exec(text);
   const clock = match ? readClock(match) : undefined;

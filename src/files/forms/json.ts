@@ -1,8 +1,8 @@
-import { type Fields, isFields } from "../../base/fields.js";
+import { type Fields, fieldsOf, isFields, stringOf } from "../../base/fields.js";
 import { readAppExport } from "../apps/index.js";
 import { findColumn } from "../common/columns.js";
 import { type Conversation, group } from "../common/conversation.js";
-import { listKeys, readEnvelope } from "../common/envelope.js";
+import { listKeys, listUnder, readEnvelope } from "../common/envelope.js";
 import { at, child, entriesOf, type Item, idOf } from "../common/item.js";
 import { readMessage } from "../common/json-message.js";
 import { fail, quote } from "../common/problem.js";
@@ -31,9 +31,20 @@ function readConversation(item: Item, reading: Reading): Conversation[] {
   const [key, other] = listKeys(value);
   if (!isFields(value) || !key) fail("notConversation");
   if (other) fail("twoLists", [quote(key), quote(other)]);
-  const list = typeof value[key] === "string" ? [{ role: "user", content: value[key] }] : value[key];
+  const list = listUnder(value, key);
   const shared = readEnvelope(value, key, reading.options);
   return readItems([child(item, key, list)], reading).map((conversation) => ({ ...shared, ...conversation }));
+}
+
+/** Only a key that the first message has can tell them all apart. */
+function ungroupedOf(entries: { item: Item; message: object }[]): Reading["ungrouped"] {
+  const headings = Object.keys(fieldsOf(entries[0]?.item.value));
+  const cellOf = (value: unknown): string => (typeof value === "number" ? String(value) : stringOf(value));
+  const rows = entries.map(({ item, message }) => ({
+    message,
+    cells: headings.map((key) => cellOf(fieldsOf(item.value)[key])),
+  }));
+  return { headings, rows };
 }
 
 function readMessages(items: Item[], reading: Reading): Conversation[] {
@@ -46,6 +57,7 @@ function readMessages(items: Item[], reading: Reading): Conversation[] {
     }),
   );
   const conversations = group(entries);
+  reading.ungrouped = ungroupedOf(entries);
   const stray = entries.find(({ id }) => id === undefined);
   if (!stray || conversations.length === 1) return conversations;
   if (conversations.length === 2) return [{ messages: entries.map(({ message }) => message) }];

@@ -34,6 +34,36 @@ test("gives a notice when such a column's customers have no names, but not for a
   expect(readFile("turn,role,text\n1,user,a\n1,bot,b\n2,user,c\n2,bot,d").notices).toEqual([]);
 });
 
+test("sees such a column in chats of one turn, and in JSON", () => {
+  const phones = "tel,role,text\n600111,user,a\n600111,bot,b\n600222,user,c\n600222,bot,d";
+  expect(readFile(phones).notices).toEqual([expect.stringContaining('"tel" could tell several apart')]);
+  const rows = ["Eva", "Soporte", "Raúl", "Soporte"].map((from, at) => ({ ref: at >> 1, from, text: "a" }));
+  expect(() => readFile(rows, { roles })).toThrow('"ref" seems to tell');
+  expect(readFile(rows, { roles, conversationColumn: "ref" }).said).toHaveLength(2);
+});
+
+test("says so when several customers are read as one conversation", () => {
+  const text = "Autor;Texto\nEva;a\nSoporte;b\nRaúl;c";
+  expect(readFile(text, { roles }).notices).toEqual(["Read as one conversation, though it has 2 customers."]);
+});
+
+test("ignores a conversation column that is empty", () => {
+  expect(readFile("Ticket;Rol;Texto\n;Cliente;a\n;Agente;b").said).toEqual([["user: a", "assistant: b"]]);
+});
+
+test.each([
+  ["Público", "Sí", "No"],
+  ["private", "FALSE", "TRUE"],
+  ["Nota interna", "", "x"],
+])("leaves out the internal notes that %s marks", (heading, shown, hidden) => {
+  const table = (mark) => `Rol;Texto;${heading}\nCliente;a;${mark}\nAgente;Miente;${hidden}\nAgente;b;${mark}`;
+  expect(readFile(table(shown))).toMatchObject({
+    said: [["user: a", "assistant: b"]],
+    notices: [expect.stringMatching(/^Line 3: internal notes/)],
+  });
+  expect(readFile(table(hidden)).said[0]).toHaveLength(3);
+});
+
 test("refuses ids that a spreadsheet has rounded", () => {
   expect(() => readFile("session_id;rol;texto\n3,46E+10;cliente;a")).toThrow(/Line 2: .*rounded.*as text/);
 });
@@ -42,7 +72,7 @@ test("leaves out rows with no speaker and says so, or gives them the role that i
   const text = "ticket,fecha,rol,texto\n1,2026-03-02,cliente,a\n1,ayer,,Transferido\n,,,Total\n1,2026-03-02,agente,b";
   expect(readFile(text, { roles: { "*": "user" } })).toMatchObject({
     said: [["user: a", "assistant: b"]],
-    notices: [expect.stringMatching(/^Line 3: .*no speaker are left out \(2\).*--role "=user"/)],
+    notices: [expect.stringMatching(/^Line 3: .*no speaker are left out \(2\).*--role "=system"/)],
   });
   expect(readFile("rol,texto\n,a\nagente,b", { roles: { "": "user" } })).toMatchObject({
     said: [["user: a", "assistant: b"]],

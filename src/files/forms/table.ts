@@ -1,11 +1,12 @@
 import Papa from "papaparse";
 import { readAppExport } from "../apps/index.js";
 import { candidates, findColumn, pickedColumns, requireColumn } from "../common/columns.js";
-import { type Conversation, group } from "../common/conversation.js";
+import { type Conversation, group, INTERNAL_NOTE } from "../common/conversation.js";
 import { idOf } from "../common/item.js";
 import { fail, lineAt, locate, quote } from "../common/problem.js";
 import type { Reading } from "../common/reading.js";
 import { timeColumns, timeText } from "../common/time-columns.js";
+import { internalNotes } from "./internal-notes.js";
 import { type Header, unpad } from "./table-header.js";
 
 interface Row {
@@ -40,8 +41,14 @@ export function readTable(text: string, header: Header | undefined, reading: Rea
     },
   );
   const isEmpty = (at: number): boolean => rows.length > 0 && rows.every(({ cells }) => cells[at]?.trim() === "");
-  if (isEmpty(textAt)) fail("emptyText", [], { line, setting: "textColumn" });
-  if (isEmpty(roleAt)) fail("emptySpeakers", [], { line, setting: "roleColumn" });
+  const hasOthers = headings.length > 2;
+  if (isEmpty(textAt)) fail("emptyText", [], { line, setting: hasOthers ? "textColumn" : undefined });
+  if (isEmpty(roleAt)) fail("emptySpeakers", [], { line, setting: hasOthers ? "roleColumn" : undefined });
+  const hasIds = idAt >= 0 && !isEmpty(idAt);
+  const notes = internalNotes(
+    headings,
+    rows.map(({ cells }) => cells),
+  );
   const timeHeadings = timeColumns(headings, options);
   const width = rows.reduce((least, { cells }) => Math.min(least, cells.length), Number.POSITIVE_INFINITY);
 
@@ -55,20 +62,20 @@ export function readTable(text: string, header: Header | undefined, reading: Rea
 
   const entries = rows.map(({ cells, line }) => {
     const place = () => ({ line });
-    if (isSplit(cells)) fail("manyCells", [quote(header.delimiter)], { line, setting: "delimiter" });
+    if (isSplit(cells)) fail("manyCells", [quote(header.delimiter)], { line });
     const [name, content] = [roleAt, textAt].map((at) => cells[at]?.trim());
     if (name === undefined || content === undefined) fail("fewCells", [], { line });
     const id = locate(place, () => idOf(cells[idAt]));
-    if (idAt >= 0 && !id && name) fail("noId", [], { line, setting: "conversationColumn" });
+    if (hasIds && !id && name) fail("noId", [], { line, setting: "conversationColumn" });
     const message = { role: undefined, content };
-    reading.spoken.push({ message, name, place });
+    reading.spoken.push({ message, name: notes.has(cells) ? INTERNAL_NOTE : name, place });
     const texts = headings.flatMap((heading, at) =>
       timeHeadings.includes(heading) ? timeText(heading, cells[at]) : [],
     );
     if (texts.length > 0) reading.stamps.push({ message, texts, place });
     return { id, message, cells };
   });
-  if (idAt < 0 && options.conversationColumn === undefined) reading.ungrouped = entries;
+  reading.ungrouped = { headings, rows: entries };
   return group(entries);
 }
 
