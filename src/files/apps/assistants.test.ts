@@ -30,6 +30,16 @@ describe("ChatGPT", () => {
     expect(await warningsOn(file)).toEqual([]);
   });
 
+  test("reads an older export, whose root has no message and whose instructions are metadata", () => {
+    const metadata = { user_context_message_data: { about_model_message: "Sé breve" } };
+    const mapping = {
+      a: {},
+      b: { parent: "a", message: { author: { role: "system" }, content: { parts: [""] }, metadata } },
+      c: { parent: "b", message: { author: { role: "user" }, content: { parts: ["Hola"] } } },
+    };
+    expect(readFile({ mapping })).toMatchObject({ conversations: [{ system: "Sé breve" }], said: [["user: Hola"]] });
+  });
+
   test("takes the latest branch when none is named, and ends on a tree with a loop", () => {
     expect(readFile({ mapping }).said).toEqual(said);
     expect(readFile({ current_node: "a", mapping: { a: node("a", "user", text("Hola")) } }).said).toEqual([

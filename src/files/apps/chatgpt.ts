@@ -11,7 +11,7 @@ const UNSAID = /^(thoughts|reasoning_recap|model_editable_context)$/;
 
 export const chatGpt = conversationsApp(
   "ChatGPT",
-  ({ mapping }) => isFields(mapping) && Object.values(mapping).every((node) => isFields(node) && "message" in node),
+  ({ mapping }) => isFields(mapping) && Object.values(mapping).some((node) => isFields(node) && "message" in node),
   readChat,
 );
 
@@ -35,7 +35,10 @@ function readChat(item: Item, reading: Reading): Conversation {
     const content = textOf(fields);
     const add = (message: object) => messages.push(stamp(reading, message, fields.create_time, place));
     if (role === "user") calls = pairedCalls();
+    // Older exports have the custom instructions only in the metadata.
+    const custom = Object.values(fieldsOf(fieldsOf(fields.metadata).user_context_message_data));
     if (content_type === "user_editable_context") instructions.push(joinLines([user_profile, user_instructions]));
+    else if (custom.length > 0 && !content) instructions.push(joinLines(custom));
     else if (!content) continue;
     else if (role === "tool") add(calls.answer(content, stringOf(name)));
     else if (role === "assistant" && recipient !== "all")

@@ -1,5 +1,5 @@
 // A session log of Claude Code. Its records form a tree through `parentUuid`, and each block of a reply is a record.
-import { type Fields, fieldsOf, isFields, stringOf } from "../../base/fields.js";
+import { type Fields, fieldsOf, stringOf } from "../../base/fields.js";
 import type { Conversation } from "../common/conversation.js";
 import { type Item, placeOf } from "../common/item.js";
 import { leaveOut, type Reading, stamp } from "../common/reading.js";
@@ -12,8 +12,10 @@ interface Node {
   previous: Node | undefined;
 }
 
-const isMessage = ({ type, message }: Fields): boolean =>
-  (type === "user" || type === "assistant") && isFields(message) && message.role === type;
+function isMessage({ type, message, parentUuid }: Fields): boolean {
+  const { role } = fieldsOf(message);
+  return (role === "user" || role === "assistant") && (role === type || parentUuid !== undefined);
+}
 const messageOf = ({ record }: Node): Fields => fieldsOf(record.message);
 const blocksOf = (node: Node): Fields[] => objectsIn(messageOf(node).content);
 

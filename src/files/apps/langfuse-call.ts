@@ -55,7 +55,7 @@ export function readCall(record: Fields): Call {
 
 function messagesIn(value: unknown, role: "user" | "assistant"): Fields[] {
   if (value === undefined || value === null || value === "") return [];
-  const list = [value].flat();
+  const list: unknown = [value].flat();
   if (areMessages(list))
     return list.flatMap((one) => (isOtelMessage(one) ? fromOtelMessage(one) : withOpenAiCalls(one)));
   const fields = fieldsOf(value);
