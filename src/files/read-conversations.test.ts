@@ -173,6 +173,13 @@ describe("transcripts", () => {
     expect(read(`Cliente: Hola\nAgente: ${text}\nCliente: Gracias`)).toEqual([{ messages }]);
   });
 
+  test.each([
+    ["2026-03-02 10:32 Cliente: Nota: urge\n2026-03-02 10:33 Agente: Vale", ["Nota: urge", "Vale"]],
+    ["Cliente: 17\n👉 Enlace: aquí\nAgente: vale\n@ana: míralo", ["17\n👉 Enlace: aquí", "vale\n@ana: míralo"]],
+  ])("keeps the colons within the messages of %j", (text, contents) => {
+    expect(read(text)[0].messages.map(({ content }) => content)).toEqual(contents);
+  });
+
   test("lets the caller say which labels are speakers", () => {
     const roles = { Ana: "user", Luis: "assistant", Entrega: "text" };
     expect(read("Ana: Hola\nLuis: Listo\nEntrega: El lunes.", { roles })).toEqual([
@@ -194,7 +201,7 @@ test.each([
   ["an unquoted line break", "role,text\nuser,a\nb", /Line 3: .*too few/, undefined],
   ["an unclosed quote", 'role,text\nuser,"a\nbot,b', /Line 2: .*not closed/, undefined],
   ["a quote closed by a later row", 'role,text\nuser,"a\nbot,"b"\nuser,c', /Line 2: .*not closed/, undefined],
-  ["a missing conversation id", "thread,role,text\n1,user,a\n,bot,b", /Line 3/, "conversationColumn"],
+  ["a missing conversation id", "thread,role,text\n1,user,a\n,bot,b\n2,user,c", /Line 3/, "conversationColumn"],
   ["an unknown side of a chat", "Agente: Hola\nMaría: hola", /Line 2: .*--role "María=user"/, "roles"],
   ["a third speaker", "User: a\nBot: b\nMarta: Soy la encargada.\nUser: c", /Line 3: "Marta"/, "roles"],
   ["an unknown speaker with a time", "[1:01] User: a\n[1:02] Bot: b\n[1:03] Marta: 1", /Line 3/, "roles"],

@@ -140,7 +140,7 @@ test("reads the system prompt and tools of Gemini's and Bedrock's requests", () 
   const expected = { conversations: [{ system: "Sé breve", tools }], said: [["user: Hola"]] };
   expect(readFile({ system_instruction: { parts }, tools, contents })).toMatchObject(expected);
   expect(readFile({ config: { systemInstruction: "Sé breve", tools }, contents })).toMatchObject(expected);
-  for (const short of ["Hola", ["Hola"], { role: "user", parts: { text: "Hola" } }])
+  for (const short of ["Hola", ["Hola"], { role: "USER", parts: { text: "Hola" } }])
     expect(readFile({ config: { systemInstruction: "Sé breve", tools }, contents: short })).toMatchObject(expected);
   const messages = [{ role: "user", content: [{ text: "Hola" }] }];
   const guarded = [{ guardContent: { text: parts[0] } }];

@@ -55,9 +55,9 @@ export function readCall(record: Fields): Call {
 
 function messagesIn(value: unknown, role: "user" | "assistant"): Fields[] {
   if (value === undefined || value === null || value === "") return [];
-  const list: unknown = [value].flat();
+  const list = [value].flat();
   if (areMessages(list))
-    return list.flatMap((one) => (isOtelMessage(one) ? fromOtelMessage(one) : withOpenAiCalls(one)));
+    return list.flatMap((one) => (isOtelMessage(one) ? fromOtelMessage(one) : [withOpenAiCalls(one)]));
   const fields = fieldsOf(value);
   // Bedrock's reply is under `message`, and Google's ADK has `new_message` and `content`.
   const inner = [fields.message, fields.new_message, fields.content].find((one) => "role" in fieldsOf(one));

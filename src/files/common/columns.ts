@@ -5,9 +5,10 @@ import { fail, quote, quoteAll } from "./problem.js";
 type Named = Exclude<Column, "timeColumn">;
 
 const ID = "(?:id|uuid|no?|nro|num|numero|number|ref|referencia|reference|key|codigo|code|identificador)";
-const SUBJECT = "(?:conversation|conversacion|conv|dialog(?:ue|o)?|thread|hilo|session|sesion|ticket|tique|case|caso)";
-const WITH_ID = `(?:${SUBJECT}|chat|incidencia|incident|issue|solicitud|consulta|expediente)`;
-const CONVERSATION = new RegExp(`^(?:${SUBJECT}|incidencia|${ID}(?:de|del|dela)?${WITH_ID}|${WITH_ID}${ID})$`);
+const SUBJECT = "(?:conversation|conversacion|conv|dialog(?:ue|o)?|thread|hilo|session|sesion|ticket|tique)";
+/** Without a word for "id", these may as well head a category. */
+const WITH_ID = `(?:${SUBJECT}|chat|case|caso|incidencia|incident|issue|solicitud|consulta|expediente)`;
+const CONVERSATION = new RegExp(`^(?:${SUBJECT}|${ID}(?:de|del|dela)?${WITH_ID}|${WITH_ID}${ID})$`);
 
 const among = (list: string): ((name: string) => boolean) => {
   const known = names(list);

@@ -1,4 +1,4 @@
-import { type Fields, isFields, jsonText } from "../../base/fields.js";
+import { type Fields, isFields, jsonText, withField } from "../../base/fields.js";
 import { candidates, pickedColumns, requireColumn } from "./columns.js";
 import { wrapsMessages } from "./envelope.js";
 import { at, type Item, placeOf } from "./item.js";
@@ -37,8 +37,9 @@ function convert(value: Fields, reading: Reading): Read {
   const isGemini =
     Array.isArray(value.parts) &&
     !value.parts.some((part) => part?.type) &&
-    (role === undefined ? Object.keys(value).length === 1 : /^(user|model|function|tool)$/.test(String(role)));
-  if (isGemini && !named && !("text" in value)) return [value];
+    (role === undefined ? Object.keys(value).length === 1 : /^(user|model|function|tool)$/.test(fold(String(role))));
+  // Vertex AI also takes "USER" and "MODEL".
+  if (isGemini && !named && !("text" in value)) return [withField(value, "role", role && fold(String(role)))];
   if (role === undefined && typeof type === "string" && RESPONSES_ITEM.test(type)) return [value];
   if (type === "additional_tools" || Object.keys(value).join() === "id") return [value];
   return fromLangChain(value, reading) ?? fromColumns(value, reading);

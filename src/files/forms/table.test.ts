@@ -47,8 +47,14 @@ test("says so when several customers are read as one conversation", () => {
   expect(readFile(text, { roles }).notices).toEqual(["Read as one conversation, though it has 2 customers."]);
 });
 
-test("ignores a conversation column that is empty", () => {
-  expect(readFile("Ticket;Rol;Texto\n;Cliente;a\n;Agente;b").said).toEqual([["user: a", "assistant: b"]]);
+test.each([
+  ["an empty conversation column", "Ticket", "", ""],
+  ["an id on the first row alone", "Ticket", "7", ""],
+  ["a category", "Incidencia", "Envío", "Pago"],
+])("does not split a chat by %s", (_name, heading, first, second) => {
+  expect(readFile(`${heading};Rol;Texto\n${first};Cliente;a\n${second};Agente;b`).said).toEqual([
+    ["user: a", "assistant: b"],
+  ]);
 });
 
 test.each([

@@ -44,7 +44,8 @@ export function readTable(text: string, header: Header | undefined, reading: Rea
   const hasOthers = headings.length > 2;
   if (isEmpty(textAt)) fail("emptyText", [], { line, setting: hasOthers ? "textColumn" : undefined });
   if (isEmpty(roleAt)) fail("emptySpeakers", [], { line, setting: hasOthers ? "roleColumn" : undefined });
-  const hasIds = idAt >= 0 && !isEmpty(idAt);
+  // A spreadsheet's merged cell gives the id of a lone conversation only on its first row.
+  const hasIds = idAt >= 0 && rows.slice(1).some(({ cells }) => cells[idAt]?.trim());
   const notes = internalNotes(
     headings,
     rows.map(({ cells }) => cells),
@@ -65,7 +66,7 @@ export function readTable(text: string, header: Header | undefined, reading: Rea
     if (isSplit(cells)) fail("manyCells", [quote(header.delimiter)], { line });
     const [name, content] = [roleAt, textAt].map((at) => cells[at]?.trim());
     if (name === undefined || content === undefined) fail("fewCells", [], { line });
-    const id = locate(place, () => idOf(cells[idAt]));
+    const id = locate(place, () => idOf((hasIds ? cells : rows[0]?.cells)?.[idAt]));
     if (hasIds && !id && name) fail("noId", [], { line, setting: "conversationColumn" });
     const message = { role: undefined, content };
     reading.spoken.push({ message, name: notes.has(cells) ? INTERNAL_NOTE : name, place });

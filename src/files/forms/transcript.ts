@@ -8,6 +8,8 @@ import { findLabels, isProperName, type Label } from "./transcript-labels.js";
 /** Labels that open a sentence without being anyone's name. */
 const NOTES = names(`note important warning tip example summary reason subject question answer status error ps
   nota importante aviso atencion consejo ejemplo resumen motivo asunto pregunta respuesta estado pd`);
+/** The name of a form's field. One with an emoji or a mention is a message's own text. */
+const FIELD = /^[\p{L}+][\p{L}\p{M}\p{N} .'_@+-]*$/u;
 export const TITLE_LINES = 10;
 
 /** The names of the labels that could as well be a speaker as a line of the message above. */
@@ -16,7 +18,7 @@ function doubtfulNames(labels: Label[], turns: Label[], options: ReadOptions): S
   const timed = turns.some((turn) => turn.stamped);
   const oneSided = !turns.some(({ role }) => role === "user") || !turns.some(({ role }) => role === "assistant");
   const firstNames = new Map(turns.toReversed().map(({ role, name }) => [role, fold(name)]));
-  const details = new Set(labels.filter(({ role }) => !role).map(({ index }) => index));
+  const details = new Set(labels.filter(({ role, name }) => !role && FIELD.test(name)).map(({ index }) => index));
   const doubtful = new Set<string>();
   let next = 0;
   for (const { index, name, role, text, stamped, isSentence, terse } of labels) {

@@ -7,7 +7,9 @@ import { labelOf, rolesOf } from "./transcript-labels.js";
 
 const MARKS = /[\u200e\u200f\u202a-\u202e\u2066-\u2069]/g;
 const DATE = String.raw`(?<date>\d{1,4}[-/.] ?\d\d?[-/.] ?\d{1,4})\.?`;
-const CLOCK = String.raw`(?<clock>\d\d?[:.]\d\d(?:[:.]\d\d)?)(?<half>\s?[ap]\.?\s?m\.?|\s[^\d\]:–-]{1,16}?)?`;
+const DIGITS = String.raw`(?<clock>\d\d?[:.]\d\d(?:[:.]\d\d)?)`;
+const HALF = String.raw`\s?[ap]\.?\s?m\.?`;
+const CLOCK = String.raw`${DIGITS}(?<half>${HALF}|\s[^\d\]:–-]{1,16}?)?`;
 const DAY_FIRST = String.raw`${DATE}[,،]?\s(?:\p{L}{1,5}\s)?${CLOCK}`;
 /** A file keeps to one of these, so a line in another is something pasted into a message. */
 const STAMPS = [
@@ -15,7 +17,7 @@ const STAMPS = [
   String.raw`${DAY_FIRST}\s[-–]\s`,
   // Messages copied from WhatsApp Web, and the exports of old iPhones.
   String.raw`\[${CLOCK},\s${DATE}\]\s`,
-  String.raw`${DAY_FIRST}:\s`,
+  String.raw`${DATE},?\s${DIGITS}(?<half>${HALF})?:\s`,
 ].map((pattern) => new RegExp(String.raw`^\s{0,8}${pattern}`, "iu"));
 const SPEAKER = /^(.{1,200}?)(?::\*\*|:)(?:\s|$)/;
 const ENCRYPTED = /end-to-end encrypt|de extremo a extremo/i;
