@@ -13,7 +13,8 @@ import { detectLanguage } from "./language.js";
 import { lengthIn } from "./length.js";
 import { redacted } from "./message-text.js";
 import type { Answers } from "./paid-answers.js";
-import { isSmallModel, systemPrompt, userPrompt } from "./prompts.js";
+import { joinParts, onlyRepeats, roomForPart } from "./parts.js";
+import { hasDefaultPrompts, isSmallModel, systemPrompt, userPrompt } from "./prompts.js";
 import { RefusalSearch } from "./refusal-search.js";
 import { type Prompt, type Writer, type Written, warnOfCut } from "./writer.js";
 
@@ -89,8 +90,10 @@ export async function extendSummary(material: Material, work: Extension): Promis
     const prompt = { ...promptFor(summary, quotes(), transcript, fixed + tokens), sources, chunkTokens: tokens };
     try {
       const { text, choice } = await writeOnce(prompt, JSON.stringify([limit, work.focus, summary, transcript]), work);
-      summary = text;
-      written = text;
+      const isCopy = isSmallModel(settings) && hasDefaultPrompts(settings) && onlyRepeats(text, summary, transcript);
+      const alone = isCopy && { ...promptFor("", "", transcript), sources: { ...sources, lastSummary: "" } };
+      summary = (alone && (await addPart(alone, summary, work))) || text;
+      written = summary;
       result.choice.keep.push(...choice.keep);
       result.choice.drop.push(...choice.drop);
       reportInvented(summary, prompt.user, log);
@@ -144,6 +147,17 @@ async function writeOnce(prompt: Prompt, asked: string, work: Extension): Promis
   const written = paid ?? (await work.writer.write(prompt, work.limit, work));
   work.paid.set(key, written);
   return written;
+}
+
+/** Has the model summarize a chunk alone, and joins that to the summary if there is room. */
+async function addPart(prompt: Prompt, summary: string, work: Extension): Promise<string | undefined> {
+  const { limit, counter, log } = work;
+  const room = roomForPart(summary, limit, counter.text);
+  if (room === 0) return undefined;
+  const part = await writeOnce(prompt, JSON.stringify([room, work.focus, prompt.user]), { ...work, limit: room });
+  const { text, dropped } = joinParts(part.text, summary, limit, counter.text);
+  if (dropped) log.warn("summary_cut", `The summary's oldest part was dropped, to keep it within ${limit} tokens.`);
+  return text;
 }
 
 async function takesHarmless(prompt: Prompt, lastSummary: string, work: Extension): Promise<boolean> {

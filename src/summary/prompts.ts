@@ -72,6 +72,10 @@ export function isSmallModel({ summaryContextWindow }: Settings): boolean {
   return summaryContextWindow <= SMALL_WINDOW;
 }
 
+export function hasDefaultPrompts(settings: Settings): boolean {
+  return Object.entries(DEFAULT_PROMPTS).every(([name, prompt]) => settings[name as keyof Settings] === prompt);
+}
+
 export interface Request {
   transcript: string;
   summary: string;
