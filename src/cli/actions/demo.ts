@@ -39,6 +39,8 @@ export async function demo(flags: Flags): Promise<void> {
 
   show("A sports shop's after-sales chat, over two weeks. Its turns and tool results are a model-written script.");
   show(`The summaries are written now, by ${label}, whenever the chat would pass ${count(maxTokens, "token")}.`);
+  if (label.startsWith("local:"))
+    show("A small model gets details wrong. The facts that code keeps do not depend on it.");
   const { sent, summaries, tokens } = await play(script, summarizer, { show, full });
   const checks = findAnswer(SPORTS_SHOP_ANSWER[lang], script, sent);
 
