@@ -19,6 +19,7 @@ export function FileDialog(): VNode | null {
     <Dialog title={opened.file.name} onClose={closeScreen} submit={{ label: texts.value.replay, run }}>
       <div class="file-screen stack" aria-busy={reading.value}>
         <Columns opened={opened} />
+        <OtherOptions opened={opened} shown />
         <Speakers opened={opened} />
         <ConversationSelect opened={opened} onChange={pick} />
         {remarks.length > 0 && (

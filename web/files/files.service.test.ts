@@ -107,6 +107,8 @@ test("refuses and asks in Spanish, and keeps its buttons in view on a phone", as
   const box = await page.getByRole("dialog").getByRole("button", { name: "Reproducir" }).boundingBox();
   expect(box.y + box.height).toBeLessThan(640);
   expect(box.x + box.width).toBeLessThan(360);
+  const others = await page.getByLabel("Todos los demás son clientes").boundingBox();
+  expect(others.y).toBeLessThan((await page.locator("dialog .speakers").boundingBox()).y);
   await page.getByLabel("Todos los demás son clientes").check();
   await sees(page, "dialog [role=status]", "Aún nadie es el agente.");
   await page.getByLabel("Tienda").selectOption("Agente");

@@ -58,11 +58,10 @@ export function Columns({ opened }: { opened: OpenedFile }): VNode | null {
   );
 }
 
-/** Folded away, unless one of them is in question. */
-export function OtherOptions({ opened }: { opened: OpenedFile }): VNode {
+/** A setting that is in question, or was chosen, is `shown` above the speakers. The others are folded away below. */
+export function OtherOptions({ opened, shown }: { opened: OpenedFile; shown?: boolean }): VNode | null {
   const t = fileTexts.value;
   const { options, read } = opened;
-  const automatic: Options[number] = [undefined, t.automatic];
   const separators: Options = [
     [",", ","],
     [";", ";"],
@@ -75,15 +74,27 @@ export function OtherOptions({ opened }: { opened: OpenedFile }): VNode {
     ...(read.app ? [] : [{ name: "delimiter", label: t.delimiter, options: separators } as const]),
   ];
   const asked = [read.problem, ...read.notices].map((problem) => problem?.setting);
-  const open = settings.some(({ name }) => asked.includes(name) || options[name] !== undefined) || !!read.encoding;
+  const isShown = ({ name }: Pick<SettingProps, "name">): boolean =>
+    asked.includes(name) || name in options || (name === "encoding" && read.encoding !== undefined);
+  const own = settings.filter((setting) => isShown(setting) === Boolean(shown));
+  if (own.length === 0) return null;
+  const fields = (
+    <div class="settings">
+      {own.map((setting) => (
+        <Setting
+          key={setting.name}
+          {...setting}
+          opened={opened}
+          options={[[undefined, asked.includes(setting.name) ? t.choose : t.automatic], ...setting.options]}
+        />
+      ))}
+    </div>
+  );
+  if (shown) return fields;
   return (
-    <details open={open}>
+    <details>
       <summary>{texts.value.advanced}</summary>
-      <div class="settings">
-        {settings.map((setting) => (
-          <Setting key={setting.name} {...setting} opened={opened} options={[automatic, ...setting.options]} />
-        ))}
-      </div>
+      {fields}
     </details>
   );
 }

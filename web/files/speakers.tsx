@@ -67,11 +67,6 @@ export function Speakers({ opened: { options, read } }: { opened: OpenedFile }):
           />
         )}
       </div>
-      <div class="speakers card">
-        {found.slice(0, MOST_SHOWN).map(row)}
-        {found.length > MOST_SHOWN && <small>{t.moreSpeakers(number(found.length - MOST_SHOWN))}</small>}
-        {found.length === 0 && <small>{texts.value.noMatches}</small>}
-      </div>
       {(given.has(EVERYONE_ELSE) || speakers.some(({ isOther }) => isOther)) && (
         <label class="row others">
           <input
@@ -82,6 +77,11 @@ export function Speakers({ opened: { options, read } }: { opened: OpenedFile }):
           {t.othersAreCustomers}
         </label>
       )}
+      <div class="speakers card">
+        {found.slice(0, MOST_SHOWN).map(row)}
+        {found.length > MOST_SHOWN && <small>{t.moreSpeakers(number(found.length - MOST_SHOWN))}</small>}
+        {found.length === 0 && <small>{texts.value.noMatches}</small>}
+      </div>
     </section>
   );
 }

@@ -34,7 +34,9 @@ export const n8n: App = {
         const row = fieldsOf(item.value);
         const key = findColumn(Object.keys(row), "conversationColumn", options);
         const id = key && (idOf(row[key]) ?? fail("noId"));
-        const message = readMessage({ ...item, value: unwrap(cell(row, "message")) }, reading);
+        const value = unwrap(cell(row, "message"));
+        if (typeof value === "string") fail("badJson", ['in the "message" cell']);
+        const message = readMessage({ ...item, value }, reading);
         const texts = timeFields(row, options);
         if (texts.length > 0) reading.stamps.push({ message, texts, place: placeOf(item) });
         return { id, message };

@@ -63,6 +63,8 @@ export function idOf(value: unknown): string | undefined {
   if (typeof value === "number" && !Number.isSafeInteger(value)) fail("longId");
   const id = typeof value === "string" || typeof value === "number" ? String(value).trim() : "";
   // Excel saves a phone number as 3,46001E+11, which many customers then share.
-  if (/^\d[.,]\d+E\+\d+$/i.test(id)) fail("roundedId", [quote(id)]);
-  return id || undefined;
+  const [, first, decimals, exponent] = /^(\d)[.,](\d+)E\+(\d+)$/i.exec(id) ?? [];
+  if (decimals && decimals.length < Number(exponent)) fail("roundedId", [quote(id)]);
+  if (decimals) return first + decimals.slice(0, Number(exponent));
+  return id.replace(/[０-９]/g, (digit) => digit.normalize("NFKC")) || undefined;
 }

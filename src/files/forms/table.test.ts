@@ -74,6 +74,17 @@ test("refuses ids that a spreadsheet has rounded", () => {
   expect(() => readFile("session_id;rol;texto\n3,46E+10;cliente;a")).toThrow(/Line 2: .*rounded.*as text/);
 });
 
+test("takes an id that is written in another way for the same one", () => {
+  expect(
+    readFile("ticket;rol;texto\n4800;cliente;a\n4,800E+03;agente;b\n４８００;cliente;c").conversations,
+  ).toMatchObject([{ id: "4800", messages: { length: 3 } }]);
+});
+
+test("names the row of n8n's table whose JSON is broken", () => {
+  const text = 'id;session_id;message\n1;s;{"type":"human","content":"a"}\n2;s;{"type":"ai","cont';
+  expect(() => readFile(text)).toThrow('Line 3: not valid JSON (in the "message" cell)');
+});
+
 test("leaves out rows with no speaker and says so, or gives them the role that it advises", () => {
   const text = "ticket,fecha,rol,texto\n1,2026-03-02,cliente,a\n1,ayer,,Transferido\n,,,Total\n1,2026-03-02,agente,b";
   expect(readFile(text, { roles: { "*": "user" } })).toMatchObject({
