@@ -211,6 +211,7 @@ test("keeps the reply, the error and the box in sight on a phone", async () => {
       )
       .toBe(true);
   for (const position of ["#1", "#3"]) {
+    await page.locator(".composer").evaluate((box) => box.scrollIntoView({ block: "start" }));
     await say(page, "¿Cuándo llega?");
     await sees(page, ".history .assistant", position);
     await finished(page);
@@ -221,4 +222,19 @@ test("keeps the reply, the error and the box in sight on a phone", async () => {
   for (const selector of [".history .user", ".outcome button", ".composer textarea"]) await inSight(selector);
   await press(page, "Reintentar");
   await isAnswered(page);
+  await page.locator(".timeline").scrollIntoViewIfNeeded();
+  await press(page, "Ver el ejemplo");
+  await sees(page, "h1", "Ejemplo");
+  await inSight("h1");
+});
+
+test("asks for the upstream's model in the page's language, and then sends the message", async () => {
+  const { page, stored } = await openChat([], { locale: "es", refusals: /400/ });
+  await page.locator("#upstreamModel").clear();
+  await say(page, "¿Cuándo?");
+  await sees(page, ".outcome", "Falta el modelo");
+  await page.locator("#upstreamModel:focus").fill("scripted");
+  await press(page, "Reintentar");
+  await isAnswered(page);
+  expect(await stored()).toBe("user assistant");
 });

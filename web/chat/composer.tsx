@@ -59,7 +59,9 @@ export function Composer({ scene }: { scene: Scene }): VNode {
     if (lines.length === 0 && !activity) form.current?.querySelector("textarea")?.focus();
   }, []);
   useEffect(() => {
-    if (settings) form.current?.scrollIntoView({ block: "nearest" });
+    if (!settings) return;
+    // The box comes last, since a phone's keyboard may leave no room for the whole pane.
+    for (const part of [form.current?.parentElement, form.current]) part?.scrollIntoView({ block: "nearest" });
   }, [activity, trouble]);
 
   function send(event: Event): void {

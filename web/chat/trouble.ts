@@ -17,6 +17,7 @@ export function troubleOfEnd(finishReason: string, replied: boolean): Trouble | 
 
 export function troubleOfFailure({ code, message }: PageFailure, hadBegun: boolean): Trouble {
   if (code === "thread_deleted") return { kind: "deleted" };
+  if (code === "model_required") return { kind: "unnamed" };
   if (code === "reply_failed") return { kind: hadBegun ? "brokeOff" : "failed", detail: message };
   return code === "offline" ? { kind: "offline" } : { kind: "refused", detail: message };
 }

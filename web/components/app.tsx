@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { PageInfo } from "../../src/server/page/protocol.js";
 import { newChat, playSample, show, sidebar, threadsVersion } from "../actions.js";
 import { followAddress } from "../address.js";
@@ -93,6 +93,9 @@ export function App(): VNode {
   }, [attempts]);
   const isReady = Boolean(info.value);
   useLayoutEffect(() => (isReady ? followAddress() : undefined), [isReady]);
+  const main = useRef<HTMLElement>(null);
+  // On a phone, what is opened would otherwise begin as far down as the last thing was read.
+  useLayoutEffect(() => void main.current?.scrollTo(0, 0), [liveChat.value, scene.value?.kind, scene.value?.title]);
   const { tab, open } = sidebar.value;
 
   function drag(event: DragEvent): void {
@@ -106,7 +109,7 @@ export function App(): VNode {
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: a button opens files too.
     <div class={open ? "app open" : "app"} onDragOver={drag} onDragLeave={drag} onDrop={drag}>
-      <button type="button" class="skip" onClick={() => document.querySelector("main")?.focus()}>
+      <button type="button" class="skip" onClick={() => main.current?.focus()}>
         {t.skip}
       </button>
       <Bar />
@@ -124,7 +127,7 @@ export function App(): VNode {
           {tab === "threads" && <ConversationList />}
         </aside>
       )}
-      <main tabIndex={-1}>
+      <main ref={main} tabIndex={-1}>
         {reading.value && <progress aria-label={t.loading} />}
         {notice.value && (
           <p class="notice" role="alert">

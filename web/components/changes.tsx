@@ -16,7 +16,7 @@ function Difference({ kind, change }: { kind: "added" | "dropped"; change: Chang
       <b>{t[kind]}</b> {kind === "dropped" && <small>{whyTexts.value.dropped}</small>}
       <ul>
         {change.sentences.map((sentence, index) => (
-          <li key={index}>{sentence}</li>
+          <li key={index}>{sentence.replace(/^- /, "")}</li>
         ))}
         {change.facts.map((fact) => (
           <li key={fact}>

@@ -4,6 +4,8 @@ import { useRef, useState } from "preact/hooks";
 import type { PageSettings } from "../../src/server/page/protocol.js";
 import { codeFor } from "../code.js";
 import { parseCount } from "../count.js";
+import { liveTexts } from "../live/texts.js";
+import { liveChat } from "../scene.js";
 import { edit, edits, info, serverModel, settingErrors, settings, settingsValid, upstreamModel } from "../settings.js";
 import { texts } from "../texts/index.js";
 
@@ -57,6 +59,7 @@ export function SettingsForm(): VNode {
   const [t, now] = [texts.value, settings.value];
   return (
     <div class="stack">
+      {liveChat.value && <p class="notice calm">{liveTexts.value.settingsNote}</p>}
       <Field name="model" label="Model" hint={t[`${now.model}Hint`]}>
         <select
           {...control("model")}

@@ -69,8 +69,12 @@ export function LiveChat({ id }: { id: string }): VNode {
           <h1>{user === null ? own.noCustomer : own.customer(user)}</h1>
           <small>{[model, t.messageCount(number(length)), dateTime(updatedAt), id].filter(Boolean).join(" · ")}</small>
         </div>
-        <Erase kind="erase" path={path} name={id} />
-        {user !== null && <Erase kind="eraseCustomer" path={`v1/chats?${new URLSearchParams({ user })}`} name={user} />}
+        <div class="row">
+          <Erase kind="erase" path={path} name={id} />
+          {user !== null && (
+            <Erase kind="eraseCustomer" path={`v1/chats?${new URLSearchParams({ user })}`} name={user} />
+          )}
+        </div>
       </div>
       <div class="panes live">
         <section class="card pane">

@@ -34,9 +34,11 @@ export function LastRequest({ chat: { id, report, input, updatedAt } }: { chat: 
     [input, updatedAt],
   );
   const head = [
-    <p key="account">{report ? accountOf(report) : own.preparing}</p>,
+    <p key="account">{report ? accountOf(report) : own.noReport}</p>,
     ...(report?.warnings ?? []).map((warning) => <WarningNote key={warning.message} warning={warning} open />),
-    ...(value ? [] : [<Empty key="none">{input === "kept" ? (error ?? t.loading) : own.inputs[input]}</Empty>]),
+    ...(value || !report
+      ? []
+      : [<Empty key="none">{input === "kept" ? (error ?? t.loading) : own.inputs[input]}</Empty>]),
   ];
   const rest = (view === "json" ? value?.exact : value?.lines) ?? [];
 

@@ -40,14 +40,15 @@ function Item({ kind, id, user, length, updatedAt, report }: Listed): VNode {
   }
   return (
     <a href={addressOf(kind, id)} aria-current={id === current} onClick={open}>
-      <span>
-        <b>{kind === "thread" ? id : (user ?? `${t.noCustomer} ${id.slice(-6)}`)}</b>{" "}
-        <span class="badge">{t.kinds[kind]}</span>{" "}
-        {warnings > 0 && <span class="badge facts">{t.warningCount(number(warnings))}</span>}
-      </span>
+      <b>{kind === "thread" ? id : (user ?? `${t.noCustomer} ${id.slice(-6)}`)}</b>
       <small>
         {texts.value.messageCount(number(length))} · {dateTime(updatedAt)}
       </small>
+      <span>
+        <span class="badge">{t.kinds[kind]}</span>{" "}
+        {warnings > 0 && <span class="badge facts">{t.warningCount(number(warnings))}</span>}
+        {kind === "chat" && !report && <span class="badge dropped">{t.notSent}</span>}
+      </span>
     </a>
   );
 }
@@ -85,7 +86,7 @@ export function ConversationList(): VNode {
       />
       {error && <p class="notice">{error}</p>}
       {all.length === 0 && !error && (
-        <Empty>{!isLoaded ? t.loading : filter ? t.noMatches : `${own.none} ${own.byKey}`}</Empty>
+        <Empty>{!isLoaded ? t.loading : filter ? own.noMatches : `${own.none} ${own.byKey}`}</Empty>
       )}
       {all.length === 0 && isLoaded && !filter && (
         <button type="button" onClick={askForAccess}>

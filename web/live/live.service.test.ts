@@ -168,6 +168,21 @@ test("says why a message was dropped, and erases a conversation and a customer, 
   expect(await chats()).toMatchObject([{ user: "luis" }]);
 });
 
+test("does not show a refused request as sent, nor the form's settings as the app's", async () => {
+  const { page, ask } = await liveApp({ inspect: true });
+  const system = { role: "system", content: "Be kind. ".repeat(400) };
+  await expect(ask([system, ...history("Ana")], "ana")).rejects.toThrow("maxTokens");
+  await giveKey(page);
+  await press(page, "See a live app");
+  await page.getByRole("link", { name: /ana.*not sent/ }).click();
+  await sees(page, ".received", "or it was refused");
+  expect(await rowsOf(page, ".received")).toHaveLength(1);
+  await page.getByRole("searchbox").fill("an");
+  await sees(page, "aside", "Write a customer's id whole");
+  await page.getByRole("radio", { name: "Settings" }).check();
+  await sees(page, "aside", "The app runs with the server's own.");
+});
+
 test("corrects the record of a thread", async () => {
   const { page, url, store } = await openPage();
   const thread = createSummarizer({ model: () => SUMMARY, maxTokens: 600, maxSummaryTokens: 60 }).thread("t", {

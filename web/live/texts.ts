@@ -17,7 +17,11 @@ const en = {
   sentShortened: "Nothing was summarized, but a part was left out.",
   sentSummary: (messages: string) => `To stay within the budget, the record replaced its first ${messages}.`,
   sentCleared: (messages: string) => `Old tool results or arguments were cleared to one line in ${messages}.`,
-  preparing: "Its first request is being prepared.",
+  notSent: "not sent",
+  noReport:
+    "No request has reached the model yet. The first is being prepared, or it was refused, as when the system prompt fills Max Tokens. The app's error has the reason.",
+  settingsNote: "These settings are for this tab's replays and chats. The app runs with the server's own.",
+  noMatches: "Nothing matches. Write a customer's id whole, as the app sends it.",
   inputs: {
     off: "The server keeps no messages of a proxied conversation. Start it with --inspect to see the last input here.",
     gone: "This input is not in the server's memory: it is too old, or came before a restart or through another server.",
@@ -49,7 +53,12 @@ const es: typeof en = {
   sentShortened: "No se resumió nada, pero se omitió una parte.",
   sentSummary: (messages) => `Para no pasar del límite, la memoria sustituyó a su comienzo (${messages}).`,
   sentCleared: (messages) => `En ${messages}, los resultados o argumentos de herramientas se redujeron a una línea.`,
-  preparing: "Su primera petición se está preparando.",
+  notSent: "sin enviar",
+  noReport:
+    "Aún no ha llegado ninguna petición al modelo. La primera se está preparando o fue rechazada, como cuando el prompt de sistema llena Max Tokens. El error que recibió la aplicación dice el motivo.",
+  settingsNote:
+    "Estos ajustes son para las reproducciones y los chats de esta pestaña. La aplicación usa los del servidor.",
+  noMatches: "No hay coincidencias. Escribe el id del cliente entero, tal como lo envía la aplicación.",
   inputs: {
     off: "El servidor no guarda los mensajes que pasan por el proxy. Inícialo con --inspect para ver aquí la última entrada.",
     gone: "El servidor ya no tiene esta entrada: es antigua, anterior a un reinicio o pasó por otro servidor.",

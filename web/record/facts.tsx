@@ -12,6 +12,10 @@ const SECTIONS = ["version1", "fragments", "requests", "files", "quotes", "looku
 /** Stands among the user's messages for those that are not listed. */
 const LEFT_OUT = /^» \(\d+ left out\)$/;
 
+function reveal(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: "nearest" });
+}
+
 function Fact({ line, pin, pins, correct }: { line: string; pin?: string; pins: string[]; correct: Correct }): VNode {
   const t = recordTexts.value;
   const [asking, ask] = useState(false);
@@ -30,7 +34,7 @@ function Fact({ line, pin, pins, correct }: { line: string; pin?: string; pins: 
         {asking ? texts.value.cancel : t.remove}
       </button>
       {asking && (
-        <div class="row wrap">
+        <div class="row wrap" ref={reveal}>
           <small class="grow">{t.removeHint}</small>
           <button
             type="button"
