@@ -3,9 +3,10 @@ import { describe, expect, it } from "vitest";
 import { DIALECTS } from "../../test/support/dialects.js";
 import { compare } from "./compare.js";
 import { addBills, billOf, costOf, priceOf, TYPICAL } from "./cost.js";
-import { verdictLines } from "./findings.js";
+import { lossLines, verdictLines } from "./findings.js";
 import { dollars, percent, times } from "./format.js";
 import { findPrice } from "./prices.js";
+import { budgetTable } from "./tables.js";
 
 const MINUTE = 60_000;
 
@@ -118,6 +119,21 @@ describe("a replay", () => {
       { cache: "warm", maxTokens: 3000, pays: false },
       { cache: "cold", maxTokens: 1500, pays: true },
     ]);
+  });
+
+  it("counts cleared results as a loss, though nothing was summarized and no value is missing", async () => {
+    const step = (id: string) => [
+      { role: "assistant", tool_calls: [{ id, type: "function", function: { name: "read", arguments: "{}" } }] },
+      { role: "tool", tool_call_id: id, content: "The parser reads one flag at a time. ".repeat(60) },
+    ];
+    const messages = [{ role: "user", content: "Port the parser." }, ...[..."abcdefghij"].flatMap(step)];
+    const comparison = await play(messages, [4000, 100_000], { preset: "agent" });
+    const { made } = comparison.conversations[0].runs[0].turns.findLast((turn) => turn.made.length > 0);
+    const cleared = made.filter(({ content }) => content?.startsWith("[Cleared")).length;
+    expect(lossLines(comparison)).toEqual([
+      `At 4,000, the last input has tool results or arguments cleared in ${cleared} messages.`,
+    ]);
+    expect(budgetTable(comparison)).toContainEqual(["Messages cleared", String(cleared), "0"]);
   });
 
   it("finds the cache warm or expired by the messages' times, and takes a bare day for no time", async () => {

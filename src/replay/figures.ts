@@ -16,6 +16,7 @@ export interface Figures {
   standIns: number;
   /** The messages that the last turn's summary stands for. */
   messagesSummarized: number;
+  messagesCleared: number;
   valuesKept: number;
   valuesLost: number;
   cost: ReplayBill;
@@ -41,6 +42,7 @@ export function figuresOf(runs: readonly { totals: Totals; cost: ReplayBill }[])
     summaries: sum(({ summaries }) => summaries.length),
     standIns: sum(({ summaries }) => summaries.filter(({ source }) => source === "stand-in").length),
     messagesSummarized: sum(({ summaries }) => summaries.at(-1)?.summarizedMessages ?? 0),
+    messagesCleared: sum(({ messagesCleared }) => messagesCleared),
     valuesKept: sum(({ kept }) => kept.length),
     valuesLost: sum(({ lost }) => lost.length),
     cost: { ...addBills(bills), estimated: bills.some(({ estimated }) => estimated) },

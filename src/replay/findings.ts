@@ -33,14 +33,15 @@ export function verdictLines({ budgets, cheapest }: Comparison): string[] {
 
 /** What each budget loses. */
 export function lossLines({ budgets }: Comparison): string[] {
-  return budgets.filter(({ messagesSummarized, valuesLost }) => messagesSummarized + valuesLost > 0).map(lossLine);
+  return budgets.filter((one) => one.messagesSummarized + one.messagesCleared + one.valuesLost > 0).map(lossLine);
 }
 
-function lossLine({ maxTokens, messagesSummarized, valuesKept, valuesLost }: Budget): string {
+function lossLine({ maxTokens, messagesSummarized, messagesCleared, valuesKept, valuesLost }: Budget): string {
   const all = valuesKept + valuesLost;
   const share = valuesLost > 0 ? `lacks ${number(valuesLost)} of the` : "holds all";
   const losses = [
     messagesSummarized > 0 && `has a summary in place of ${plural(messagesSummarized, "message")}`,
+    messagesCleared > 0 && `has tool results or arguments cleared in ${plural(messagesCleared, "message")}`,
     all > 0 && `${share} ${number(all)} ids, dates and amounts`,
   ];
   return `At ${number(maxTokens)}, the last input ${losses.filter(Boolean).join(", and ")}.`;

@@ -27,7 +27,8 @@ export interface Summary {
   factsText: string;
 }
 
-type Reported = "tokensBefore" | "tokensAfter" | "sections" | "summarized" | "summarizedMessages" | "recalled";
+type Reported =
+  "tokensBefore" | "tokensAfter" | "sections" | "summarized" | "summarizedMessages" | "clearedMessages" | "recalled";
 
 /** One call to the agent's model. It is plain JSON, and repeats no text that an earlier turn holds. */
 export interface ReplayTurn extends Pick<Report, Reported | "usage" | "warnings"> {

@@ -38,8 +38,9 @@ const ROWS: Row[] = [
   ["Largest input", ({ largestInput }) => number(largestInput)],
   ["Summaries", ({ summaries }) => number(summaries)],
   ["Messages summarized", ({ messagesSummarized }) => number(messagesSummarized)],
-  ["Ids, dates, amounts in last input", keptShare],
 ];
+const CLEARED: Row = ["Messages cleared", ({ messagesCleared }) => number(messagesCleared)];
+const VALUES: Row = ["Ids, dates, amounts in last input", keptShare];
 
 /** The ways of caching for which every budget that was played has a figure. */
 export function commonCaches({ budgets }: Comparison): Cache[] {
@@ -66,10 +67,11 @@ export function budgetTable(comparison: Comparison): Table {
     conversations: { length },
   } = comparison;
   const played = budgets.map(({ conversations }) => `${number(conversations)} of ${number(length)}`);
+  const cleared = budgets.some(({ messagesCleared }) => messagesCleared > 0) ? [CLEARED] : [];
   return [
     ["Max Tokens", ...budgets.map(({ maxTokens }) => number(maxTokens))],
     ...(length > 1 ? [["Conversations played", ...played]] : []),
-    ...[...ROWS, ...costRows(comparison)].map(([label, cell]) => [
+    ...[...ROWS, ...cleared, VALUES, ...costRows(comparison)].map(([label, cell]) => [
       label,
       ...budgets.map((one) => (one.conversations > 0 ? cell(one) : "-")),
     ]),

@@ -28,6 +28,8 @@ export interface Totals {
   /** `tokensWithout`, less `tokensWith` and the summary model's input and output. It may be negative. */
   tokensSaved: number;
   largestInput: number;
+  /** The messages of the last input that had a tool result or arguments cleared. */
+  messagesCleared: number;
   summaries: SummaryStep[];
   kept: TracedValue[];
   lost: TracedValue[];
@@ -53,6 +55,7 @@ export function totalsOf(messages: readonly object[], turns: readonly ReplayTurn
     usage,
     tokensSaved: tokensWithout - tokensWith - usage.inputTokens - usage.outputTokens,
     largestInput: turns.reduce((most, { tokensAfter }) => Math.max(most, tokensAfter), 0),
+    messagesCleared: turns.at(-1)?.clearedMessages ?? 0,
     summaries: summarySteps(turns),
     kept: values.filter(({ lostAt }) => lostAt === undefined),
     lost: values.filter(({ lostAt }) => lostAt !== undefined),

@@ -42,14 +42,16 @@ function lostCell(lost: TracedValue[]): VNode {
   return <small>{[...first, more].filter(Boolean).join(" · ") || "–"}</small>;
 }
 
-function rowsFor(shown: Budget): Row[] {
+function rowsFor(shown: Budget, columns: PricedColumn[]): Row[] {
   const t = replayTexts.value;
   const all = number(shown.valuesKept + shown.valuesLost);
+  const cleared: Row = [t.cleared, "0", ({ messagesCleared }) => number(messagesCleared)];
   return [
     ...cachesOf(shown.cost.ratio).map((cache) => costRow(cache, shown)),
     [t.saved, "–", ({ tokensSaved, tokensWithout }) => percent(tokensSaved, tokensWithout, language.value)],
     [t.summaries, "0", ({ summaries }) => number(summaries)],
     [t.messages, "0", ({ messagesSummarized }) => number(messagesSummarized)],
+    ...(columns.some(({ budget }) => budget?.messagesCleared) ? [cleared] : []),
     [t.values, `${all}/${all}`, ({ valuesKept }) => `${number(valuesKept)}/${all}`],
     [t.lost, "–", (_, lost) => lostCell(lost)],
   ];
@@ -65,7 +67,7 @@ interface Props {
 /** A column for the whole history, and one for each budget. */
 export function BudgetTable({ shown, columns, onUse, onRemove }: Props): VNode {
   const t = replayTexts.value;
-  const rows = rowsFor(shown);
+  const rows = rowsFor(shown, columns);
   const heading = ({ maxTokens, budget }: PricedColumn): VNode => (
     <th key={maxTokens} scope="col">
       {number(maxTokens)}

@@ -57,6 +57,23 @@ test("compares budgets side by side with the command line's figures, in dollars,
   await sees(page, ".figures dd", percent(budgets[1].tokensSaved, budgets[1].tokensWithout));
 });
 
+test("shows how many messages a budget cleared", async () => {
+  const step = (id: string) => [
+    { role: "assistant", tool_calls: [{ id, type: "function", function: { name: "read", arguments: "{}" } }] },
+    { role: "tool", tool_call_id: id, content: "The parser reads one flag at a time. ".repeat(60) },
+  ];
+  const run = [{ role: "user", content: "Port the parser." }, ...[..."abcdefghij"].flatMap(step)];
+  const { budgets } = await compare([{ messages: run }], {
+    options: { model: "extractive", preset: "agent" },
+    budgets: [4000],
+  });
+  const { page } = await openPage({ settings: { preset: "agent", maxTokens: 4000 } });
+  await pick(page, "run.json", JSON.stringify(run));
+  await press(page, "Prices and budgets");
+  await sees(page, ".budget-table th", "Messages cleared");
+  expect(await cellsOf(page, "Messages cleared")).toEqual([String(budgets[0].messagesCleared), "0"]);
+});
+
 test("does not name a model that failed as the author of the summaries", async () => {
   const provider = await scriptedProvider(() => 401);
   const { page } = await openPage({ model: undefined, upstream: provider.model.replace(/#.*/, "") });
