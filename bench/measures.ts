@@ -46,9 +46,19 @@ export function repeatedPrefix(input: Message[], previous: Message[]): number {
 /** Letters and digits alone, since each contender quotes and re-serializes a transcript in its own way. */
 export const bare = (text: string): string => text.replace(/[^\p{L}\p{N}]+/gu, "");
 
+function leaves(value: unknown): string[] {
+  return typeof value === "object" && value !== null ? Object.values(value).flatMap(leaves) : [String(value)];
+}
+
+/** As `pieces`, with each value of the arguments on its own. */
+export function piecesByValue({ content, tool_calls = [] }: Message): string[] {
+  const calls = tool_calls.flatMap((call) => [call.function.name, ...leaves(JSON.parse(call.function.arguments))]);
+  return [content ?? "", ...calls];
+}
+
 /** Whether a whole message occurs in one of these prompts, which are `bare`. */
-export function wasShown(message: Message, prompts: string[]): boolean {
-  const wanted = pieces(message).map(bare);
+export function wasShown(message: Message, prompts: string[], split = pieces): boolean {
+  const wanted = split(message).map(bare);
   return prompts.findLastIndex((prompt) => wanted.every((piece) => prompt.includes(piece))) >= 0;
 }
 

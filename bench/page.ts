@@ -37,7 +37,12 @@ export const withCount = (share: Share): string => `${percent(share)} (${outOf(s
 export const times = (ratio: number | undefined): string => (ratio === undefined ? "–" : `${ratio.toFixed(2)}×`);
 
 export function atLeast(measure: string, share: Share, goal: number): Target {
-  return { measure, target: `at least ${goal}%`, result: percent(share), met: share.percent >= goal };
+  return {
+    measure,
+    target: goal === 100 ? "100%" : `at least ${goal}%`,
+    result: percent(share),
+    met: share.percent >= goal,
+  };
 }
 
 export function atMostTimes(measure: string, ratio: number, goal: number): Target {

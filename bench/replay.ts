@@ -75,7 +75,9 @@ export async function replay(contender: Contender, chats: Chat[], options: Repla
 
       if (thorough) for (const message of history.slice(seen)) staying.add(message);
       for (const message of staying) {
-        if (!holds(message, OPENING) && staying.delete(message)) tally.unread.add(!wasShown(message, prompts));
+        if (holds(message, OPENING)) continue;
+        staying.delete(message);
+        tally.unread.add(!wasShown(message, prompts, contender.shownAs));
       }
       if (size(history) > budget) judgeValues(chat, history.length, input, tally);
       seen = history.length;

@@ -17,6 +17,8 @@ export interface Contender {
   name: string;
   /** It is left out under this budget. */
   smallestBudget?: number;
+  /** The parts of a message that its summary model must be shown, if it does not quote arguments in their order. */
+  shownAs?: (message: Message) => string[];
   /** Returns the first step of any conversation. `tools` names those that its agent calls. */
   start(budget: number, model: SummaryModel, tools?: string[]): Prepare;
 }

@@ -6,7 +6,7 @@ import { histories, replay } from "../replay.js";
 import { mastraTuned } from "./mastra.js";
 
 function round(at: number): Message[] {
-  const track = { name: "track", arguments: `{ "order": "AB-${at}" }` };
+  const track = { name: "track", arguments: `{ "orders": [{ "id": "AB-${at}" }], "by": "post" }` };
   return [
     { role: "user", content: `Where is order AB-${at}?` },
     { role: "assistant", content: null, tool_calls: [{ id: "reused", type: "function", function: track }] },

@@ -1,5 +1,5 @@
 import type { LanguageModelV3Prompt } from "@ai-sdk/provider";
-import { size } from "../measures.js";
+import { piecesByValue, size } from "../measures.js";
 import { answerText, type Contender, type Prepare, type SummaryModel, splitSystem } from "./contender.js";
 import { loadMastra } from "./mastra-install.js";
 import { fromPrompt, type Reply, scriptedModel } from "./mastra-messages.js";
@@ -27,6 +27,8 @@ function memoryOptions(room: number, model: SummaryModel): object {
 export const mastraTuned: Contender = {
   name: "Mastra, tuned",
   smallestBudget: 4000,
+  // Its observer reads nested arguments as an outline, one level after another.
+  shownAs: piecesByValue,
   start(budget, model, tools = []) {
     const from =
       (known?: MastraThread): Prepare =>
