@@ -25,7 +25,8 @@ export class MastraThread {
   readonly #memory: InstanceType<Mastra["Memory"]>;
   readonly #agent: InstanceType<Mastra["Agent"]>;
   readonly #results = new Map<string, string>();
-  readonly #originals = new Map<string, Message>();
+  /** Oldest first: a chat may have several messages with the same words. */
+  readonly #originals = new Map<string, Message[]>();
   /** Mastra keeps locks and buffers by this id, across its instances. */
   readonly #id = crypto.randomUUID();
   #seen = 0;
@@ -42,7 +43,7 @@ export class MastraThread {
     const tools = Object.fromEntries(names.map((id) => [id, mastra.createTool({ id, description: id, execute })]));
     const instructions = system?.content ?? "";
     this.#agent = new mastra.Agent({ id: "agent", name: "agent", instructions, model, memory: this.#memory, tools });
-    if (system) this.#originals.set(keyOf(system, []), system);
+    if (system) this.#note(system, []);
   }
 
   /** What the model receives after this history. An aside is not stored. */
@@ -60,7 +61,7 @@ export class MastraThread {
       next.answer([{ type: "text", text: "-" }]);
       await this.#run;
     } else [this.#waiting, this.#seen] = [next, history.length];
-    return next.prompt.flatMap(fromPrompt).map((message) => this.#original(message));
+    return this.#asRecorded(next.prompt.flatMap(fromPrompt));
   }
 
   /** Gives the recorded reply and its results. The turn goes on only if nothing follows those. */
@@ -70,11 +71,11 @@ export class MastraThread {
     const results = history.slice(this.#seen + 1, this.#seen + 1 + calls.length).filter(({ role }) => role === "tool");
     // Some recordings use an id twice.
     const ids = calls.map((_, at) => `call-${this.#seen}-${at}`);
-    this.#originals.set(keyOf(reply, ids), reply);
+    this.#note(reply, ids);
     for (const result of results) {
       const id = ids[calls.findIndex((call) => call.id === result.tool_call_id)] ?? "";
       this.#results.set(id, result.content ?? "");
-      this.#originals.set(keyOf(result, [id]), result);
+      this.#note(result, [id]);
     }
     this.#seen += 1 + results.length;
     this.#stops = calls.length === 0 || this.#seen < history.length;
@@ -93,14 +94,28 @@ export class MastraThread {
   }
 
   #startTurn(fresh: Message[], readOnly: boolean): void {
-    for (const message of fresh) this.#originals.set(keyOf(message, []), message);
+    for (const message of fresh) this.#note(message, []);
     const messages = fresh.map(({ role, content }) => ({ role, content: content ?? "" }) as ModelMessage);
     const memory = { thread: this.#id, resource: this.#id, options: { readOnly } };
     this.#run = this.#agent.generate(messages, { memory, stopWhen: () => this.#stops });
   }
 
-  #original(message: Message): Message {
-    const ids = message.tool_calls?.map(({ id }) => id) ?? (message.tool_call_id ? [message.tool_call_id] : []);
-    return this.#originals.get(keyOf(message, ids)) ?? message;
+  #note(message: Message, ids: string[]): void {
+    const key = keyOf(message, ids);
+    const others = (this.#originals.get(key) ?? []).filter((one) => one !== message);
+    this.#originals.set(key, [...others, message]);
+  }
+
+  /** Mastra keeps the newest messages, so those with the same words are matched from the end. */
+  #asRecorded(input: Message[]): Message[] {
+    const matched = new Map<string, number>();
+    const newestFirst = input.toReversed().map((message) => {
+      const ids = message.tool_calls?.map(({ id }) => id) ?? (message.tool_call_id ? [message.tool_call_id] : []);
+      const key = keyOf(message, ids);
+      const fromEnd = (matched.get(key) ?? 0) + 1;
+      matched.set(key, fromEnd);
+      return this.#originals.get(key)?.at(-fromEnd) ?? message;
+    });
+    return newestFirst.reverse();
   }
 }

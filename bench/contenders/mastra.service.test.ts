@@ -11,7 +11,7 @@ function round(at: number): Message[] {
     { role: "user", content: `Where is order AB-${at}?` },
     { role: "assistant", content: null, tool_calls: [{ id: "reused", type: "function", function: track }] },
     { role: "tool", tool_call_id: "reused", content: `AB-${at} is in transit. ${filler(300)}` },
-    ...(at % 3 ? [{ role: "assistant" as const, content: `AB-${at} is on its way.` }] : []),
+    ...(at % 3 ? [{ role: "assistant" as const, content: "It is on its way." }] : []),
   ];
 }
 const chat: Chat = {
