@@ -24,12 +24,15 @@ const OFFLINE = {
 
 export type N8n = Awaited<ReturnType<typeof startN8n>>;
 
-/** Starts the real n8n on a new user folder, with the packed node installed as a community package. */
-export async function startN8n() {
+const PACKAGE = join(import.meta.dirname, "..");
+
+/** Starts the real n8n on a new user folder, with the node in `source` packed and installed as a community package. */
+export async function startN8n(source = PACKAGE) {
   const host = process.env.SUMMARIZER_N8N_HOST;
   if (!host) throw new Error("Run these tests with: npm run test:n8n");
   const folder = mkdtempSync(join(tmpdir(), "summarizer-n8n-"));
-  await installNode(join(folder, ".n8n/nodes"));
+  const nodes = join(folder, ".n8n/nodes");
+  await installNode(source, nodes);
   const [port, brokerPort] = await Promise.all([freePort(), freePort()]);
   const url = `http://127.0.0.1:${port}`;
   const env = { ...OFFLINE, N8N_PORT: port, N8N_RUNNERS_BROKER_PORT: brokerPort, N8N_SECURE_COOKIE: "false" };
@@ -66,6 +69,14 @@ export async function startN8n() {
     return (await response.json()).data;
   }
 
+  /** Restarts with today's node. */
+  async function upgrade() {
+    await halt();
+    rmSync(nodes, { recursive: true });
+    await installNode(PACKAGE, nodes);
+    await start();
+  }
+
   const stop = () => halt().finally(() => rmSync(folder, { recursive: true, force: true }));
   const owner = { email: "owner@example.com", password: `A1-${crypto.randomUUID()}` };
   try {
@@ -75,14 +86,14 @@ export async function startN8n() {
     await stop();
     throw error;
   }
-  return { url, folder, owner, rest, stop, restart: () => halt().then(start), output: () => output };
+  return { url, folder, owner, rest, stop, upgrade, restart: () => halt().then(start), output: () => output };
 }
 
 /** n8n's documented manual install: `npm install` in the user folder's `nodes`. */
-async function installNode(nodes: string) {
+async function installNode(source: string, nodes: string) {
   const npm = (cwd: string, ...options: string[]) => promisify(execFile)("npm", options, { cwd });
   mkdirSync(nodes, { recursive: true });
-  await npm(join(import.meta.dirname, ".."), "pack", "--pack-destination", nodes);
+  await npm(source, "pack", "--pack-destination", nodes);
   const [packed] = readdirSync(nodes);
   writeFileSync(join(nodes, "package.json"), '{ "name": "installed-nodes", "private": true }');
   await npm(nodes, "install", `./${packed}`, "--offline", "--no-audit", "--no-fund");
