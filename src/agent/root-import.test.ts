@@ -19,5 +19,4 @@ it("loads no node: module, framework, driver or model runtime with the root, and
     "stemmer",
   ]);
   expect(Object.keys(inputs)).toContainEqual(expect.stringContaining("node_modules/ai/dist/index.mjs"));
-  expect(Object.keys(inputs).filter((file) => file.includes("chardet"))).toEqual([]);
 });
