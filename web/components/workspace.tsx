@@ -40,21 +40,23 @@ export function Workspace({ scene }: { scene: Scene }): VNode {
           {file && <FileNote file={file} />}
         </div>
         {activity && <progress aria-label={t[activity]} {...(expected && { max: expected, value: turns.length })} />}
-        {thread && kind === "replay" && (
-          <button type="button" onClick={() => backToChat(thread)}>
-            {chatTexts.value.back}
-          </button>
-        )}
-        {thread && lines.length > 0 && <ThreadActions thread={thread} />}
-        {(kind === "chat" ? lines.length > 0 && !activity : scene.settings) ? (
-          <button
-            type="button"
-            class={isStale(scene) && !activity ? "primary" : ""}
-            onClick={activity ? stop : () => replay(title, recording, { thread, file, needs })}
-          >
-            {activity ? t.stop : isStale(scene) ? t.replayAgain : t.replay}
-          </button>
-        ) : undefined}
+        <div class="row wrap actions">
+          {thread && kind === "replay" && (
+            <button type="button" onClick={() => backToChat(thread)}>
+              {chatTexts.value.back}
+            </button>
+          )}
+          {thread && lines.length > 0 && <ThreadActions thread={thread} />}
+          {(kind === "chat" ? lines.length > 0 && !activity : scene.settings) ? (
+            <button
+              type="button"
+              class={isStale(scene) && !activity ? "primary" : ""}
+              onClick={activity ? stop : () => replay(title, recording, { thread, file, needs })}
+            >
+              {activity ? t.stop : isStale(scene) ? t.replayAgain : t.replay}
+            </button>
+          ) : undefined}
+        </div>
       </div>
       {turns.length > 0 && <Timeline scene={scene} />}
       <div class={`panes ${kind}`} key={scene.kind + title}>

@@ -69,7 +69,7 @@ export function LiveChat({ id }: { id: string }): VNode {
           <h1>{user === null ? own.noCustomer : own.customer(user)}</h1>
           <small>{[model, t.messageCount(number(length)), dateTime(updatedAt), id].filter(Boolean).join(" · ")}</small>
         </div>
-        <div class="row">
+        <div class="row wrap actions">
           <Erase kind="erase" path={path} name={id} />
           {user !== null && (
             <Erase kind="eraseCustomer" path={`v1/chats?${new URLSearchParams({ user })}`} name={user} />
