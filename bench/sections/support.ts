@@ -1,5 +1,5 @@
 import { type Bench, SMALL } from "../bench.js";
-import { oursAtDefaults } from "../contenders/ours.js";
+import { OURS, oursAtDefaults } from "../contenders/ours.js";
 import { atLeast, type Figures, outOf, percent, type Target, table } from "../page.js";
 
 const COLUMNS = [
@@ -11,7 +11,7 @@ const MOST_HALF_TRUTHS = 3;
 export async function support(bench: Bench): Promise<Figures> {
   const rows: string[][] = [];
   const targets: Target[] = [];
-  for (const contender of [oursAtDefaults, ...bench.peersAt(SMALL)]) {
+  for (const contender of [...OURS, ...bench.peersAt(SMALL)]) {
     const row = [contender.name];
     for (const { budget, goal } of COLUMNS) {
       const { over } = await bench.play(contender, "support", budget);
