@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, onTestFinished, test, vi } from "vitest";
 import { chatRoutes } from "../../../test/support/chat-routes.js";
-import { gate, longChat, SUMMARY, testServer } from "../../../test/support/mock-upstream.js";
+import { gate, longChat, proxied, SUMMARY, testServer } from "../../../test/support/mock-upstream.js";
 import { folderBytes } from "../../../test/support/stored-text.js";
 import { memoryStore } from "../../stores/memory.js";
 import { sqliteStore } from "../../stores/sqlite.js";
@@ -83,6 +83,43 @@ test("inputs leave memory when their chat is erased, also during a request, or h
   await store.expire(Infinity);
   await chats.sweep();
   expect(inputs.ids()).toEqual([]);
+});
+
+test("a chat that is erased before its overflow is retried stays erased", async () => {
+  const { upstream, server } = await proxied(async ({ summary }, response) => {
+    if (summary || upstream.chats().length > 1) return;
+    await server.json("/v1/chats?user=ana", undefined, {}, { method: "DELETE" });
+    return response.writeHead(400).end("context length");
+  });
+  const response = await server.send("/v1/chat/completions", { user: "ana", messages: longChat(6) });
+  expect([response.status, response.headers.get("x-summarizer-retried")]).toEqual([200, "true"]);
+  expect((await server.json("/v1/chats")).chats).toEqual([]);
+});
+
+test.each([
+  ["a repeat that waits for the first, by user", 2, false, "user"],
+  ["a repeat that waits for the first, by id", 2, false, "id"],
+  ["the first to name its user", 1, true, "user"],
+])("an erasure holds against a request under way: %s", async (_, times, wasUnnamed, by) => {
+  const [asked, release, store, caller] = [gate(), gate(), memoryStore(), { id: "" }];
+  async function model() {
+    asked.open();
+    await release.opened;
+    return { text: SUMMARY };
+  }
+  const summarizer = createSummarizer({ model, maxTokens: 400, maxSummaryTokens: 60 });
+  const chats = new CallersChats(store, summarizer, {});
+  const prepare = (turns, user) => chats.prepare(summarizer, caller, longChat(turns, user?.at(-1) ?? "a"), { user });
+  const { id } = await prepare(2, wasUnnamed ? undefined : "ana");
+  const running = [...Array(times).fill("ana"), "luis"].map((user) => prepare(20, user));
+  await asked.opened;
+  await chats.erase(caller, by === "id" ? { id } : { user: "ana" });
+  release.open();
+  await Promise.all(running);
+  const users = async () => (await chats.list(caller, { limit: 9 })).chats.map(({ user }) => user).sort();
+  expect(await users()).toEqual(["luis"]);
+  await prepare(1, "ana");
+  expect(await users()).toEqual(["ana", "luis"]);
 });
 
 test("inputs are bounded in size and number", () => {

@@ -8,10 +8,16 @@ import type { Caller } from "../http/caller.js";
 import { Refusal } from "../http/refusal.js";
 import { type ChatInput, LastInputs } from "./inputs.js";
 import { OutputItems } from "./output-items.js";
+import { isTwin, storeFor, type UnderWay } from "./under-way.js";
 
 /** A longer one might not fit in the URL that erases it. */
 export const LONGEST_USER = 1024;
 const LONGEST_MODEL = 256;
+
+export interface RequestOptions extends Omit<ChatOptions, "scope"> {
+  /** For a request that is prepared a second time: the chat that it was given the first time. */
+  earlierChat?: string;
+}
 
 type Page = Parameters<ChatStore["list"]>[1];
 
@@ -21,8 +27,7 @@ export class CallersChats {
   readonly #store: Store;
   readonly #withoutModel: Summarizer;
   readonly #inputs: LastInputs | undefined;
-  /** For each `prepare` under way, the chats that were erased since it began. */
-  readonly #running = new Set<Set<string>>();
+  readonly #running = new Set<UnderWay>();
 
   constructor(store: Store, withoutModel: Summarizer, { inspect }: { inspect?: boolean }) {
     this.#store = store;
@@ -34,21 +39,26 @@ export class CallersChats {
     summarizer: Summarizer,
     caller: Caller,
     messages: readonly Message[],
-    { user, model, ...turn }: Omit<ChatOptions, "scope">,
+    { user, model, earlierChat, ...turn }: RequestOptions,
   ): Promise<PreparedChat<Message>> {
     if (user && user.length > LONGEST_USER) {
       throw new Refusal(400, "invalid_input", `The user's id is over ${LONGEST_USER} characters. Send a hash of it.`);
     }
     const names = { scope: caller.id, user: user || null, model: model?.slice(0, LONGEST_MODEL) || null };
-    const erased = new Set<string>();
-    this.#running.add(erased);
+    const request: UnderWay = { scope: names.scope, user: names.user, messages, isErased: false };
+    this.#running.add(request);
     try {
-      const prepared = await summarizer.chats(this.#store).prepare(messages, { ...turn, ...names });
+      if (earlierChat && !(await this.#store.chats?.load(earlierChat))) request.isErased = true;
+      const prepared = await summarizer.chats(storeFor(request, this.#store)).prepare(messages, { ...turn, ...names });
       const input = { system: prepared.system, messages: prepared.messages, tools: turn.tools ?? undefined };
-      if (!erased.has(prepared.id)) this.#inputs?.set(prepared.id, input, prepared.report);
+      if (request.isErased) {
+        // If it was the first to name the chat's user, the erasure did not find that chat.
+        await this.erase(caller, { id: prepared.id });
+        this.#forget([prepared.id]);
+      } else this.#inputs?.set(prepared.id, input, prepared.report);
       return prepared;
     } finally {
-      this.#running.delete(erased);
+      this.#running.delete(request);
     }
   }
 
@@ -79,6 +89,9 @@ export class CallersChats {
 
   /** Returns their number. */
   async erase(caller: Caller, which: { id: string } | { user: string }): Promise<number> {
+    for (const request of this.#running) {
+      request.isErased ||= "user" in which && request.scope === caller.id && request.user === which.user;
+    }
     const ids = await this.#withoutModel.chats(this.#store).erase({ ...which, scope: caller.id });
     this.#forget(ids);
     return ids.length;
@@ -95,10 +108,9 @@ export class CallersChats {
 
   #forget(ids: string[]): void {
     this.outputItems.erase(ids);
-    for (const id of ids) {
-      this.#inputs?.delete(id);
-      for (const erased of this.#running) erased.add(id);
-    }
+    for (const id of ids) this.#inputs?.delete(id);
+    const affected = [...this.#running].filter(({ chat }) => chat !== undefined && ids.includes(chat));
+    for (const request of this.#running) request.isErased ||= affected.some((other) => isTwin(request, other));
   }
 }
 

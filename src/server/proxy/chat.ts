@@ -32,7 +32,7 @@ export async function answerChat(context: Context<Env>, api: ProviderApi, servic
   let attempt = await attemptWith(shortened);
   let retried = false;
   if (attempt.overflow) {
-    const shorter = await shortenByHalf(services, chat, shortened.report);
+    const shorter = await shortenByHalf(services, chat, shortened);
     retried = shorter.report.tokensAfter < shortened.report.tokensAfter;
     if (retried) {
       shortened = shorter;

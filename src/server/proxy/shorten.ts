@@ -1,8 +1,8 @@
 import { type Fields, stringOf } from "../../base/fields.js";
-import type { TurnOptions } from "../../engine/options.js";
 import type { Report } from "../../state/report.js";
 import type { Summarizer } from "../../summarizer.js";
 import type { ChatRequest } from "../apis/provider-api.js";
+import type { RequestOptions } from "../chats/chats.js";
 import type { Resolved } from "../chats/output-items.js";
 import { refuseWhenBusy } from "../common/busy.js";
 import type { Overrides } from "../common/options.js";
@@ -39,7 +39,7 @@ export async function shorten(
   { chats, upstream }: Services,
   chat: Chat,
   summarizer: Summarizer,
-  turn?: TurnOptions,
+  turn?: RequestOptions,
 ): Promise<Shortened> {
   const { api, caller, fields, tools, replyTokens, controller, user, path } = chat;
   const marked = summarizer.settings.recall === "auto" ? api.spellOutCacheMark?.(fields, chat.messages) : undefined;
@@ -63,10 +63,11 @@ export async function shorten(
 }
 
 /** There is only one retry, so it halves the messages. `compact` saves that cut, so later turns do not overflow. */
-export function shortenByHalf(services: Services, chat: Chat, { tokensAfter, sections }: Report): Promise<Shortened> {
+export function shortenByHalf(services: Services, chat: Chat, { id, report }: Shortened): Promise<Shortened> {
+  const { tokensAfter, sections } = report;
   const contextWindow = sections.system + Math.max(LEAST_RETRY_TOKENS, (tokensAfter - sections.system) >> 1);
   const summarizer = summarizerFor(services, chat, { contextWindow, background: false });
-  return shorten(services, chat, summarizer, { compact: true, tools: null, replyTokens: 0 });
+  return shorten(services, chat, summarizer, { compact: true, tools: null, replyTokens: 0, earlierChat: id });
 }
 
 function isSameList(one: object[], other: object[]): boolean {
