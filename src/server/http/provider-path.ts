@@ -14,12 +14,17 @@ export interface ProviderPath {
 
 const PATH = new RegExp(`^(${PROVIDER_PREFIXES.join("|")})(?:/deployments/([^/]+))?((?:/[^/]+)+)$`);
 
+/** What Azure serves under a deployment. Anthropic has routes of its own there, such as `/v1/deployments/ID/run`. */
+const DEPLOYED = /^\/(chat|completions|responses|messages|embeddings|audio|images)(\/|$)/;
+
 /** Gives nothing for a path that is no provider's, or that some server could read as leading out of its base. */
 export function readProviderPath(url: string, target: string): ProviderPath | undefined {
   const { pathname } = new URL(url);
   const [, prefix, deployment, route] = PATH.exec(pathname) ?? [];
   if (!prefix || !route || mayClimb(pathname)) return undefined;
-  return { prefix, deployment, route, query: target.includes("?") ? target.slice(target.indexOf("?")) : "" };
+  const query = target.includes("?") ? target.slice(target.indexOf("?")) : "";
+  if (prefix === "/v1" && !DEPLOYED.test(route)) return { prefix, route: pathname.slice(prefix.length), query };
+  return { prefix, deployment, route, query };
 }
 
 /**

@@ -203,3 +203,11 @@ describe("a connection that the upstream closes", () => {
     expect([(await server.send("/v1/chat/completions", short)).status, upstream.received.length]).toEqual([502, 2]);
   });
 });
+
+test.each(["", "/v1"])("Anthropic's deployments are not taken for Azure's, with the upstream at '%s'", async (base) => {
+  const upstream = await mockUpstream();
+  const server = await testServer({ upstream: upstream.url + base });
+  const paths = ["run", "pause", "archive"].map((action) => `/v1/deployments/depl_1/${action}?beta=true`);
+  for (const path of paths) await server.json(path, {});
+  expect(upstream.received.map(({ url }) => url)).toEqual(paths);
+});
