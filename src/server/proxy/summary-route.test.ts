@@ -10,6 +10,7 @@ test.each([
     "messages",
     { providerOptions: { gateway: { zeroDataRetention: true } }, prompt_cache_retention: "in_memory" },
   ],
+  [CHAT, "messages", { guardrails: ["pii"], tags: ["private"], api_key: "own", api_base: "eu", user_config: {} }],
   ["/v1/responses", "input", { safety_identifier: "ana", store: false, provider: { only: ["azure"] } }],
   ["/v1/messages", "messages", { metadata: { user_id: "ana" }, inference_geo: "us" }],
 ])(

@@ -2,6 +2,9 @@ import type { OutgoingHttpHeaders } from "node:http";
 import type { Fields } from "../../base/fields.js";
 import type { SummaryRoute } from "../common/upstream-model.js";
 
+/** LiteLLM lets a request bring the provider's address and key. */
+const ACCOUNT_FIELDS = ["api_key", "api_base", "api_version", "user_config"];
+
 /** The fields that say who may see a request, where, for how long and on whose behalf. Gateways take them in any API. */
 const PRIVACY_FIELDS = [
   ...["user", "safety_identifier", "metadata", "store", "prompt_cache_retention", "prompt_cache_options"], // OpenAI
@@ -9,6 +12,7 @@ const PRIVACY_FIELDS = [
   ...["provider", "models", "route", "preset"], // OpenRouter
   "providerOptions", // Vercel's AI Gateway
   ...["no-log", "turn_off_message_logging", "cache", "disable_fallbacks", "litellm_metadata"], // LiteLLM
+  ...["guardrails", "tags", ...ACCOUNT_FIELDS], // LiteLLM too: these mask personal data, and choose the provider
 ];
 
 /**
@@ -30,8 +34,9 @@ export function summaryRouteOf({ path, headers, fields }: SummaryRoute): Summary
 }
 
 /** What tells one model from another of the same name, for one key. */
-export function accountOf({ path, headers }: SummaryRoute): unknown {
-  return [path.deployment, pick(headers, (name) => OF_AN_ACCOUNT.test(name))];
+export function accountOf({ path, headers, fields }: SummaryRoute): unknown {
+  const inBody = ACCOUNT_FIELDS.map((name) => fields[name]);
+  return [path.deployment, pick(headers, (name) => OF_AN_ACCOUNT.test(name)), inBody];
 }
 
 function pick(headers: OutgoingHttpHeaders, isKept: (name: string) => boolean): OutgoingHttpHeaders {
