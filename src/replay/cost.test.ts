@@ -1,5 +1,5 @@
 import { calcPrice } from "@pydantic/genai-prices";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { DIALECTS } from "../../test/support/dialects.js";
 import { compare } from "./compare.js";
 import { addBills, billOf, costOf, priceOf, TYPICAL } from "./cost.js";
@@ -134,6 +134,30 @@ describe("a replay", () => {
       `At 4,000, the last input has tool results or arguments cleared in ${cleared} messages.`,
     ]);
     expect(budgetTable(comparison)).toContainEqual(["Messages cleared", String(cleared), "0"]);
+  });
+
+  it("counts a shortened message as a loss, since the saving comes from it", async () => {
+    const comparison = await play([{ role: "user", content: words.repeat(60) }], [1024, 100_000]);
+    expect(lossLines(comparison)).toEqual(["At 1,024, 1 turn had only part of a message that was too large."]);
+  });
+
+  it.each([
+    [100_000, /^Otherwise nothing was summarized/],
+    [4000, /4,000/],
+  ])("says that a budget which played fewer conversations is not compared with %i", async (larger, verdict) => {
+    const conversations = [{ messages: chat(80) }, { system: words.repeat(40), messages: chat(4) }];
+    const comparison = await compare(conversations, { budgets: [2000, larger], options: { model: writer() } });
+    const [first, second] = verdictLines(comparison);
+    expect(first).toBe("2,000 is not compared, since it could play fewer of the conversations.");
+    expect(second).toMatch(verdict);
+  });
+
+  it("charges for a background summary that no turn came to use", async () => {
+    const model = vi.fn(writer());
+    const { conversations, cheapest } = await play(chat(26), [2000], { model, background: true });
+    const { totals } = conversations[0].runs[0];
+    expect(cheapest.map(({ pays }) => pays)).toEqual([false, false]);
+    expect([model.mock.calls.length, totals.summaries.length, totals.usage.calls]).toEqual([1, 0, 1]);
   });
 
   it("finds the cache warm or expired by the messages' times, and takes a bare day for no time", async () => {

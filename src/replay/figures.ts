@@ -17,6 +17,8 @@ export interface Figures {
   /** The messages that the last turn's summary stands for. */
   messagesSummarized: number;
   messagesCleared: number;
+  /** The turns at which a message was too large, and was sent in part. */
+  turnsShortened: number;
   valuesKept: number;
   valuesLost: number;
   cost: ReplayBill;
@@ -43,6 +45,7 @@ export function figuresOf(runs: readonly { totals: Totals; cost: ReplayBill }[])
     standIns: sum(({ summaries }) => summaries.filter(({ source }) => source === "stand-in").length),
     messagesSummarized: sum(({ summaries }) => summaries.at(-1)?.summarizedMessages ?? 0),
     messagesCleared: sum(({ messagesCleared }) => messagesCleared),
+    turnsShortened: sum(({ warnings }) => warnings.find(({ code }) => code === "message_shortened")?.turns ?? 0),
     valuesKept: sum(({ kept }) => kept.length),
     valuesLost: sum(({ lost }) => lost.length),
     cost: { ...addBills(bills), estimated: bills.some(({ estimated }) => estimated) },

@@ -5,6 +5,7 @@ import { CACHE_MINUTES, type Cache, LEAST_CACHED } from "./cost.js";
 import type { Budget } from "./figures.js";
 import { perMillion, times } from "./format.js";
 import { commonCaches, number, plural } from "./tables.js";
+import type { Verdict } from "./verdict.js";
 
 const WHEN: Record<Cache, string> = {
   warm: "With a warm cache",
@@ -21,19 +22,33 @@ export function modelLine(label: string, { budgets }: Comparison): string {
 
 /** Whether summarizing pays, and which budget is cheapest. */
 export function verdictLines({ budgets, cheapest }: Comparison): string[] {
-  if (cheapest.length === 0) return ["Nothing was summarized, so it costs the same as sending the whole history."];
-  const several = budgets.filter(({ conversations }) => conversations > 0).length > 1;
-  return cheapest.map(({ cache, maxTokens, ratio, pays }) => {
-    const cost = `${times(ratio)} the whole history`;
-    const budget = number(maxTokens);
-    if (pays) return `${WHEN[cache]}, ${several ? `${budget} is cheapest` : "summarizing pays"}: it costs ${cost}.`;
-    return `${WHEN[cache]}, summarizing does not pay: ${several ? `the cheapest budget that summarizes, ${budget},` : "it"} costs ${cost}.`;
-  });
+  const played = budgets.filter(({ conversations }) => conversations > 0);
+  const most = Math.max(...played.map(({ conversations }) => conversations));
+  const leftOut = played
+    .filter(({ conversations }) => conversations < most)
+    .map(({ maxTokens }) => `${number(maxTokens)} is not compared, since it could play fewer of the conversations.`);
+  if (cheapest.length > 0) return [...leftOut, ...cheapest.map((verdict) => verdictLine(verdict, played.length > 1))];
+  const nothing = leftOut.length > 0 ? "Otherwise nothing" : "Nothing";
+  return [...leftOut, `${nothing} was summarized, so it costs the same as sending the whole history.`];
+}
+
+function verdictLine({ cache, maxTokens, ratio, pays }: Verdict, several: boolean): string {
+  const cost = `${times(ratio)} the whole history`;
+  const budget = number(maxTokens);
+  if (pays) return `${WHEN[cache]}, ${several ? `${budget} is cheapest` : "summarizing pays"}: it costs ${cost}.`;
+  return `${WHEN[cache]}, summarizing does not pay: ${several ? `the cheapest budget that summarizes, ${budget},` : "it"} costs ${cost}.`;
 }
 
 /** What each budget loses. */
 export function lossLines({ budgets }: Comparison): string[] {
-  return budgets.filter((one) => one.messagesSummarized + one.messagesCleared + one.valuesLost > 0).map(lossLine);
+  return budgets.flatMap((one) => [
+    ...(one.messagesSummarized + one.messagesCleared + one.valuesLost > 0 ? [lossLine(one)] : []),
+    ...(one.turnsShortened > 0 ? [shortenedLine(one)] : []),
+  ]);
+}
+
+function shortenedLine({ maxTokens, turnsShortened }: Budget): string {
+  return `At ${number(maxTokens)}, ${plural(turnsShortened, "turn")} had only part of a message that was too large.`;
 }
 
 function lossLine({ maxTokens, messagesSummarized, messagesCleared, valuesKept, valuesLost }: Budget): string {
@@ -62,6 +77,9 @@ export function methodLines(comparison: Comparison): string[] {
         : `The cache is warm while turns are at most ${CACHE_MINUTES} minutes apart, and too few messages have times to tell.`),
     ...(budgets.some(({ cost }) => cost.estimated)
       ? ["No model wrote these summaries, so the cost includes an estimate of what one would charge."]
+      : []),
+    ...(budgets.some(({ messagesSummarized, messagesCleared }) => messagesSummarized + messagesCleared > 0)
+      ? ["The agent's steps are those in the file. Any that it would add, to look up what it lost, are not counted."]
       : []),
     "Only ids, dates, amounts, phones, emails and links are traced. Names, promises and reasons may be lost uncounted.",
   ];

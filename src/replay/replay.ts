@@ -1,4 +1,5 @@
 import { sleep } from "../base/async.js";
+import type { SummarizerEvent } from "../base/events.js";
 import type { TurnOptions } from "../engine/options.js";
 import { createCounter } from "../messages/counter.js";
 import type { Entry } from "../messages/formats/format.js";
@@ -8,6 +9,7 @@ import type { Report } from "../state/report.js";
 import type { State } from "../state/stored.js";
 import type { Summarizer } from "../summarizer.js";
 import { type Sized, tokensNotRepeated } from "./prefix.js";
+import { UsageMeter } from "./usage-meter.js";
 
 export interface Recording {
   messages: readonly object[];
@@ -104,14 +106,20 @@ export async function* replay(
   let state: State | undefined;
   let last: { at: number; record?: string; system?: string } = { at: 0 };
   let rested = Date.now();
+  const meter = new UsageMeter();
+  function listen(event: SummarizerEvent): unknown {
+    meter.hear(event);
+    return onEvent?.(event);
+  }
 
-  for (const [index, at] of turnPoints(messages).entries()) {
+  const points = turnPoints(messages);
+  for (const [index, at] of points.entries()) {
     const fresh = messages.slice(last.at, at);
     for (const [step, message] of fresh.entries()) {
       places.set(message, last.at + step);
       tokensBefore += sized(message, last.at + step).tokens;
     }
-    const prepared = await summarizer.prepare(history.concat(fresh), { state, system, tools, signal, onEvent });
+    const prepared = await summarizer.prepare(history.concat(fresh), { state, system, tools, signal, onEvent: listen });
     ({ history, state } = prepared);
 
     const turn = index + 1;
@@ -139,10 +147,13 @@ export async function* replay(
     const [asked, replied] = messages.slice(at - 1, at + 1).map((message, step) => sized(message, at - 1 + step));
     const time = asked?.entry.time ?? replied?.entry.time;
     const now = { at, record: JSON.stringify(record), system: prepared.system };
+    const isLast = turn === points.length;
+    if (isLast) await summarizer.idle();
     yield {
       turn,
       at,
       ...report,
+      usage: isLast ? meter.unreported(report.usage) : meter.report(report.usage),
       tokensBefore,
       repeated,
       ...(time && { time }),

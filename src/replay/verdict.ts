@@ -13,14 +13,14 @@ export interface Verdict {
 }
 
 /**
- * A verdict for each way of caching, among the budgets that changed some input. One that could not play as many
+ * A verdict for each way of caching, among the budgets that changed some input or called the model. One that could not play as many
  * conversations as another is not compared.
  */
 export function verdictsOf(budgets: readonly Budget[]): Verdict[] {
   const most = Math.max(1, ...budgets.map(({ conversations }) => conversations));
   const compared = budgets.filter(
-    ({ conversations, summaries, tokensWith, tokensWithout }) =>
-      conversations === most && (summaries > 0 || tokensWith !== tokensWithout),
+    ({ conversations, summaries, tokensSummarizing, tokensWith, tokensWithout }) =>
+      conversations === most && (summaries > 0 || tokensSummarizing > 0 || tokensWith !== tokensWithout),
   );
   const [first] = compared;
   if (!first) return [];
