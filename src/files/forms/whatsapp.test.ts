@@ -60,6 +60,15 @@ test("keeps an iPhone's attachments and places, and leaves out its notices", () 
   expect(notices).toEqual(["Line 1: the app's own notices are left out (2)."]);
 });
 
+test("does not take a name with inches for a notice", () => {
+  const { said } = read(
+    '25/3/26, 9:00 - Luis TV 55": ¿Ha llegado?',
+    '25/3/26, 9:01 - Luis cambió el asunto de "2025" a "Pedidos: 2026"',
+    "25/3/26, 9:02 - Ferretería: Sí.",
+  );
+  expect(said).toEqual([["user: ¿Ha llegado?", "assistant: Sí."]]);
+});
+
 test("leaves out Android's notices, and keeps what a message quotes or lists", () => {
   const details = "Sus datos:\nCliente: Lucía\n[24/3/26, 8:00:00] Almacén: salió\n24/3/26 8:30 en reparto";
   const { said, notices } = read(

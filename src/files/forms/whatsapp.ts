@@ -66,8 +66,9 @@ export function readWhatsApp(text: string, reading: Reading): Conversation[] {
 
 /** Whether a line that seems to have a speaker is the app's. */
 function isNotice(name: string, content: string, written: string, isFirst: boolean): boolean {
-  // Android: `Ana changed the subject to "Re: …"`.
-  if ((name.match(/["“”«»]/g)?.length ?? 0) % 2 === 1) return true;
+  // Android: `Ana changed the subject to "Re: …"`. After a digit, the odd mark is a name's inches: `Luis TV 55"`.
+  const hasOddQuote = (name.match(/["“”«»]/g)?.length ?? 0) % 2 === 1;
+  if (hasOddQuote && !/\d["”][^"“”«»]*$/.test(name)) return true;
   if (isFirst && ENCRYPTED.test(content) && content.includes("WhatsApp")) return true;
   // An iPhone puts a direction mark before its own words, and another before the line if they stand for a file.
   const isApps = /^[^\u200e]*?\][^:]*: \u200e/.test(written);
