@@ -17,12 +17,17 @@ const place = computed(() => {
 });
 
 /** Opens what the address bar names. */
-export function openAddress(): void {
+function openAddress(): void {
   const { thread, chat } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
   if (thread) void openThread(thread);
   else if (chat) openLiveChat(chat);
   else if (location.hash === NEW_CHAT) newChat();
   else show(undefined);
+}
+
+/** Under another key, the open thread's id names another thread, or none. A new chat stays, with what was typed. */
+export function reopenThread(): void {
+  if ((scene.value?.thread ?? unopened.value) && location.hash !== NEW_CHAT) openAddress();
 }
 
 /** Keeps the address bar and the page in step, so that a reload, a link and the Back button work. */

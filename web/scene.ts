@@ -15,7 +15,8 @@ export interface Scene {
   file?: OpenedFile | undefined;
   recording: Recording;
   lines: Line[];
-  turns: PageTurn[];
+  /** Each with the summary model of its run, which may change in a chat. */
+  turns: (PageTurn & Pick<Scene, "author">)[];
   /** What the thread held when it was opened. */
   stored?: PageThread["stored"];
   foreign?: boolean;
@@ -67,7 +68,7 @@ export function chooseTurn(number: number): void {
 
 export function withEvents(before: Scene, events: PageEvent[]): Scene {
   const now = { ...before };
-  const added: PageTurn[] = [];
+  const added: Scene["turns"] = [];
   for (const event of events) {
     if (event.type === "start") [now.lines, now.expected] = [event.lines, event.turns];
     else if (event.type === "summarizing") now.activity = "summarizing";
@@ -78,7 +79,7 @@ export function withEvents(before: Scene, events: PageEvent[]): Scene {
       now.generation = event.generation;
       now.reply = "";
     } else if (event.type === "turn") {
-      added.push(event.turn);
+      added.push({ ...event.turn, author: now.author });
       now.activity = now.kind === "chat" ? "replying" : "replaying";
     }
   }

@@ -81,6 +81,24 @@ test("starts a chat on the server's model, whose summary is stored, and its repl
   expect(requests).toHaveLength(before);
 });
 
+test("names the author of each summary when the model is changed in a chat", async () => {
+  const reply = ({ stream }) => (stream ? "It is on its way." : "The customer awaits a parcel.");
+  const { page } = await chatThrough(reply, { maxTokens: 200, maxSummaryTokens: 40 });
+  let turn = 0;
+  async function talk(times: number) {
+    for (const end = turn + times; turn < end; ) {
+      await say(page, "I paid for it last week, and I have heard nothing since then. ".repeat(5));
+      await sees(page, ".stepper", `of ${++turn}`);
+      await finished(page);
+    }
+    return page.innerText(".heading [role=status]");
+  }
+  await page.getByLabel("Model", { exact: true }).selectOption("extractive");
+  expect(await talk(3)).toBe("Summaries: Extractive (no model)");
+  await page.getByLabel("Model", { exact: true }).selectOption("server");
+  expect(await talk(3)).toBe("Summaries: Extractive (no model) · Summaries: scripted");
+});
+
 test("says why the model failed, and goes on afterwards", async () => {
   const { page, requests } = await chatThrough(() => (requests.length === 1 ? 401 : "Here I am."));
   await say(page, "Hello");
@@ -184,7 +202,8 @@ test("asks for the access token, keeps it for the tab, and shows a key only its 
 
   await page.reload();
   await page.getByRole("radio", { name: "Conversations" }).check();
-  await sees(page, "aside .items", /^open thread 2 messages[^m]*$/);
+  await sees(page, "aside .items", "2 messages");
+  expect(await page.locator("aside .items b").allInnerTexts()).toEqual(["open"]);
   await page.getByRole("searchbox").fill("k");
   await sees(page, "aside", "Nothing matches.");
   await page.getByRole("searchbox").fill("");

@@ -131,6 +131,36 @@ test.each([
   await expect.poll(stored, { timeout: 30_000 }).toBe("user assistant user assistant");
 });
 
+test("stores a message once when it is stopped before the page hears of it, and the thread is reopened", async () => {
+  const { page, stored, received } = await openChat([], { refusals: /ERR_/ });
+  const arrived = gate();
+  await page.route("**/page/chat", async (route) => (await route.fetch()).body().then(arrived.open), { times: 1 });
+  await say(page, "When?");
+  await arrived.opened;
+  await press(page, "Stop");
+  expect(await page.innerText(".outcome p")).toContain("may have been stored");
+  await page.getByRole("radio", { name: "Conversations" }).check();
+  await page.getByRole("link", { name: "chat-" }).click();
+  await sees(page, ".history .assistant", "On Monday.");
+  expect(await page.innerText(".outcome p")).toContain("may have been stored");
+  await press(page, "Try again");
+  await expect.poll(() => page.locator(".outcome, .composer [type=button]").count(), { timeout: 30_000 }).toBe(0);
+  expect([await stored(), received.length]).toEqual(["user assistant", 1]);
+});
+
+test("keeps what was typed in a new chat when a key is given", async () => {
+  const { page, store } = await openChat([]);
+  await page.locator(".composer textarea").fill("When?");
+  await press(page, "Access");
+  await page.getByLabel("API key").fill("sk-a-key-for-this-test-9f3c");
+  await page.keyboard.press("Enter");
+  await sees(page, ".access", "Key …9f3c");
+  expect(await page.locator(".composer textarea").inputValue()).toBe("When?");
+  await press(page, "Send");
+  await isAnswered(page);
+  expect(await store.list()).toMatchObject([{ id: expect.stringMatching(/^key:/), length: 2 }]);
+});
+
 test.each(["before the message", "during the reply"])("does not bring back a thread deleted %s", async (when) => {
   const [asked, deleted] = [gate(), gate()];
   const late: Script = async (response) => {

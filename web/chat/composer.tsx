@@ -4,7 +4,7 @@ import { stop } from "../actions.js";
 import type { Scene } from "../scene.js";
 import { info } from "../settings.js";
 import { number, texts } from "../texts/index.js";
-import { awaitsReply, drafts, getReply, moveToNewChat, sendDraft, setDraft } from "./send.js";
+import { drafts, getReply, moveToNewChat, pendingOf, sendDraft, setDraft } from "./send.js";
 import { chatTexts } from "./texts.js";
 
 /** A local or a reasoning model may well take longer, so the page says so and goes on waiting. */
@@ -26,11 +26,12 @@ function Outcome({ scene }: { scene: Scene }): VNode | null {
   const [t, own] = [texts.value, chatTexts.value];
   const stalled = useStall(scene);
   const { activity, trouble } = scene;
-  const waits = awaitsReply(scene);
-  const kind = activity ? undefined : (trouble?.kind ?? (waits ? "unanswered" : undefined));
+  const waits = pendingOf(scene);
+  const kind = activity ? undefined : (trouble?.kind ?? waits);
   if (!kind && !(stalled && activity)) return null;
+  const isCalm = kind === "unanswered" || kind === "unconfirmed" || kind === "stopped";
   return (
-    <div class={kind === "unanswered" || kind === "stopped" ? "outcome calm row wrap" : "outcome row wrap"}>
+    <div class={isCalm ? "outcome calm row wrap" : "outcome row wrap"}>
       <p class="grow" role={kind === "unanswered" ? undefined : "alert"}>
         {kind ? own.troubles[kind] : own.stalled(number(STALL_SECONDS))} <span lang="en">{trouble?.detail}</span>
       </p>

@@ -24,8 +24,10 @@ function draftOf(thread: string | undefined): string {
   return drafts.value.get(thread) ?? "";
 }
 
-export function awaitsReply({ thread, lines }: Scene): boolean {
-  return unconfirmed.has(thread) || ["user", "tool"].includes(lines.at(-1)?.role ?? "");
+/** Why there is something to try again, if there is. */
+export function pendingOf({ thread, lines }: Scene): "unconfirmed" | "unanswered" | undefined {
+  if (unconfirmed.has(thread)) return "unconfirmed";
+  return ["user", "tool"].includes(lines.at(-1)?.role ?? "") ? "unanswered" : undefined;
 }
 
 export function sendDraft(chat: Scene): Promise<void> {
@@ -69,7 +71,8 @@ export async function getReply(chat: Scene): Promise<void> {
     }
   } catch (error) {
     const failure = failureOf(error);
-    trouble = signal.aborted ? { kind: "stopped" } : troubleOfFailure(failure, Boolean(now.reply));
+    const stopped = unconfirmed.has(thread) ? "unconfirmed" : "stopped";
+    trouble = signal.aborted ? { kind: stopped } : troubleOfFailure(failure, Boolean(now.reply));
     if (!signal.aborted) refuseSetting(failure);
   }
   const isTakenOver = scene.value !== now && scene.value?.thread === thread && scene.value?.kind === "chat";

@@ -1,7 +1,6 @@
 import type { VNode } from "preact";
-import { openAddress } from "../address.js";
+import { reopenThread } from "../address.js";
 import { access, accessPrompt } from "../api.js";
-import { scene, unopened } from "../scene.js";
 import { info } from "../settings.js";
 import { texts } from "../texts/index.js";
 import { Dialog } from "./controls.js";
@@ -35,8 +34,7 @@ export function AccessDialog(): VNode {
     close();
     const isOther = key.trim() !== access.value.key;
     access.value = { token: token.trim(), key: key.trim() };
-    // Under another key, the open thread's id names another thread, or none.
-    if (isOther && (scene.value?.thread ?? unopened.value)) openAddress();
+    if (isOther) reopenThread();
   }
   const secret = { type: "password", autocomplete: "off", pattern: PRINTABLE } as const;
   return (

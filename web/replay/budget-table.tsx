@@ -100,7 +100,7 @@ export function BudgetTable({ shown, columns, onUse, onRemove }: Props): VNode {
     </th>
   );
   const unplayed = ({ maxTokens, failure }: PricedColumn): VNode => (
-    <td key={maxTokens} rowSpan={rows.length}>
+    <td key={maxTokens}>
       <small class={failure && "dearer"}>
         {failure?.code === "budget_too_small" ? t.tooSmall : (failure?.message ?? t.playing)}
       </small>
@@ -108,7 +108,7 @@ export function BudgetTable({ shown, columns, onUse, onRemove }: Props): VNode {
   );
   return (
     <div class="budget-table">
-      <table>
+      <table style={{ "--columns": columns.length + 1 }}>
         <thead>
           <tr>
             <th scope="col">Max Tokens</th>
@@ -123,8 +123,10 @@ export function BudgetTable({ shown, columns, onUse, onRemove }: Props): VNode {
               {columns.map((column) =>
                 column.budget ? (
                   <td key={column.maxTokens}>{cell(column.budget, column.result?.totals.lost ?? [])}</td>
+                ) : at === 0 ? (
+                  unplayed(column)
                 ) : (
-                  at === 0 && unplayed(column)
+                  <td key={column.maxTokens} />
                 ),
               )}
               <td>{whole}</td>

@@ -57,6 +57,19 @@ test("compares budgets side by side with the command line's figures, in dollars,
   await sees(page, ".figures dd", percent(budgets[1].tokensSaved, budgets[1].tokensWithout));
 });
 
+test("keeps three budgets, the whole history and Close in sight on a phone", async () => {
+  const { page } = await openPage({}, { viewport: { width: 390, height: 700 }, isMobile: true, hasTouch: true });
+  await pick(page, "chat.json", JSON.stringify(messages));
+  await press(page, "Prices and budgets");
+  for (const budget of ["2000", "3000"]) {
+    await addBudget(page, budget);
+    await page.getByRole("button", { name: `Use ${budget[0]},000` }).waitFor();
+  }
+  expect(await page.locator(".budget-table").evaluate((table) => table.scrollWidth - table.clientWidth)).toBe(0);
+  const close = await page.getByRole("button", { name: "Close" }).boundingBox();
+  expect(close.y + close.height).toBeLessThan(700);
+});
+
 test("shows how many messages a budget cleared", async () => {
   const step = (id: string) => [
     { role: "assistant", tool_calls: [{ id, type: "function", function: { name: "read", arguments: "{}" } }] },
