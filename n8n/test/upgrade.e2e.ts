@@ -59,7 +59,7 @@ it("goes on with the chats that the released node stored, on both storages", asy
     expect(JSON.stringify(model.summaries[written])).toContain(`anterior:\\nResumen número ${summary}:`);
     const sent = JSON.stringify(model.agent.at(-1));
     for (const value of ["lucia@example.com", "PED-48213"]) expect(sent).toContain(value);
-    // Only today's node writes quotes.
-    expect(sent).toContain("Said earlier, word for word");
+    // Only today's node writes rows.
+    expect(sent).toContain("Looked up earlier");
   }
 });

@@ -35,7 +35,7 @@ export interface ChatStore {
   load(id: string): Promise<(StoredChat & { state: string | null }) | undefined>;
   /** Its revision is 0. */
   create(chat: Pick<StoredChat, "id" | "scope"> & ChatVisit, state: string | null): Promise<void>;
-  /** Notes a request, and its time. Returns false, and stores nothing, if the chat is gone. */
+  /** Notes a request, and its time. Returns false, and stores nothing, if the chat is gone or is another user's. */
   visit(id: string, visit: ChatVisit): Promise<boolean>;
   /** Saves the state if the chat is there and `revision` still holds; else returns false. */
   commit(chat: Pick<StoredChat, "id" | "revision">, state: string): Promise<boolean>;

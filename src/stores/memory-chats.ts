@@ -39,7 +39,7 @@ export class MemoryChats implements ChatStore {
 
   async visit(id: string, { user, activity, marks }: ChatVisit): Promise<boolean> {
     const entry = this.#entries.get(id);
-    if (!entry) return false;
+    if (!entry || (entry.chat.user !== null && entry.chat.user !== user)) return false;
     this.#remove(entry);
     this.#add({ chat: { ...entry.chat, user, activity, updatedAt: Date.now() }, marks, state: entry.state });
     return true;

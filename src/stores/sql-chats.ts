@@ -23,7 +23,7 @@ function statements({ items, lookUp, skipLocked }: Dialect) {
       VALUES ($1, $2, $3, $4, $5, $6, $7) RETURNING number`,
     visit: `
       UPDATE summarizer_chats SET user_hash = $2, user_json = $3, activity = $4, updated_at = $5
-      WHERE id = $1 RETURNING number`,
+      WHERE id = $1 AND (user_hash IS NULL OR user_hash = $2) RETURNING number`,
     commit:
       "UPDATE summarizer_chats SET state = $3, revision = revision + 1 WHERE id = $1 AND revision = $2 RETURNING id",
     addMarks: `INSERT INTO summarizer_marks (mark, chat) SELECT wanted, $1 FROM ${marks("$2")}`,

@@ -47,6 +47,15 @@ export function chatConformance(current: () => Fixture): void {
       expect([await found("a"), await found("b"), await found("c")]).toEqual([[], ["c"], ["c"]]);
     });
 
+    it("gives a chat to the first user who names it", async () => {
+      await create("c");
+      const visits = [chats().visit("c", request({ user: "ana" })), peer().visit("c", request({ user: "luis" }))];
+      const won = await Promise.all(visits);
+      expect(won.toSorted()).toEqual([false, true]);
+      expect(await chats().visit("c", request({ user: null }))).toBe(false);
+      expect((await peer().load("c"))?.user).toBe(won[0] ? "ana" : "luis");
+    });
+
     it("lets one of two racing commits win", async () => {
       await create("c");
       expect(await chats().load("c")).toMatchObject({ state: null });

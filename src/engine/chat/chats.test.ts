@@ -130,6 +130,82 @@ describe("no conversation gets another's summary", () => {
     expect(text((await send(of("Ana", 12).with(2, result("c0", short)))).messages)).not.toContain("Ana");
   });
 
+  it.each(["<customer>Luis</customer>", "[LUIS-9922]"])("when the other goes on, with the result %s", async (own) => {
+    const { send } = setUp({}, echo());
+    await send(of("Ana", 12));
+    expect(text((await send(of("Ana", 13).with(2, result("c0", own)))).messages)).not.toContain("Ana");
+  });
+
+  it.each(["", "Error: access denied"])("when the other's results are all %j", async (same) => {
+    const { send } = setUp({}, echo());
+    await send(of("Ana", 12));
+    expect(text((await send(toolChat(12, () => same))).messages)).not.toContain("Ana");
+  });
+
+  it.each([
+    [null, null],
+    ["ana", "luis"],
+  ])("when %s and %s go on from one opening at once", async (...users) => {
+    const { send, list, show } = setUp({}, echo());
+    await send(of("", 1).slice(0, 1));
+    const both = ["Ana", "Luis"].map((name, at) =>
+      send(of(name, 12).concat(assistant("More?"), user(`No ${at}.`)), { user: users[at] }),
+    );
+    const [ana, luis] = (await Promise.all(both)).map(({ messages }) => text(messages));
+    expect([ana.match(/Seen: .*?\./)[0], luis.match(/Seen: .*?\./)[0]]).toEqual(["Seen: Ana.", "Seen: Luis."]);
+    for (const { id, user } of (await list()).filter(({ user }) => user))
+      expect((await show(id)).summary.toLowerCase()).toBe(`seen: ${user}.`);
+  });
+
+  it("when they part at a result, and again in their last words", async () => {
+    const { send } = setUp({}, echo());
+    const [ana, luis] = ["Ana", "Luis"].map((name, at) => [
+      ...chat(2),
+      assistant("Yes."),
+      ...of(name, 12),
+      assistant(`Bye ${at}.`),
+      user("Bye."),
+    ]);
+    await send(chat(1));
+    await send(chat(2));
+    await send(ana);
+    expect(text((await send(luis)).messages)).not.toContain("Ana");
+  });
+
+  const file = (name) => ({
+    type: "document",
+    source: { type: "text", media_type: "text/plain", data: `For ${name}.` },
+  });
+  const photo = (name) => ({ type: "image", source: { type: "url", url: `https://example.com/${name}.png` } });
+  const returned = (content) => [
+    user("Open the ticket."),
+    assistant([{ type: "tool_use", id: "c0", name: "open", input: {} }]),
+    user([{ type: "tool_result", tool_use_id: "c0", content: [{ type: "text", text: "Here." }, ...content] }]),
+  ];
+  it.each([
+    ["attached", (name) => [user([file(name), { type: "text", text: "Read this." }])]],
+    ["returned by a tool", (name) => returned([photo(name)])],
+  ])("when only a file differs, %s", async (_, start) => {
+    const { send } = setUp({}, echo());
+    const [ana, luis] = ["Ana", "Luis"].map((name) => [...start(name), ...chat(20).slice(1)]);
+    expect(text((await send(ana)).messages)).toContain("Ana");
+    expect(text((await send(luis)).messages)).not.toContain("Ana");
+  });
+
+  it("but a client that drops a tool's old files keeps its own", async () => {
+    const { send } = setUp({}, echo());
+    const { id } = await send([...returned([photo("Ana")]), ...chat(20).slice(1)]);
+    for (const _ of ["next", "repeated"]) expect((await send([...returned([]), ...chat(21).slice(1)])).id).toBe(id);
+  });
+
+  it("nor a correction that was made on an opening", async () => {
+    const { send, chats } = setUp();
+    const { id } = await send(chat(1));
+    await expect(chats.correct({ scope, id }, { pin: ["Ana is owed 40 €"] })).rejects.toThrow("opens alike");
+    await send(chat(2));
+    expect(await chats.correct({ scope, id }, { pin: ["Ana is owed 40 €"] })).toBe(true);
+  });
+
   it("when the result that told them apart is blanked", async () => {
     const { send } = setUp({}, echo());
     await send(of("Ana", 12));

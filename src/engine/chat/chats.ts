@@ -18,6 +18,10 @@ export interface Chats {
   erase(filter: ChatFilter): Promise<string[]>;
 }
 
+const ONLY_OPENED =
+  "This chat names no customer and has had one request, so a correction could reach another conversation that opens " +
+  "alike. Correct it after its next request, or have the app send `user`.";
+
 export function createChats(engine: Engine, store: Store): Chats {
   if (!hasChats(store)) {
     const message = "This store cannot keep chats. Use the memory, SQLite or PostgreSQL store.";
@@ -29,7 +33,9 @@ export function createChats(engine: Engine, store: Store): Chats {
     correct: ({ scope, id }, correction) =>
       changeState(store.chats, id, ({ memory }, chat) => {
         if (chat.scope !== scope) return undefined;
-        const { head }: Activity = JSON.parse(chat.activity);
+        const { head, opening }: Activity = JSON.parse(chat.activity);
+        if (chat.user === null && head[0] <= opening && memory.checkpoints.length === 0)
+          throw new SummarizerError("invalid_input", ONLY_OPENED);
         return { memory: correctMemory(memory, correction, engine), correctedAt: head };
       }),
 

@@ -80,7 +80,8 @@ async function relativesBy(
     .map((chat) => {
       const activity: Activity = JSON.parse(chat.activity);
       const shared = [...activity.earlier, activity.head].findLast((one) => beginsWith(list, one))?.[0] ?? 0;
-      return { chat, activity, shared, ...compareResults(results, activity.results) };
+      const isLikelySame = chat.user !== null || (list.length > activity.head[0] && shared >= activity.head[0] - 1);
+      return { chat, activity, shared, ...compareResults(results, activity.results, isLikelySame) };
     });
 }
 

@@ -5,8 +5,10 @@ import { emptyMemory, sortByKind } from "../../state/stored.js";
 import type { Engine } from "../engine.js";
 import { CheckpointStore } from "../list/checkpoint-store.js";
 import { matches, type OpenList } from "../list/open.js";
-import { type Activity, type Beginning, beginningOf, beginsWith, endingOf, markOf } from "./activity.js";
+import type { MessageList } from "../list-reader.js";
+import { type Activity, beginningOf, beginsWith, endingOf, markOf } from "./activity.js";
 import { findChat, type Relative, type Request } from "./find.js";
+import { marksOf, withResults } from "./results.js";
 import { type ChatState, changeState, readChatState, writeChatState } from "./state.js";
 
 export interface Opening extends Request {
@@ -31,12 +33,21 @@ const HABITUAL_REWRITES = 2;
 export async function openChat(opening: Opening): Promise<OpenChat> {
   const { store, list, engine } = opening;
   const { same, parent, rewritten } = await findChat(store.chats, opening);
-  if (same && (await goesOn(same, opening))) return { id: same.chat.id, activity: nextActivity(opening, same) };
+  if (same && (await goesOn(same, opening))) {
+    const activity = nextActivity(opening, same);
+    // Two customers may name the same chat at once. The store gives it to the first.
+    const isOwn =
+      same.chat.user === opening.user || (await store.chats.visit(same.chat.id, visitOf(activity, opening, undefined)));
+    if (isOwn) return { id: same.chat.id, activity };
+  }
 
-  const state = parent ? await inherit(parent, opening) : undefined;
-  const start = state?.memory.checkpoints.length ? state : ((await takeUnowned(opening)) ?? state);
+  const results = marksOf(opening.results, parent?.activity.results, parent?.blanked);
+  const bound = { ...opening, list: withResults(list, results) };
+  const state = parent ? await inherit(parent, opening, bound.list) : undefined;
+  const start = state?.memory.checkpoints.length ? state : ((await takeUnowned(bound)) ?? state);
   const activity = {
     ...nextActivity(opening),
+    results,
     opening: Math.min(list.length, parent?.activity.opening ?? list.length),
     rewrites: rewritten ? rewritten.activity.rewrites + 1 : 0,
   };
@@ -66,7 +77,6 @@ function nextActivity({ list, results, model, engine }: Opening, same?: Relative
   const requests = before
     .filter((one) => one[0] < list.length - 1 && beginsWith(list, one))
     .slice(-2 * EARLIER_REQUESTS);
-  const blanked = new Set(same?.blanked);
   return {
     version: 1,
     model,
@@ -74,14 +84,14 @@ function nextActivity({ list, results, model, engine }: Opening, same?: Relative
     opening: same?.activity.opening ?? list.length,
     earlier: list.length > 1 ? [...requests, beginningOf(list, list.length - 1)] : [],
     head: beginningOf(list, list.length),
-    results: results.map(({ mark }, index) => (blanked.has(index) && same?.activity.results[index]) || mark),
+    results: marksOf(results, same?.activity.results, same?.blanked),
     rewrites: 0,
   };
 }
 
 /** The ends of its checkpoints are among the marks, so that a branch from further back finds a summary to start from. */
 export function visitOf(activity: Activity, { list, scope, user }: Request, state: ChatState | undefined): ChatVisit {
-  const ends = (state?.memory.checkpoints ?? []).map(({ digest }): Beginning => [endOf(digest), digest.hash]);
+  const ends = (state?.memory.checkpoints ?? []).map(({ digest }) => beginningOf(list, endOf(digest)));
   const hashes = [...ends, ...activity.earlier, activity.head].filter(([length]) => length > 0).map(([, hash]) => hash);
   const ending = endingOf(list, list.length - 1, scope);
   const marks = [...new Set(ending ? [...hashes, ending] : hashes)].map((hash) => markOf(hash, user));
@@ -92,13 +102,14 @@ export function visitOf(activity: Activity, { list, scope, user }: Request, stat
 async function inherit(
   { chat, differsAt, activity }: Relative,
   { store, list }: Opening,
+  bound: MessageList,
 ): Promise<ChatState | undefined> {
   const loaded = await store.chats.load(chat.id);
   if (!loaded) return undefined;
   const { memory, correctedAt } = readChatState(loaded);
   if (correctedAt && !(correctedAt[0] <= differsAt && beginsWith(list, correctedAt))) return undefined;
   const isCommon = ({ digest }: Checkpoint | Draft): boolean =>
-    endOf(digest) <= Math.min(differsAt, activity.head[0]) && matches(digest, list);
+    endOf(digest) <= Math.min(differsAt, activity.head[0]) && matches(digest, bound);
   return {
     memory: { ...memory, ...sortByKind([...memory.checkpoints, ...memory.drafts].filter(isCommon)) },
     correctedAt,

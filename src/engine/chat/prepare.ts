@@ -12,7 +12,7 @@ import type { TurnOptions } from "../options.js";
 import { Turn } from "../turn.js";
 import { bareReport } from "./activity.js";
 import { type OpenChat, type Opening, openChat, visitOf } from "./open.js";
-import { resultsOf } from "./results.js";
+import { resultsOf, withResults } from "./results.js";
 import { type ChatState, changedTooOften, changeState, readChatState, writeChatState } from "./state.js";
 
 export interface ChatOptions extends TurnOptions {
@@ -53,8 +53,9 @@ export async function prepareChat<Message>(
 
   async function run(): Promise<PreparedChat<Message>> {
     const chat = await openChat(opening);
+    const opened = { ...exact, owner: chat.id, list: withResults(list, chat.activity.results) };
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-      const prepared = await runTurn(chat, { ...exact, owner: chat.id, list }, options, opening);
+      const prepared = await runTurn(chat, opened, options, opening);
       if (prepared) return prepared as PreparedChat<Message>;
     }
     throw changedTooOften(chat.id);
@@ -87,7 +88,7 @@ async function runTurn(
 
   const next = { ...state, memory: nextMemory(outcome, KEPT_CHECKPOINTS) };
   const isThere = await store.chats.visit(id, visitOf({ ...activity, report: bareReport(report) }, opening, next));
-  // After an edit, what was made of the old messages goes: the same outline may come back with other results.
+  // After an edit, what was made of the old messages goes.
   const isOutdated = state.memory.checkpoints.at(-1) !== conversation.checkpoint && state.memory.checkpoints.length > 0;
   const hasStaleDraft = state.memory.drafts.some((draft) => draft !== conversation.draft);
   if (!isThere) forget(engine, [id], undefined);
