@@ -58,7 +58,7 @@ describe("clearing", () => {
     const { messages, history, report } = await summarizer.prepare(run(12));
     expect([model.requests.length, messages.length, history]).toEqual([0, run(12).length, run(12)]);
     expect(messages[2].content).toMatch(
-      /^\[Cleared to save room: the result of read src\/in-0.ts, \d+ characters. Reference cleared:2-\w+\]$/,
+      /^\[Cleared to save room: the result of read src\/in-0.ts, \d+ characters: "contents of step 0\. .* end of step 0\.". Reference cleared:2-\w+\]$/,
     );
     expect(JSON.parse(messages[3].tool_calls[0].function.arguments)).toEqual({
       path: "src/out-0.ts",
@@ -126,6 +126,52 @@ describe("clearing", () => {
     expect((await thread.search(`${reference} 99999-`)).text).toContain("Ask for a range");
   });
 
+  it("shows how a result began and ended, which is where a failure says so", async () => {
+    const failed = run(12).with(2, result("r0", `FAIL parser.test.ts\n${prose(200)}\nexit code 1\n`));
+    expect((await agent().summarizer.prepare(failed)).messages[2].content).toContain(
+      '"FAIL parser.test.ts … exit code 1"',
+    );
+  });
+
+  it("tells apart two results of one message that differ only in the middle", async () => {
+    const { anthropic } = DIALECTS;
+    const calls = ["dev", "prod"].map((id) => ({ id, name: "read", input: { path: id } }));
+    const read = (at) => `${prose(200)} WIPE=${at} ${prose(200)}`;
+    const messages = [
+      anthropic.user(TASK),
+      ...anthropic.assistant({ id: "both", calls }),
+      ...anthropic.results(calls.map((call, at) => [call, read(at)])),
+      ...Array.from({ length: 20 }, (_, step) => {
+        const call = { id: `r${step}`, name: "read", input: {} };
+        return [...anthropic.assistant({ id: call.id, calls: [call] }), ...anthropic.results([[call, contents(step)]])];
+      }).flat(),
+    ];
+    const { summarizer } = agent();
+    const [dev, prod] = JSON.stringify((await summarizer.prepare(messages)).messages).match(/cleared:\d+-\w+/g);
+    const wipes = async (query) =>
+      (await summarizer.search(messages, query, { maxTokens: 20_000 })).text.match(/WIPE=\d/g);
+    expect([await wipes(prod), await wipes(`${dev}, ${prod}`)]).toEqual([["WIPE=1"], ["WIPE=0", "WIPE=1"]]);
+  });
+
+  it.each(["(2979 characters)", "src/v2/a.ts", "lines 10-20"])("does not take %s for a range", async (words) => {
+    const { summarizer } = agent();
+    const [reference] = references((await summarizer.prepare(run(12))).messages);
+    expect((await summarizer.search(run(12), `${reference} ${words}`)).passages[0].text).toBe(contents(0));
+  });
+
+  it("answers with what the model's window can take whole", async () => {
+    const { summarizer } = agent({ maxTokens: 30_000, contextWindow: 8000 });
+    const before = run(12).with(2, result("r0", prose(12_000)));
+    const [query] = references((await summarizer.prepare(before)).messages);
+    const answer = result("again", (await summarizer.search(before, query)).text);
+    const { messages } = await summarizer.prepare([
+      ...before,
+      called("again", "recall_conversation", { query }),
+      answer,
+    ]);
+    expect(messages.at(-1)).toBe(answer);
+  });
+
   it("is not done where the history is replaced, since it could not be read again", async () => {
     const { summarizer, model } = agent({ outputMessagesKey: "messages" });
     const { messages, history } = await summarizer.prepare(run(12));
@@ -158,6 +204,41 @@ describe("the record", () => {
     );
     expect(Number(next) - Number(first) - 1).toBe(Number(missing));
     expect(report.facts[0]).toBe(`user: ${TASK}`);
+  });
+
+  it.each([
+    [50, []],
+    [400, ["facts_omitted"]],
+  ])("keeps a task of %i rules whole, or warns", async (rules, warnings) => {
+    const task = Array.from(
+      { length: rules },
+      (_, at) => `Rule ${at}: the parser must take this flag in any order.`,
+    ).join(" ");
+    const { report } = await agent().summarizer.prepare([
+      user("Hi."),
+      assistant("Hello."),
+      user(task),
+      ...run(70).slice(1),
+    ]);
+    expect([report.record.includes(task), report.warnings.map(({ code }) => code)]).toEqual([
+      warnings.length === 0,
+      warnings,
+    ]);
+  });
+
+  it("does not list a call's own id among its arguments, or a profile among the files", async () => {
+    const id = "call_8fKq2LmN0p";
+    const asked = [
+      user(TASK),
+      called(id, "find", { order: "PED-48213", profile: "default", id }),
+      result(id, "Found."),
+    ];
+    const { record } = (await agent().summarizer.prepare([...asked, ...run(70).slice(1)])).report;
+    expect([record.includes("PED-48213"), record.includes(id), record.includes("find: default")]).toEqual([
+      true,
+      false,
+      false,
+    ]);
   });
 
   it("shows no secret, forged line or removed message", async () => {

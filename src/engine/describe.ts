@@ -1,5 +1,6 @@
 import { SummarizerError } from "../base/errors.js";
 import type { Log } from "../base/events.js";
+import { cutsRequest } from "../facts/requests.js";
 import { isRequest } from "../messages/exchanges.js";
 import { canonical } from "../messages/hash.js";
 import { type Item, tokensOf } from "../messages/item.js";
@@ -98,6 +99,12 @@ function warnOfLimits(
   if (view.gaveWay && ledger.quotes.length + ledger.lookups.length + ledger.values.length > 0) {
     const left = counter.fixed(view.facts);
     log.warn("facts_omitted", `A large exchange left the facts only ${left} tokens. Raise maxTokens to list more.`);
+  }
+  if (cutsRequest(view.facts)) {
+    log.warn(
+      "facts_omitted",
+      "The record has only the start of a long message of the user's. Raise maxTokens to keep more.",
+    );
   }
   if (view.omitted > 0 || (ledger.overflowed && settings.facts)) {
     log.warn(

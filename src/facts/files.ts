@@ -7,7 +7,7 @@ import { defuse } from "../state/record.js";
 import { holdsMask, maskSecrets } from "./secrets.js";
 import type { Line } from "./write-quotes.js";
 
-const PATH_KEY = /(?:path|file|file_?name|^source|^destination|^ruta|^archivo)s?$/i;
+const PATH_KEY = /(?:path|(?<!pro)file|file_?name|^source|^destination|^ruta|^archivo)s?$/i;
 /** Where one tool does several things, this argument says which: Anthropic's text editor, OpenAI's apply_patch. */
 const ACTION_KEYS = ["command", "type", "action"];
 const PATCH_HEADER = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;

@@ -2,7 +2,7 @@ import type { Steps } from "../base/steps.js";
 import type { TextMemo } from "../base/text-memo.js";
 import type { DayOf } from "../base/time.js";
 import type { CountTokens } from "../messages/counter.js";
-import type { Pairing } from "../messages/exchanges.js";
+import type { Call, Pairing } from "../messages/exchanges.js";
 import type { Part } from "../messages/formats/format.js";
 import { daysOf, type Item, textOf } from "../messages/item.js";
 import { pairExchanges } from "../messages/outcomes.js";
@@ -30,6 +30,8 @@ export interface LedgerContext extends FactOptions {
 
 /** Messages are added this many at a time, with a trim between, so that time grows in proportion to a long backlog. */
 const BATCH = 400;
+/** A shorter id may equal a real argument by chance. */
+const LEAST_CALL_ID = 8;
 
 interface Surroundings {
   /** The message that the new ones follow, and the earlier messages with the calls that they answer. */
@@ -99,15 +101,16 @@ function addMessage(
     builder.addPinned(`${entry.role === "tool" ? "tool" : speaker}: ${pinnable}`);
 
   for (const part of entry.parts) {
-    if (part.type === "call")
-      builder.addArguments(part.name, part.text, scanText(maskForTool(part.name, part.text)).mentions);
-    else if (part.type === "media") builder.addValues(attachmentsOf(part), entry.role === "tool" ? "tool" : speaker);
+    if (part.type === "call") {
+      const input = inputOf(part);
+      builder.addArguments(part.name, input, scanText(maskForTool(part.name, input)).mentions);
+    } else if (part.type === "media") builder.addValues(attachmentsOf(part), entry.role === "tool" ? "tool" : speaker);
     else if (part.type === "other") builder.addValues(scanText(part.text).mentions, speaker, VALUE_WORTH.other);
     else if (part.type === "result") {
       const call = pairing?.calls.get(part);
       const use = {
         name: part.name ?? call?.name ?? "tool",
-        input: call?.text ?? "",
+        input: call ? inputOf(call) : "",
         output: part.text,
         status: part.status,
       };
@@ -119,6 +122,11 @@ function addMessage(
   if (entry.role === "system" || holdsRecord(text)) builder.addValues(scanText(text).mentions, speaker);
   else if (text.length > LONGEST_MESSAGE) builder.addDocument(speaker, text, scanText(text).mentions);
   else addText(builder, item, previous, patterns);
+}
+
+/** n8n's agent writes a call's own id among its arguments, where it would pass for a value and make each call a new one. */
+function inputOf({ text, id = "" }: Call): string {
+  return id.length < LEAST_CALL_ID ? text : text.replace(`,"id":"${id}"}`, "}").replace(`{"id":"${id}"}`, "{}");
 }
 
 function addText(builder: LedgerBuilder, item: Item, previous: Item | undefined, patterns: RegExp[]): void {

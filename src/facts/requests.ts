@@ -11,8 +11,12 @@ import { type Line, speakerOf } from "./write-quotes.js";
 
 /** Of the room for the user's messages: what the first ones keep when not all fit, and the most that a later one takes. */
 const FIRST_SHARE = 0.4;
+/** The most that the task takes, even where that is more than the first ones' share. */
+const TASK_SHARE = 0.65;
 const LONGEST_SHARE = 0.08;
 const LEAST_LONGEST = 200;
+/** The task is often the longest message, and may follow a greeting of up to this many tokens. */
+const GREETING_TOKENS = 100;
 /** What a line's bullet and speaker take, and its day. */
 const LINE_TOKENS = 4;
 const DAY_TOKENS = 9;
@@ -40,10 +44,11 @@ export function addRequests(
     const words = userWords(item);
     if (!words || holdsRecord(words)) continue;
     const number = (all.at(-1)?.number ?? 0) + 1;
-    // The task is often the longest message, and may follow a greeting.
-    const isEarly = all.reduce((sum, one) => sum + one.tokens, 0) < LEAST_LONGEST / 2;
-    const most = Math.floor(isEarly ? tokens * FIRST_SHARE * 0.8 : Math.max(LEAST_LONGEST, tokens * LONGEST_SHARE));
-    const whole = answersWithSecret(item, previous) ? "(a secret, left out)" : maskSecrets(words.slice(0, most * 20));
+    const isEarly = all.reduce((sum, one) => sum + one.tokens, 0) < GREETING_TOKENS;
+    const most = Math.floor(isEarly ? tokens * TASK_SHARE : Math.max(LEAST_LONGEST, tokens * LONGEST_SHARE));
+    const whole = answersWithSecret(item, previous)
+      ? "(left out: it may hold a secret)"
+      : maskSecrets(words.slice(0, most * 20));
     const kept = clipAtSentence(whole, most, count);
     const text = kept === whole && words.length <= most * 20 ? kept : kept + CUT;
     const size = count(text) + LINE_TOKENS + (day ? DAY_TOKENS : 0);
@@ -71,9 +76,15 @@ export function rankRequests(all: UserMessage[], tokens: number): UserMessage[] 
       ranked.push(one);
     }
   };
-  take(all, tokens * FIRST_SHARE);
+  const untilTask = all.reduce((sum, one) => (sum < GREETING_TOKENS ? sum + one.tokens : sum), 0);
+  take(all, Math.min(tokens, Math.max(untilTask, tokens * FIRST_SHARE)));
   take(all.slice(ranked.length).reverse(), tokens);
   return ranked;
+}
+
+/** Whether these facts have a message of the user's only in part. */
+export function cutsRequest(facts: string): boolean {
+  return facts.includes(CUT);
 }
 
 /** `shown` are in order. `all` are those that the ledger has from before the cut. */

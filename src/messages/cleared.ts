@@ -12,6 +12,11 @@ const LEAST_CLEARED = 300;
 /** An argument up to this long stays in a call that is cleared: a path, a query, a number. */
 const LONGEST_KEPT = 160;
 const LONGEST_SUBJECT = 80;
+const LONGEST_EDGE = 60;
+const LAST_WORD = /[\w.,@/+=-]+$/;
+const FIRST_WORD = /^[\w.,@/+=-]+/;
+
+const fingerprints = new WeakMap<Part, string>();
 
 /** The message's position is only a hint: a framework may show its tools a list that is not quite the model's. */
 export function referenceOf(part: Part, position: number): string {
@@ -19,8 +24,9 @@ export function referenceOf(part: Part, position: number): string {
 }
 
 export function fingerprintOf(part: Part): string {
-  const text = wholeTextOf(part);
-  return hashText([part.type, text.length, text.slice(0, 100), text.slice(-100)].join()).slice(0, 5);
+  const known = fingerprints.get(part) ?? hashText(`${part.type} ${wholeTextOf(part)}`).slice(0, 5);
+  fingerprints.set(part, known);
+  return known;
 }
 
 export function wholeTextOf(part: Part): string {
@@ -64,7 +70,17 @@ function lineFor(part: Part, { entry, position }: Item, pairing: Pairing): strin
     part.name ?? call?.name ?? "a tool",
     subjectOf(call),
   ];
-  return `[Cleared to save room: ${what.filter(Boolean).join(" ")}, ${part.text.length} characters. Reference ${referenceOf(part, position)}]`;
+  return `[Cleared to save room: ${what.filter(Boolean).join(" ")}, ${part.text.length} characters: ${edgesOf(part.text)}. Reference ${referenceOf(part, position)}]`;
+}
+
+/** Most formats have no mark for a failure. A tool says so in its first line or its last, or the line would read as success. */
+function edgesOf(text: string): string {
+  const whole = text.trim();
+  // No word or number is shown in part.
+  const [start, end] = [whole.slice(0, LONGEST_EDGE), whole.slice(-LONGEST_EDGE)];
+  const first = start.includes("\n") ? start.slice(0, start.indexOf("\n")) : start.replace(LAST_WORD, "");
+  const last = end.includes("\n") ? end.slice(end.lastIndexOf("\n")) : end.replace(FIRST_WORD, "");
+  return `"${first} … ${last}"`.replace(/\p{Surrogate}/gu, "").replace(/\s+/g, " ");
 }
 
 function argumentsOf(call: Call | undefined): [string, unknown][] | undefined {

@@ -3,7 +3,7 @@ import { assistant, chat, user } from "../../test/support/chat.js";
 import { createSummarizer } from "../index.js";
 
 const past = [
-  user("Mi hija Inés es alérgica al látex de los guantes, del pedido PED-48213. Muchas gracias."),
+  user("Mi hija Inés es alérgica al látex de los guantes, del pedido PED-48213, caso 4812. Muchas gracias."),
   assistant("Lo tendré en cuenta. Le ofrezco un vale de 15 €."),
   user("Vale, perfecto, gracias. Thanks a lot! Danke."),
   ...chat(30).slice(1, -1),
@@ -26,6 +26,7 @@ it.each([
   "dime el pedido",
   "Gracias. Sigo sin noticias ni llamada alguna sobre PED-48213",
   "los guantes de látex",
+  "4812",
 ])("recalls for %s", async (request) => expect(await recalls(request)).toBe(true));
 
 describe("the request's cache mark goes before the passages", () => {

@@ -26,7 +26,7 @@ export function pointsBack(request: string, terms: string[], postings: Posting[]
   const asked = terms.flatMap((term, at) => (COURTESIES.has(term) ? [] : { term, list: postings[at] ?? [] }));
   const words = asked.filter(({ term }) => !term.endsWith("~"));
   // A number or code that was said before is reason enough, however much else the request says.
-  if (words.some(({ term, list }) => list.length > 0 && /\d/.test(term) && term.length > 4)) return true;
+  if (words.some(({ term, list }) => list.length > 0 && /\d/.test(term) && term.length >= 4)) return true;
   if (!isQuestion && words.length < LEAST_WORDS) return false;
 
   const held = new Map<number, number>();

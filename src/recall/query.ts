@@ -3,6 +3,7 @@ import { checkOptions, isCount } from "../base/options.js";
 import type { DayOf } from "../base/time.js";
 import type { Counter } from "../messages/counter.js";
 import { groupExchanges, pairCalls } from "../messages/exchanges.js";
+import { tokensOf } from "../messages/item.js";
 import type { Conversation } from "../state/conversation.js";
 import type { Passage } from "../state/report.js";
 import { recallUnavailable, type Settings } from "../state/settings.js";
@@ -11,7 +12,7 @@ import { findPassages, writePassages } from "./search.js";
 import { NOTHING_FOUND, recallTool } from "./tool.js";
 
 export interface SearchOptions {
-  /** The most that the result may take. By default, a third of the summarizer's `maxTokens`, up to 2000; for a reference, half. */
+  /** The most that the result may take. By default, a third of the summarizer's `maxTokens`, up to 2000; for a reference, half of the room. */
   maxTokens?: number;
 }
 
@@ -20,6 +21,9 @@ export interface SearchResult {
   /** The passages written out, to return from a tool. */
   text: string;
 }
+
+/** What is taken to be left of `contextWindow` beside tools and the reply, which a search does not know. */
+const INPUT_SHARE = 0.7;
 
 export async function searchConversation(
   { settings, counter, dayOf }: { settings: Settings; counter: Counter; dayOf: DayOf },
@@ -30,7 +34,11 @@ export async function searchConversation(
   const { maxTokens } = checkOptions(options, { maxTokens: isCount(1) }, "search");
   if (settings.outputMessagesKey === "messages" || conversation.replaced) throw recallUnavailable();
   if (typeof query !== "string") throw new SummarizerError("invalid_input", "The query must be a text.");
-  if (isReference(query)) return reread(conversation, query, maxTokens ?? Math.floor(settings.maxTokens / 2), counter);
+  if (isReference(query)) {
+    // An answer that the next turn had to shorten would not hold the range that it names.
+    const window = Math.min(settings.maxTokens, (settings.contextWindow ?? Number.POSITIVE_INFINITY) * INPUT_SHARE);
+    return reread(conversation, query, maxTokens ?? Math.floor((window - tokensOf(conversation.system)) / 2), counter);
+  }
   // The call that asks for this search holds the query itself, and would be its best match.
   const { length } = conversation;
   const last = groupExchanges(await conversation.read([[Math.max(0, length - 8), length]])).at(-1) ?? [];

@@ -5,7 +5,9 @@ import type { Conversation } from "../state/conversation.js";
 import type { Passage } from "../state/report.js";
 
 /** A reference, and after it any range of characters: "cleared:12-3fa9c 4000-8000", or "4000-" for the rest. */
-const REFERENCE = /\bcleared:(\d{1,9})-([0-9a-f]{5})\b(?:\D{1,20}(\d{1,9})(?:\D{1,4}(\d{1,9}))?)?/;
+const REFERENCE =
+  /\bcleared:(\d{1,9})-([0-9a-f]{5})\b(?:[\s,:([]+(?:(?:characters|range):? )?(\d{1,9}) ?[-–] ?(\d{1,9})?)?/g;
+const MOST_REFERENCES = 8;
 /** How far from its position a message is looked for. */
 const REACH = [0, 20, 1000];
 const FRAME_TOKENS = 60;
@@ -16,17 +18,31 @@ export interface Reread {
 }
 
 export function isReference(query: string): boolean {
-  return REFERENCE.test(query);
+  return query.search(REFERENCE) >= 0;
 }
 
-/** What was cleared, or as much of the range as fits in `tokens`, with how to ask for more. */
+/** Several references share `tokens` equally. */
 export async function reread(
   conversation: Conversation,
   query: string,
   tokens: number,
   counter: Counter,
 ): Promise<Reread> {
-  const [, hint = "", fingerprint, from = "0", to] = REFERENCE.exec(query) ?? [];
+  const asked = [...query.matchAll(REFERENCE)];
+  if (asked.length > MOST_REFERENCES)
+    return { passages: [], text: `Ask for at most ${MOST_REFERENCES} references at a time.` };
+  const share = Math.floor(tokens / asked.length);
+  const all = await Promise.all(asked.map((one) => rereadOne(conversation, one, share, counter)));
+  return { passages: all.flatMap(({ passages }) => passages), text: all.map(({ text }) => text).join("\n\n") };
+}
+
+/** What was cleared, or as much of the range as fits in `tokens`, with how to ask for more. */
+async function rereadOne(
+  conversation: Conversation,
+  [, hint = "", fingerprint, from = "0", to]: RegExpExecArray,
+  tokens: number,
+  counter: Counter,
+): Promise<Reread> {
   const reference = `cleared:${hint}-${fingerprint}`;
   const found = await find(conversation, Number(hint), fingerprint);
   if (!found)
