@@ -1,3 +1,4 @@
+// Held at 3.17 in package.json: the later lines add 20 kB to the page.
 import { elementScroll, observeElementOffset, observeElementRect, Virtualizer } from "@tanstack/virtual-core";
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useReducer, useRef, useState } from "preact/hooks";
