@@ -31,7 +31,7 @@ it("exits with 1 from a replay whose figures come from a stand-in", async () => 
   const words = ["replay", "--model", model, "--max-tokens", "300", "--max-summary-tokens", "40"];
   expect(await runCli(words, { input })).toMatchObject({
     code: 1,
-    stdout: expect.stringContaining("Net saving"),
+    stdout: expect.stringContaining("Tokens saved, net"),
     stderr: expect.stringContaining("The summary model failed"),
   });
 });

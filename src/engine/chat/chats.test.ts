@@ -1,4 +1,4 @@
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import {
   assistant,
   calling,
@@ -99,6 +99,9 @@ describe.each([false, true])("with background %s", (background) => {
     ["a sliding window", (messages) => messages.slice(-41)],
     ["a changing first message", (messages, round) => messages.with(0, user(`At 10:${round}. Hello.`))],
   ])("warns of %s, and does not make a chat for each request", async (_, reshape) => {
+    // On a fast machine, several requests share a millisecond.
+    vi.useFakeTimers({ toFake: ["Date"] });
+    onTestFinished(() => void vi.useRealTimers());
     const { turns, chats } = await play(chat, reshape, { background });
     expect(turns.at(-1).report.warnings.find(({ code }) => code === "history_rewritten").message).toContain(
       "Send the whole history",

@@ -64,7 +64,7 @@ async function findByEnding(store: ChatStore, request: Request): Promise<Relativ
       ({ shared, differsAt, blanked, activity }) =>
         Math.min(shared, differsAt) < activity.head[0] - 1 || blanked.length > 0,
     )
-    .sort((a, b) => b.chat.updatedAt - a.chat.updatedAt)[0];
+    .sort(newestFirst)[0];
 }
 
 /** A chat with no user yet may be given one. */
@@ -90,8 +90,13 @@ function bestFirst(a: Relative, b: Relative): number {
     Number(b.chat.user !== null) - Number(a.chat.user !== null) ||
     Math.min(b.shared, b.differsAt) - Math.min(a.shared, a.differsAt) ||
     a.blanked.length - b.blanked.length ||
-    b.chat.updatedAt - a.chat.updatedAt
+    newestFirst(a, b)
   );
+}
+
+/** Within one millisecond, the chat that follows more rewrites is the later. */
+function newestFirst(a: Relative, b: Relative): number {
+  return b.chat.updatedAt - a.chat.updatedAt || b.activity.rewrites - a.activity.rewrites;
 }
 
 /**
