@@ -133,7 +133,7 @@ function withSummary({ digest, view }: Checkpoint, text: string, { settings, cou
   }
   return {
     kind: "checkpoint",
-    digest: { ...digest, summary, edition: digest.edition + 1 },
+    digest: { ...digest, summary, lostPart: false, edition: digest.edition + 1 },
     view: withSentAs({ digest, view }),
   };
 }

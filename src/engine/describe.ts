@@ -93,6 +93,9 @@ function warnOfLimits(
       `The summary model refused ${count} of the messages, so the summary does not cover them.`,
     );
   }
+  if (digest.lostPart) {
+    log.warn("summary_cut", "The summary's oldest part was dropped. Raise maxSummaryTokens, or use a larger model.");
+  }
   if (view.summary !== summaryOf(digest)) {
     log.warn("summary_cut", "There was no room for the whole summary, so only its start was sent. Raise maxTokens.");
   }

@@ -53,7 +53,7 @@ export async function extendDigest(given: Digest, cut: Cut, work: Work): Promise
   const between = (start: number, end: number): Item[] =>
     items.filter(({ position }) => position >= start && position < end);
 
-  const { summary, firstUnread, choice, refused } = await readOn(
+  const { summary, firstUnread, choice, refused, lostPart } = await readOn(
     base,
     between(base.firstUnread, cut.readUpTo),
     cut,
@@ -80,6 +80,7 @@ export async function extendDigest(given: Digest, cut: Cut, work: Work): Promise
       edition: base.edition,
       held,
       ...(refused.length > 0 && { refused }),
+      ...((lostPart || base.lostPart) && { lostPart: true }),
       ...(base.forced && { forced: true }),
     },
     work,
@@ -95,7 +96,7 @@ async function readOn(
   unread: Item[],
   cut: Cut,
   work: Work,
-): Promise<Pick<Digest, "summary" | "firstUnread"> & { choice: LineChoice; refused: number[] }> {
+): Promise<Pick<Digest, "summary" | "firstUnread" | "lostPart"> & { choice: LineChoice; refused: number[] }> {
   const { engine, conversation, budget, log, background = false } = work;
   const unchanged = {
     summary: base.summary,
@@ -131,7 +132,7 @@ async function readOn(
     limit: budget.summary,
     paid: engine.paidAnswers.of(start),
   };
-  const { summary, read, choice, refused } = await extendSummary(material, extension);
+  const { summary, read, choice, refused, lostPart } = await extendSummary(material, extension);
   const firstUnread = base.firstUnread + read;
   if (read > 0) work.spent.push(start);
   const numbers = refused.filter((index) => index < read).map((index) => firstNumber + index);
@@ -139,6 +140,7 @@ async function readOn(
     summary,
     firstUnread,
     choice,
+    lostPart,
     refused: [...new Set([...unchanged.refused, ...numbers])].slice(-MOST_REFUSED),
   };
 }

@@ -25,6 +25,8 @@ export interface Digest {
   edition: number;
   /** The ledger's numbers for the messages that the summary model would not take. It is not shown their quotes either. */
   refused?: number[];
+  /** The summary was written in parts, and the oldest had to go. */
+  lostPart?: boolean;
   held: Held;
   /** The caller asked for it, so it is used even while the whole conversation would fit. */
   forced?: boolean;

@@ -59,6 +59,7 @@ const digest = shape({
   ledger,
   edition: count,
   refused: optional(listOf(count)),
+  lostPart: optional((lost) => typeof lost === "boolean"),
   held: shape({ ...repeats, stage: text, marked: positions }),
 });
 const view = shape({

@@ -13,7 +13,7 @@ import { detectLanguage } from "./language.js";
 import { lengthIn } from "./length.js";
 import { redacted } from "./message-text.js";
 import type { Answers } from "./paid-answers.js";
-import { joinParts, onlyRepeats, roomForPart } from "./parts.js";
+import { type Joined, joinParts, onlyRepeats, roomForPart } from "./parts.js";
 import { hasDefaultPrompts, isSmallModel, systemPrompt, userPrompt } from "./prompts.js";
 import { RefusalSearch } from "./refusal-search.js";
 import { type Prompt, type Writer, type Written, warnOfCut } from "./writer.js";
@@ -40,6 +40,8 @@ export interface Extended {
   choice: LineChoice;
   /** The places among the messages of those that the model would not take, and that were passed. */
   refused: number[];
+  /** Whether the oldest part of a summary in parts had to go. */
+  lostPart: boolean;
 }
 
 /** The lines that the model kept from one chunk are shown with the next, which may withdraw them. Only so many are. */
@@ -60,10 +62,17 @@ export async function extendSummary(material: Material, work: Extension): Promis
   const choosesLines = material.firstNumber !== undefined && !isSmallModel(settings);
   const promptFor = createPrompts(material, choosesLines, work);
   const chunks = new Chunks(choosesLines ? material : { ...material, firstNumber: undefined }, work);
-  const result: Extended = { summary: material.summary, read: 0, choice: { keep: [], drop: [] }, refused: [] };
+  const result: Extended = {
+    summary: material.summary,
+    read: 0,
+    choice: { keep: [], drop: [] },
+    refused: [],
+    lostPart: false,
+  };
   // A summary that a host has carried forward may hold picked sentences, which no model has seen.
   let summary = await redacted(material.summary, settings);
   let written = material.summary;
+  let lostPart = false;
   let keptLines: Line[] = [];
   let held = choosesLines ? await redacted(material.quotes.map(writeQuote).join("\n"), settings) : "";
   const quotes = (): string => [held, writeChunk(keptLines)].join("\n").trim();
@@ -92,7 +101,9 @@ export async function extendSummary(material: Material, work: Extension): Promis
       const { text, choice } = await writeOnce(prompt, JSON.stringify([limit, work.focus, summary, transcript]), work);
       const isCopy = isSmallModel(settings) && hasDefaultPrompts(settings) && onlyRepeats(text, summary, transcript);
       const alone = isCopy && { ...promptFor("", "", transcript), sources: { ...sources, lastSummary: "" } };
-      summary = (alone && (await addPart(alone, summary, work))) || text;
+      const joined = alone ? await addPart(alone, summary, work) : undefined;
+      summary = joined?.text ?? text;
+      if (joined?.dropped) lostPart = true;
       written = summary;
       result.choice.keep.push(...choice.keep);
       result.choice.drop.push(...choice.drop);
@@ -116,6 +127,7 @@ export async function extendSummary(material: Material, work: Extension): Promis
     if (read > result.read) {
       result.read = read;
       result.summary = written;
+      result.lostPart = lostPart;
     }
     log.emit({ type: "progress", read: result.read, messages: items.length });
   }
@@ -150,14 +162,12 @@ async function writeOnce(prompt: Prompt, asked: string, work: Extension): Promis
 }
 
 /** Has the model summarize a chunk alone, and joins that to the summary if there is room. */
-async function addPart(prompt: Prompt, summary: string, work: Extension): Promise<string | undefined> {
-  const { limit, counter, log } = work;
+async function addPart(prompt: Prompt, summary: string, work: Extension): Promise<Joined | undefined> {
+  const { limit, counter } = work;
   const room = roomForPart(summary, limit, counter.text);
   if (room === 0) return undefined;
   const part = await writeOnce(prompt, JSON.stringify([room, work.focus, prompt.user]), { ...work, limit: room });
-  const { text, dropped } = joinParts(part.text, summary, limit, counter.text);
-  if (dropped) log.warn("summary_cut", `The summary's oldest part was dropped, to keep it within ${limit} tokens.`);
-  return text;
+  return joinParts(part.text, summary, limit, counter.text);
 }
 
 async function takesHarmless(prompt: Prompt, lastSummary: string, work: Extension): Promise<boolean> {

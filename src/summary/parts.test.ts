@@ -24,7 +24,8 @@ async function play(options, model = copier) {
     chat.push({ role: "assistant", content }, { role: "user", content: "Fine." });
     last = await summarizer.prepare(chat, { state: last?.state, compact: true });
   }
-  return last.report;
+  const { report: next } = await summarizer.prepare(chat, { state: JSON.parse(JSON.stringify(last.state)) });
+  return { ...last.report, next };
 }
 
 test("a small model that copies the summary is asked for the new part, which goes first", async () => {
@@ -38,9 +39,10 @@ test("a small model that copies the summary is asked for the new part, which goe
 });
 
 test("past the limit the oldest part goes, with a warning, and never one that overrules what is kept", async () => {
-  const { summary, warnings } = await play({ maxSummaryTokens: 75 });
+  const { summary, warnings, next } = await play({ maxSummaryTokens: 75 });
   expect(summary).toBe(`Latest part: ${NEWS[2]}\nEarlier part, maybe since changed: ${NEWS[1]}`);
   expect(warnings).toMatchObject([{ code: "summary_cut" }]);
+  expect([next.usage.calls, next.warnings]).toEqual([0, warnings]);
 });
 
 test.each([{ summaryContextWindow: 16_000 }, { maxSummaryTokens: 36 }, { initialSummarizationPrompt: "List it:" }])(

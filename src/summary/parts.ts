@@ -11,6 +11,11 @@ const FEWEST_NEW = 5;
 const LEAST_SHARE = 0.25;
 const MOST_SHARE = 0.5;
 
+export interface Joined {
+  text: string;
+  dropped: boolean;
+}
+
 export function onlyRepeats(answer: string, summary: string, transcript: string): boolean {
   const reader = new WordReader([]);
   const earlier = reader.read(summary).words;
@@ -33,12 +38,7 @@ export function roomForPart(summary: string, limit: number, count: CountTokens):
  * The newest part comes first, and the oldest are dropped whole. So whatever is kept, here or by a later cut of the
  * text's end, comes with all that was written after it.
  */
-export function joinParts(
-  part: string,
-  summary: string,
-  limit: number,
-  count: CountTokens,
-): { text: string; dropped: boolean } {
+export function joinParts(part: string, summary: string, limit: number, count: CountTokens): Joined {
   let text = LATEST + part;
   for (const earlier of partsOf(summary)) {
     if (count(text + EARLIER + earlier) > limit) return { text, dropped: true };

@@ -26,6 +26,8 @@ export interface Scene {
   unanswered: Piece[];
   /** The tags behind the summary that was sent. */
   read: Set<string>;
+  /** The tags that the summary model has been shown, whatever became of its answers. */
+  shown: Set<string>;
   /** The call before, unless the history has been edited since. */
   previous: Scene | undefined;
 }
@@ -66,11 +68,14 @@ const PROMISES: Record<string, (scene: Scene, sent: string) => string | false | 
     }
     if (discarded(scene.previous, "stand_in", "message_shortened", "summary_cut")) return false;
     if (warned(scene, "summary_cut").length > 0 && scene.read.size === 0) return false;
+    // A summary in parts loses its oldest, whose messages the model must still have been shown.
+    const lostPart = warned(scene, "summary_cut").some(({ message }) => message.includes("oldest part"));
+    const seen = lostPart ? scene.shown : scene.read;
     const unread = scene.pieces.filter(
       ({ text, kind }) =>
         !(kind === "result" && mayBeCleared(scene, text)) &&
         !sent.includes(text) &&
-        !tagsIn(text).every((tag) => scene.read.has(tag)),
+        !tagsIn(text).every((tag) => seen.has(tag)),
     );
     const shortened = warned(scene, "message_shortened").length > 0 ? sent.split("[…shortened").length - 1 : 0;
     return unread.length > shortened && `${unread.map(({ text }) => tagsIn(text)[0])} left`;

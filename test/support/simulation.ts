@@ -160,6 +160,7 @@ export async function simulate(scenario: Scenario, mutant: Mutant = (result) => 
         .slice(rounds.findLastIndex(({ reply }) => !reply?.calls))
         .flatMap(({ pieces }) => pieces.filter(({ kind }) => kind === "user")),
       read: tracer.behind(result.report.summary ?? ""),
+      shown: tracer.shown(),
       previous: edited ? undefined : scenes.at(-1),
     };
     scene.result = mutant(result, scene);

@@ -38,6 +38,8 @@ export function tracingModel() {
     behaviour: "good" as Behaviour,
     /** The tags that the model had been shown, directly or through earlier summaries, when it wrote this. */
     behind: (text: string) => new Set(namesIn(text).flatMap((name) => [...(sources.get(name) ?? [])])),
+    /** The tags that it has been shown in any call. */
+    shown: () => new Set([...sources.values()].flatMap((tags) => [...tags])),
     model({ messages }) {
       // Held quotes show tags too, but that is not reading their messages.
       const prompt = messages.at(-1).content.replace(/^<quotes>.*?<\/quotes>/s, "");
