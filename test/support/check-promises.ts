@@ -45,6 +45,14 @@ const mayLack = (scene: Scene, code: string) =>
   discarded(scene.previous, code) ||
   (scene.scenario.settings.outputMessagesKey === "messages" && ever(scene.previous, [code]));
 
+/** With neither the old messages nor the state, only what was shown is left, so a loss is reported once. */
+const hasOnlyRecord = ({ scenario: { host, settings } }: Scene) =>
+  settings.outputMessagesKey === "messages" && /no state|store/.test(host);
+
+const lostPart = (scene: Scene): boolean =>
+  warned(scene, "summary_cut").some(({ message }) => /oldest part|only its start/.test(message)) ||
+  (hasOnlyRecord(scene) && scene.previous !== undefined && lostPart(scene.previous));
+
 const mayBeCleared = ({ scenario: { settings } }: Scene, text: string) =>
   settings.preset === "agent" && settings.outputMessagesKey !== "messages" && text.length >= 300;
 
@@ -69,8 +77,7 @@ const PROMISES: Record<string, (scene: Scene, sent: string) => string | false | 
     if (discarded(scene.previous, "stand_in", "message_shortened", "summary_cut")) return false;
     if (warned(scene, "summary_cut").length > 0 && scene.read.size === 0) return false;
     // A summary in parts loses its oldest, whose messages the model must still have been shown.
-    const lostPart = warned(scene, "summary_cut").some(({ message }) => message.includes("oldest part"));
-    const seen = lostPart ? scene.shown : scene.read;
+    const seen = lostPart(scene) ? scene.shown : scene.read;
     const unread = scene.pieces.filter(
       ({ text, kind }) =>
         !(kind === "result" && mayBeCleared(scene, text)) &&
@@ -126,9 +133,7 @@ const PROMISES: Record<string, (scene: Scene, sent: string) => string | false | 
     if (scene.scenario.settings.facts === false) return false;
     const limits = ["facts_omitted", "message_shortened"];
     if (limits.some((code) => warned(scene, code).length > 0) || discarded(scene.previous, ...limits)) return false;
-    // With neither the old messages nor the state, only the facts that were shown are left.
-    const { host, settings } = scene.scenario;
-    if (settings.outputMessagesKey === "messages" && /no state|store/.test(host) && ever(scene, limits)) return false;
+    if (hasOnlyRecord(scene) && ever(scene, limits)) return false;
     const lost = scene.pieces.filter(({ value }) => value && !sent.includes(value));
     return lost.length > 0 && `${lost.map(({ value }) => value)} lost without a warning`;
   },
