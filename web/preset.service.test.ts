@@ -10,7 +10,9 @@ useBrowser();
 const SYSTEM = { role: "system", content: "You port code." };
 const TASK = "Port the parser, and keep the old flags.";
 
-/** Each step reads a long file, and then a short one. */
+const filler = (times: number) => "The parser reads one flag at a time. ".repeat(times);
+
+/** Each step reads a long file, and then a short one. The id is past the start, which a cleared line quotes. */
 function run(steps: number) {
   const read = (id: string, content: string) => [
     {
@@ -20,7 +22,7 @@ function run(steps: number) {
     { role: "tool", tool_call_id: id, content },
   ];
   const work = (step: number) => [
-    ...read(`long-${step}`, `It fixes BUG-${7000 + step}. ${"The parser reads one flag at a time. ".repeat(40)}`),
+    ...read(`long-${step}`, `${filler(3)}It fixes BUG-${7000 + step}. ${filler(37)}`),
     ...read(`short-${step}`, "Empty."),
   ];
   return [{ role: "user", content: TASK }, ...Array.from({ length: steps }, (_, step) => work(step)).flat()];
