@@ -49,8 +49,12 @@ const mayLack = (scene: Scene, code: string) =>
 const hasOnlyRecord = ({ scenario: { host, settings } }: Scene) =>
   settings.outputMessagesKey === "messages" && /no state|store/.test(host);
 
+const isInParts = ({ result }: Scene) => result.report.summary?.startsWith("Latest part: ");
+
 const lostPart = (scene: Scene): boolean =>
-  warned(scene, "summary_cut").some(({ message }) => /oldest part|only its start/.test(message)) ||
+  warned(scene, "summary_cut").some(
+    ({ message }) => message.includes("oldest part") || (message.includes("only its start") && isInParts(scene)),
+  ) ||
   (hasOnlyRecord(scene) && scene.previous !== undefined && lostPart(scene.previous));
 
 const mayBeCleared = ({ scenario: { settings } }: Scene, text: string) =>
