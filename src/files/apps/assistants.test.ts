@@ -40,6 +40,12 @@ describe("ChatGPT", () => {
     expect(readFile({ mapping })).toMatchObject({ conversations: [{ system: "Sé breve" }], said: [["user: Hola"]] });
   });
 
+  test("says that it left out content of a kind that it cannot read", () => {
+    const e = node("d", "tool", { content_type: "citable_code_output", output_str: "4" });
+    const { notices } = readFile({ current_node: "f", mapping: { ...mapping, e } });
+    expect(notices).toContainEqual(expect.stringContaining("records of an unknown kind are left out (1)"));
+  });
+
   test("takes the latest branch when none is named, and ends on a tree with a loop", () => {
     expect(readFile({ mapping }).said).toEqual(said);
     expect(readFile({ current_node: "a", mapping: { a: node("a", "user", text("Hola")) } }).said).toEqual([

@@ -39,7 +39,7 @@ function readChat(item: Item, reading: Reading): Conversation {
     const custom = Object.values(fieldsOf(fieldsOf(fields.metadata).user_context_message_data));
     if (content_type === "user_editable_context") instructions.push(joinLines([user_profile, user_instructions]));
     else if (custom.length > 0 && !content) instructions.push(joinLines(custom));
-    else if (!content) continue;
+    else if (!content) leaveOut(reading, "unknownRecords", isUnknown(fieldsOf(fields.content)) ? 1 : 0, place);
     else if (role === "tool") add(calls.answer(content, stringOf(name)));
     else if (role === "assistant" && recipient !== "all")
       add({ role, content: null, tool_calls: [calls.call(recipient, content, fields.id)] });
@@ -53,6 +53,11 @@ function latestLeaf(nodes: [string, Fields][]): Fields | undefined {
   const timeOf = ({ message }: Fields): number => Number(fieldsOf(message).create_time) || 0;
   const leaves = nodes.filter(([key]) => !parents.has(key)).map(([, node]) => node);
   return leaves.toSorted((one, other) => timeOf(one) - timeOf(other)).at(-1);
+}
+
+/** Content that keeps its text under none of the keys that `textOf` reads. */
+function isUnknown({ content_type, parts, text, result }: Fields): boolean {
+  return Boolean(content_type) && !UNSAID.test(stringOf(content_type)) && (parts ?? text ?? result) === undefined;
 }
 
 function textOf(message: Fields): string {

@@ -16,6 +16,9 @@ function isMessage({ type, message, parentUuid }: Fields): boolean {
   const { role } = fieldsOf(message);
   return (role === "user" || role === "assistant") && (role === type || parentUuid !== undefined);
 }
+/** The app's own records are of many types, and more with each version. None is shaped like a message. */
+const isStray = (record: Fields): boolean =>
+  !isMessage(record) && ("role" in record || "role" in fieldsOf(record.message));
 const messageOf = ({ record }: Node): Fields => fieldsOf(record.message);
 const blocksOf = (node: Node): Fields[] => objectsIn(messageOf(node).content);
 
@@ -29,6 +32,7 @@ export const claudeCode: App = {
     let previous: Node | undefined;
     for (const item of items) {
       const record = fieldsOf(item.value);
+      if (isStray(record)) leaveOut(reading, "unknownRecords", 1, placeOf(item));
       const key = record.uuid ?? (isMessage(record) ? item : undefined);
       if (!key || nodes.has(key) || (hasMain && (record.isSidechain || record.parent_tool_use_id))) continue;
       previous = { item, record, previous };

@@ -6,11 +6,19 @@ import { leaveOut, stamp } from "../common/reading.js";
 import { type App, heading, objectsIn } from "./app.js";
 
 const SENT = /^(message|reasoning|\w+_(call|output))$/;
+/** Lines and items that hold settings, or repeat what the items say. */
+const BOOKKEEPING = /^(event_msg|turn_context|world_state|compacted|compaction\w*|ghost_snapshot)$/;
 /** Codex sends these as the user. */
 const CONTEXT = /^\s*(<(environment_context|user_instructions|turn_aborted)>|# AGENTS\.md instructions)/;
 
 const opensTurn = ({ role, content }: Fields): boolean =>
   role === "user" && !CONTEXT.test(stringOf(objectsIn(content)[0]?.text));
+
+function isBookkeeping(line: Fields): boolean {
+  const type = line.type === "response_item" ? fieldsOf(line.payload).type : line.type;
+  const isEarlyHeader = !type && "id" in line && "timestamp" in line && !("content" in line);
+  return BOOKKEEPING.test(stringOf(type)) || "record_type" in line || isEarlyHeader;
+}
 
 export const codex: App = {
   name: "Codex",
@@ -37,6 +45,8 @@ export const codex: App = {
         leaveOut(reading, "otherBranches", messages.splice(from).length, placeOf(item));
       } else if ((line.type === "response_item" || payload === line) && SENT.test(stringOf(payload.type))) {
         messages.push(stamp(reading, { ...payload }, line.timestamp, placeOf(item)));
+      } else if (!isBookkeeping(line)) {
+        leaveOut(reading, "unknownRecords", 1, placeOf(item));
       }
     }
     return conversations;

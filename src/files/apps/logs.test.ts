@@ -91,6 +91,28 @@ test("reads Codex's items once, without the turns that were rolled back", async 
   expect(await warningsOn(file)).toEqual([]);
 });
 
+test.each([
+  ["Codex", { type: "message_v2", payload: { role: "user", content: "Y el 18" } }],
+  ["Codex", { type: "response_item", payload: { type: "utterance", text: "Y el 18" } }],
+  ["Codex", { role: "user", content: "Y el 18" }],
+  ["Claude Code", { role: "user", content: "Y el 18" }],
+  ["Claude Code", { type: "human", message: { role: "user", content: "Y el 18" } }],
+])("says that it left out a line that is not %s's: %j", (app, stray) => {
+  const message = { role: "user", content: "El 17" };
+  const lines = {
+    Codex: [
+      { id: "s", timestamp, instructions: null },
+      { type: "response_item", payload: { type: "message", ...message } },
+      ...["turn_context", "event_msg", "compacted"].map((type) => ({ type, payload: {} })),
+    ],
+    "Claude Code": [{ type: "user", message }, { type: "summary" }, { type: "system", content: "Hook ran" }],
+  }[app];
+  expect(readFile(jsonLines([...lines, stray]))).toMatchObject({
+    said: [["user: El 17"]],
+    notices: [`Line ${lines.length + 1}: records of an unknown kind are left out (1), so messages may be missing.`],
+  });
+});
+
 describe("Langfuse", () => {
   const say = (role, content) => ({ role, content });
   const generation = (input, output, second) => ({

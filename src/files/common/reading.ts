@@ -11,6 +11,8 @@ export interface Spoken {
   role?: GivenRole | undefined;
   /** It is a transcript's `Label:`, which may not be a speaker. */
   mayBeText?: boolean;
+  /** The name reads as a sentence, so the line may be an app's notice that holds a colon. */
+  mayBeNotice?: boolean;
 }
 
 /** What a file says of one message's time. */

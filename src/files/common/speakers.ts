@@ -18,6 +18,8 @@ export interface Speaker {
 }
 
 const SAMPLE_LENGTH = 120;
+/** A name with more messages than this is a person's, however it reads. */
+const MOST_REPEATS_OF_A_NOTICE = 3;
 const keyOf = (name: string): string => cleanName(name).toLowerCase();
 
 /**
@@ -56,6 +58,7 @@ export function settleSpeakers(reading: Reading): Settled {
   const givenRole = givenRoles(roles, byName);
   const skipped = new Set<object>();
   const speakers: Speaker[] = [];
+  const inDoubt: Spoken[] = [];
   let firstUnknown: Locator | undefined;
 
   for (const all of byName.values()) {
@@ -76,6 +79,8 @@ export function settleSpeakers(reading: Reading): Settled {
     speakers.push({ name, role, isOther, mayBeText, messages: all.length, sample });
 
     if (!role) firstUnknown ??= place;
+    const isTakenUnseen = isOther && role && role !== "skip";
+    if (isTakenUnseen && all[0].mayBeNotice && all.length <= MOST_REPEATS_OF_A_NOTICE) inDoubt.push(all[0]);
     if (unsaid && !given) {
       const advice = `To keep them, give ${roleFlag(name, "system")} (or user, assistant).`;
       const code = name === NO_SPEAKER ? "noSpeaker" : "internalNotes";
@@ -86,9 +91,18 @@ export function settleSpeakers(reading: Reading): Settled {
       else message.role = role;
     }
   }
+  reading.notices.push(...noticeAbout(inDoubt));
   const unknown = speakers.filter(({ role }) => !role);
   const problem = firstUnknown && { ...askAbout(unknown), ...firstUnknown() };
   return { speakers: speakers.toSorted((one, other) => other.messages - one.messages), skipped, problem };
+}
+
+function noticeAbout(inDoubt: Spoken[]): Problem[] {
+  const [first] = inDoubt;
+  if (!first) return [];
+  const names = inDoubt.map(({ name }) => cleanName(name));
+  const advice = `Give each a role, or leave it out with ${roleFlag(cleanName(first.name), "skip")}.`;
+  return [{ code: "mayBeNotices", values: [quoteAll(names)], setting: "roles", advice, ...first.place() }];
 }
 
 function askAbout(unknown: Speaker[]): Problem {

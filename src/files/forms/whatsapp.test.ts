@@ -80,3 +80,34 @@ test("leaves out Android's notices, and keeps what a message quotes or lists", (
   expect(said).toEqual([["user: <Multimedia omitido>", `assistant: ${details}`]]);
   expect(notices).toEqual([expect.stringContaining("(2)")]);
 });
+
+test.each([
+  "+34 611 11 11 11 added you to a group in the community",
+  "Lucía te añadió a un grupo de la comunidad",
+  "Du wurdest zu einer Gruppe in der Community hinzugefügt",
+])("says when everyone else takes in %j, and the flag that it advises works", (notice) => {
+  const lines = ["25/3/26, 9:00 - Ferretería: Hola", `25/3/26, 9:01 - ${notice}: Ventas`, "25/3/26, 9:02 - Lucía: Sí"];
+  const { notices } = read(...lines);
+  expect(notices).toEqual([expect.stringMatching(/^Line 2: read as speakers/)]);
+  const advised = /--role "(.*?)=skip"/.exec(notices[0])[1];
+  expect(readFile(lines.join("\n"), { roles: { ...roles, [advised]: "skip" } })).toMatchObject({
+    said: [["assistant: Hola", "user: Sí"]],
+    notices: [],
+  });
+});
+
+test("does not doubt a long name, or one that keeps talking", () => {
+  const talks = Array(4).fill("25/3/26, 9:02 - Ana la del taller: Hola");
+  const { said, notices } = read(
+    "25/3/26, 9:00 - Ferretería: Hola",
+    "25/3/26, 9:01 - María José de León: Hola",
+    ...talks,
+  );
+  expect(said[0]).toHaveLength(6);
+  expect(notices).toEqual([]);
+});
+
+test("leaves out a notice whose subject is in German quotes", () => {
+  const { said } = read("25/3/26, 9:00 - Eva hat die Gruppe „Re: Bohrer“ erstellt", "25/3/26, 9:01 - Eva: Hallo");
+  expect(said).toEqual([["user: Hallo"]]);
+});

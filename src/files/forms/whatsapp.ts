@@ -58,16 +58,22 @@ export function readWhatsApp(text: string, reading: Reading): Conversation[] {
       continue;
     }
     const message = { role: undefined, content };
-    reading.spoken.push({ message, name: name.replaceAll("**", ""), place });
+    reading.spoken.push({ message, name: name.replaceAll("**", ""), place, mayBeNotice: readsAsSentence(name) });
     messages.push(stamp(reading, message, `${date} ${clock.replaceAll(".", ":")}${half}`, place));
   }
   return [{ messages }];
 }
 
+/** Android writes its notices with no speaker, as in `Ana added you to a group in the community: Sales`. */
+function readsAsSentence(name: string): boolean {
+  const words = name.split(/\s+/).filter((word) => /^\p{L}/u.test(word));
+  return words.length >= 3 && words.filter((word) => !/^\p{Lu}/u.test(word)).length >= 2;
+}
+
 /** Whether a line that seems to have a speaker is the app's. */
 function isNotice(name: string, content: string, written: string, isFirst: boolean): boolean {
   // Android: `Ana changed the subject to "Re: …"`. After a digit, the odd mark is a name's inches: `Luis TV 55"`.
-  const hasOddQuote = (name.match(/["“”«»]/g)?.length ?? 0) % 2 === 1;
+  const hasOddQuote = (name.match(/["„“”«»「」]/g)?.length ?? 0) % 2 === 1;
   if (hasOddQuote && !/\d["”][^"“”«»]*$/.test(name)) return true;
   if (isFirst && ENCRYPTED.test(content) && content.includes("WhatsApp")) return true;
   // An iPhone puts a direction mark before its own words, and another before the line if they stand for a file.
