@@ -46,12 +46,14 @@ function rowsFor(shown: Budget, columns: PricedColumn[]): Row[] {
   const t = replayTexts.value;
   const all = number(shown.valuesKept + shown.valuesLost);
   const cleared: Row = [t.cleared, "0", ({ messagesCleared }) => number(messagesCleared)];
+  const shortened: Row = [t.shortened, "0", ({ turnsShortened }) => number(turnsShortened)];
   return [
     ...cachesOf(shown.cost.ratio).map((cache) => costRow(cache, shown)),
     [t.saved, "–", ({ tokensSaved, tokensWithout }) => percent(tokensSaved, tokensWithout, language.value)],
     [t.summaries, "0", ({ summaries }) => number(summaries)],
     [t.messages, "0", ({ messagesSummarized }) => number(messagesSummarized)],
     ...(columns.some(({ budget }) => budget?.messagesCleared) ? [cleared] : []),
+    ...(columns.some(({ budget }) => budget?.turnsShortened) ? [shortened] : []),
     [t.values, `${all}/${all}`, ({ valuesKept }) => `${number(valuesKept)}/${all}`],
     [t.lost, "–", (_, lost) => lostCell(lost)],
   ];

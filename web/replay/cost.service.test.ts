@@ -87,6 +87,19 @@ test("shows how many messages a budget cleared", async () => {
   expect(await cellsOf(page, "Messages cleared")).toEqual([String(budgets[0].messagesCleared), "0"]);
 });
 
+test("shows in how many turns a budget cut a message short", async () => {
+  const chat = [
+    { role: "user", content: "The parser reads one flag at a time. ".repeat(300) },
+    { role: "assistant", content: "Noted." },
+  ];
+  const { page } = await openPage({ settings: { maxTokens: 1024 } });
+  await pick(page, "chat.json", JSON.stringify(chat));
+  await press(page, "Prices and budgets");
+  await addBudget(page, "8000");
+  await page.getByRole("button", { name: "Use 8,000" }).waitFor();
+  expect(await cellsOf(page, "cut short")).toEqual(["1", "0", "0"]);
+});
+
 test("does not name a model that failed as the author of the summaries", async () => {
   const provider = await scriptedProvider(() => 401);
   const { page } = await openPage({ model: undefined, upstream: provider.model.replace(/#.*/, "") });
