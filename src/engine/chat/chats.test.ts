@@ -188,6 +188,9 @@ describe("no conversation gets another's summary", () => {
   it.each([
     ["attached", (name) => [user([file(name), { type: "text", text: "Read this." }])]],
     ["returned by a tool", (name) => returned([photo(name)])],
+    ["named by a query", (name) => returned([photo(`download?file=${name}`)])],
+    ["named by a signed query", (name) => returned([photo(`get?id=${name}&X-Amz-Signature=1`)])],
+    ["named by a token", (name) => returned([photo(`get?sig=${name}`)])],
   ])("when only a file differs, %s", async (_, start) => {
     const { send } = setUp({}, echo());
     const [ana, luis] = ["Ana", "Luis"].map((name) => [...start(name), ...chat(20).slice(1)]);
@@ -200,6 +203,15 @@ describe("no conversation gets another's summary", () => {
     const { id } = await send([...returned([photo("Ana")]), ...chat(20).slice(1)]);
     for (const _ of ["next", "repeated"]) expect((await send([...returned([]), ...chat(21).slice(1)])).id).toBe(id);
   });
+
+  it.each(["X-Amz-Date=#&X-Amz-Signature=#", "X-Goog-Date=#&X-Goog-Signature=#", "sv=2022-11-02&se=#&sig=#"])(
+    "and so does one that signs a file's URL again, with %s",
+    async (query) => {
+      const { send } = setUp({}, echo());
+      const signed = (at) => [user([photo(`Ana.png?${query.replaceAll("#", at)}&v=`)]), ...chat(20 + at).slice(1)];
+      expect((await send(signed(0))).id).toBe((await send(signed(1))).id);
+    },
+  );
 
   it("nor a correction that was made on an opening", async () => {
     const { send, chats } = setUp();

@@ -32,6 +32,9 @@ const RANDOM_ID = 20;
 const TEXT_HASH = 16;
 const NOTE = /^(|\.{3}|…|[[(<]+(\p{L}|\.{3}|…)[^{}"<>[\]]*[\])>]+)$/u;
 const IDENTIFIER = /\p{L}[-_#]?\d/u;
+/** The parameters that change when a URL of S3 or Google Cloud Storage, or one of Azure Storage, is signed again. */
+const V4_SIGNATURE = /(?<=[?&])x-(amz|goog)-[\w-]+=[^&]*/gi;
+const AZURE_SIGNATURE = /(?<=[?&])(sig|st|se|skt|ske)=[^&]*/g;
 
 const hashes = new WeakMap<Part, [callId: string, content: string]>();
 
@@ -54,15 +57,21 @@ export function resultsOf(items: Item[]): Result[] {
   return results;
 }
 
-/** A result's files are the media up to the next result. A URL counts without its query, whose signature may be renewed. */
+/** A result's files are the media up to the next result. */
 function contentOf(parts: Part[], at: number): string {
   const next = parts.findIndex(({ type }, index) => index > at && type === "result");
   const files = parts.slice(at, next < 0 ? undefined : next).flatMap((part) => {
-    if (part.type === "media") return [[part.text, part.address?.split("?")[0], part.contents]];
+    if (part.type === "media") return [[part.text, part.address && unsigned(part.address), part.contents]];
     return part.type === "result" && part.contents ? [[part.contents]] : [];
   });
   const ofFiles = files.length > 0 ? hashText(JSON.stringify(files)).slice(0, TEXT_HASH) : "";
   return hashText(parts[at]?.text ?? "").slice(0, TEXT_HASH) + ofFiles;
+}
+
+/** A URL without the signature that its owner renews. The rest of a query may name the file, so it counts. */
+function unsigned(address: string): string {
+  const isAzures = /[?&]sv=/.test(address) && /[?&]sig=/.test(address);
+  return address.replace(isAzures ? AZURE_SIGNATURE : V4_SIGNATURE, "");
 }
 
 /** `isLikelySame` says that the request names the chat's customer, or goes on from its last request. */
