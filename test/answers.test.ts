@@ -308,6 +308,19 @@ describe("the summary model can tell", () => {
     ["Tool result (refund) DENIED, so it was not run", aiSdk({ type: "execution-denied", reason: "No." })],
   ])("how a call ended: %s", async (line, messages) => expect(await transcriptOf(...messages)).toContain(line));
 
+  test("a late result's call whole, where a redact hook must find its key", async () => {
+    const input = JSON.stringify({ diagnosis: "Asthma. ".repeat(40) });
+    const output = (status) => ({ type: "function_call_output", call_id: "a", output: status });
+    const start = [user("Save it."), { type: "function_call", call_id: "a", name: "save", arguments: input }];
+    const model = scripted();
+    const redact = (text) => text.replace(/"diagnosis":"[^"]*"/g, "***");
+    const summarizer = createSummarizer({ model, maxTokens: 1500, facts: false, redact });
+    const before = [...start, output("queued"), ...later];
+    const { state } = await summarizer.prepare(before);
+    await summarizer.prepare([...before, output("done"), ...later], { state });
+    expect(model.prompts.at(-1)).toContain("[of the earlier call with {***}]: done");
+  });
+
   test("which earlier call a late result answers, while another is pending", async () => {
     const call = (call_id, name, id) => ({ type: "function_call", call_id, name, arguments: `{"order":"${id}"}` });
     const output = (call_id, status) => ({ type: "function_call_output", call_id, output: `{"status":"${status}"}` });

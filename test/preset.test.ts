@@ -159,6 +159,45 @@ describe("clearing", () => {
     expect((await summarizer.search(run(12), `${reference} ${words}`)).passages[0].text).toBe(contents(0));
   });
 
+  it.each([
+    ...["1000 to 1200", "from 1000 to 1200", "chars 1000-1200", "1000:1200", "1000..1200"].map((range) => [
+      range,
+      1200,
+    ]),
+    ["from 1000", undefined],
+  ])("takes %s for a range", async (range, end) => {
+    const { summarizer } = agent();
+    const [reference] = references((await summarizer.prepare(run(12))).messages);
+    expect((await summarizer.search(run(12), `${reference} ${range}`)).passages[0].text).toBe(
+      contents(0).slice(1000, end),
+    );
+  });
+
+  it.each([20, 61, 200, 300, 500, 1000])("reads any number of references within %i tokens", async (maxTokens) => {
+    const { summarizer } = agent();
+    const all = references((await summarizer.prepare(run(12))).messages);
+    for (const many of [1, 2, 4, 8]) {
+      const found = await summarizer.search(run(12), all.slice(0, many).join(" "), { maxTokens });
+      expect(size([user(found.text)]) - size([user("")])).toBeLessThanOrEqual(maxTokens);
+    }
+  });
+
+  it("shows the summary model no piece of a result or an argument that a redact hook would hide", async () => {
+    const redact = (text) => text.replace(/"diagnosis":"[^"]*"|\b\d{4}( \d{4}){3}\b/g, "***");
+    const { summarizer, model } = agent({ redact });
+    const diagnosis = `Asthma. ${prose(100)} Asthma.`;
+    await summarizer.prepare([
+      user(TASK),
+      called("a", "save", { diagnosis }),
+      result("a", JSON.stringify({ notes: prose(300), diagnosis })),
+      called("b", "card", {}),
+      result("b", `4111 2222 3333 4444 is the card. ${prose(300)}`),
+      ...run(70).slice(1),
+    ]);
+    expect(model.prompts.join()).toContain("the result of save");
+    expect(model.prompts.join()).not.toMatch(/Asthma|4111/);
+  });
+
   it("answers with what the model's window can take whole", async () => {
     const { summarizer } = agent({ maxTokens: 30_000, contextWindow: 8000 });
     const before = run(12).with(2, result("r0", prose(12_000)));
@@ -225,6 +264,24 @@ describe("the record", () => {
       warnings,
     ]);
   });
+
+  it.each([5000, 5600, 6000, 6400, 6800])(
+    "keeps the start of a long task beside a result of %i tokens",
+    async (tokens) => {
+      const task = Array.from({ length: 70 }, (_, at) => `Rule ${at}: the parser must take this flag in any order.`);
+      const thread = agent().summarizer.thread("t", { store: memoryStore() });
+      await thread.appendAll([
+        user(task.join(" ")),
+        ...run(70).slice(1),
+        called("z", "read", {}),
+        result("z", prose(tokens)),
+      ]);
+      const { report } = await thread.prepare();
+      expect(report.facts[0]).toMatch(/^user, [^:]*: Rule 0: .*any order\.( \(…the rest is left out\))?$/);
+      await thread.correct({ remove: [report.facts[0]] });
+      expect((await thread.prepare()).report.record).not.toContain("Rule 0:");
+    },
+  );
 
   it("does not list a call's own id among its arguments, or a profile among the files", async () => {
     const id = "call_8fKq2LmN0p";

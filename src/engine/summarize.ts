@@ -115,10 +115,12 @@ async function readOn(
   const held = new Set(
     chooseQuotes(earlier, { tokens: budget.facts, isVisible: ({ message }) => message >= firstNumber }).flat(),
   );
+  // A `redact` hook could not know a piece that was cut from its key, or from the rest of its pattern.
+  const lines = { quotes: !settings.redact };
   const material = {
     summary: base.summary,
     quotes: earlier.filter((quote) => held.has(quote) && !unchanged.refused.includes(quote.message)),
-    items: canClear({ settings, conversation }) ? clearItems(unread, cut.firstKept, engine.counter) : unread,
+    items: canClear({ settings, conversation }) ? clearItems(unread, cut.firstKept, engine.counter, lines) : unread,
     earlierCalls: await readNeeded(conversation, unread),
     days: daysOf(unread, engine.dayOf, hasBacklog(base) ? undefined : base.ledger.day),
     firstNumber: settings.facts ? firstNumber : undefined,

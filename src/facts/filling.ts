@@ -5,7 +5,7 @@ import { HEADINGS } from "../state/record.js";
 import { chooseQuotes } from "./choose-quotes.js";
 import type { Place } from "./choose-rows.js";
 import { rankFiles } from "./files.js";
-import { rankRequests } from "./requests.js";
+import { rankRequests, withTaskFitted } from "./requests.js";
 import { type Chosen, writeFacts } from "./write-facts.js";
 
 /** What the agent sees anyway. */
@@ -67,8 +67,9 @@ export class Filling {
   }
 
   addRequests(share: number): void {
-    const all = this.chosen.allRequests;
-    const ranked = rankRequests(all, (this.#tokens - this.#used) * share);
+    const room = (this.#tokens - this.#used) * share;
+    const all = withTaskFitted(this.chosen.allRequests, room, this.#count);
+    const ranked = rankRequests(all, room);
     this.#add(ranked, 1, (best) => ({ requests: inOrder(all, best) }));
   }
 

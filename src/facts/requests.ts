@@ -20,6 +20,8 @@ const GREETING_TOKENS = 100;
 /** What a line's bullet and speaker take, and its day. */
 const LINE_TOKENS = 4;
 const DAY_TOKENS = 9;
+/** What the section's heading and its lines for gaps take. */
+const FRAME_TOKENS = 40;
 const CUT = " (…the rest is left out)";
 const GAP = /^\(\d+ left out\)$/;
 /** A line of a message that could pass for one of the record's own. */
@@ -44,7 +46,7 @@ export function addRequests(
     const words = userWords(item);
     if (!words || holdsRecord(words)) continue;
     const number = (all.at(-1)?.number ?? 0) + 1;
-    const isEarly = all.reduce((sum, one) => sum + one.tokens, 0) < GREETING_TOKENS;
+    const isEarly = sizeOf(all) < GREETING_TOKENS;
     const most = Math.floor(isEarly ? tokens * TASK_SHARE : Math.max(LEAST_LONGEST, tokens * LONGEST_SHARE));
     const whole = answersWithSecret(item, previous)
       ? "(left out: it may hold a secret)"
@@ -65,6 +67,30 @@ export function addRequests(
   return all.filter((one) => staying.has(one));
 }
 
+/** Where the room has shrunk below the task, the task is cut to its share of it, so that it is not left out. */
+export function withTaskFitted(all: UserMessage[], tokens: number, count: CountTokens): UserMessage[] {
+  const opening = openingOf(all);
+  const task = opening.at(-1);
+  if (!task || sizeOf(opening) + FRAME_TOKENS <= tokens) return all;
+  const beside = sizeOf(opening) - count(task.text) + count(CUT);
+  const most = Math.floor((tokens - FRAME_TOKENS) * TASK_SHARE) - beside;
+  const kept = most > 0 ? clipAtSentence(task.text.replace(CUT, ""), most, count) : "";
+  if (task.tokens < GREETING_TOKENS || !kept) return all;
+  const text = kept + CUT;
+  return all.with(opening.length - 1, { ...task, text, tokens: task.tokens - count(task.text) + count(text) });
+}
+
+function sizeOf(messages: UserMessage[]): number {
+  return messages.reduce((sum, { tokens }) => sum + tokens, 0);
+}
+
+/** The task, and any greeting before it. */
+function openingOf(all: UserMessage[]): UserMessage[] {
+  let end = 0;
+  while (end < all.length && sizeOf(all.slice(0, end)) < GREETING_TOKENS) end++;
+  return all.slice(0, end);
+}
+
 /** Those that fit: the first ones, which set the task, and then back from the newest with no gap, so that none lacks its correction. */
 export function rankRequests(all: UserMessage[], tokens: number): UserMessage[] {
   const ranked: UserMessage[] = [];
@@ -76,8 +102,7 @@ export function rankRequests(all: UserMessage[], tokens: number): UserMessage[] 
       ranked.push(one);
     }
   };
-  const untilTask = all.reduce((sum, one) => (sum < GREETING_TOKENS ? sum + one.tokens : sum), 0);
-  take(all, Math.min(tokens, Math.max(untilTask, tokens * FIRST_SHARE)));
+  take(all, Math.min(tokens, Math.max(sizeOf(openingOf(all)), tokens * FIRST_SHARE)));
   take(all.slice(ranked.length).reverse(), tokens);
   return ranked;
 }
@@ -95,7 +120,8 @@ export function writeRequests(shown: UserMessage[], all: UserMessage[]): Line[] 
     ...gap(number - (shown[at - 1]?.number ?? 0) - 1),
     {
       text: `${REQUEST_BULLET}${speaker}${day ? `, ${day}` : ""}: ${defuse(text).replace(FORGED, "\n> ")}`,
-      shows: [text],
+      // A task that was cut to fit is removed by the text that the ledger has.
+      shows: [(text.endsWith(CUT) && all.find((one) => one.number === number)?.text) || text],
     },
   ]);
   return shown.length > 0 ? [...lines, ...gap((all.at(-1)?.number ?? 0) - (shown.at(-1)?.number ?? 0))] : [];

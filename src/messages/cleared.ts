@@ -2,6 +2,7 @@
 import { isFields } from "../base/fields.js";
 import { sliceWhole } from "./clip.js";
 import type { Counter } from "./counter.js";
+import { edgesOf } from "./edges.js";
 import { type Call, type Exchange, groupExchanges, type Pairing, pairCalls } from "./exchanges.js";
 import type { Part } from "./formats/format.js";
 import { hashText } from "./hash.js";
@@ -12,9 +13,6 @@ const LEAST_CLEARED = 300;
 /** An argument up to this long stays in a call that is cleared: a path, a query, a number. */
 const LONGEST_KEPT = 160;
 const LONGEST_SUBJECT = 80;
-const LONGEST_EDGE = 60;
-const LAST_WORD = /[\w.,@/+=-]+$/;
-const FIRST_WORD = /^[\w.,@/+=-]+/;
 
 const fingerprints = new WeakMap<Part, string>();
 
@@ -33,22 +31,25 @@ export function wholeTextOf(part: Part): string {
   return (part.type === "media" && part.contents) || part.text;
 }
 
-/** The messages, with those before the position `before` cleared. One that has nothing large stays the same object. */
-export function clearItems(items: Item[], before: number, counter: Counter): Item[] {
+/**
+ * The messages, with those before the position `before` cleared. One that has nothing large stays the same object.
+ * Without `quotes`, a line holds no piece of what it stands for.
+ */
+export function clearItems(items: Item[], before: number, counter: Counter, { quotes = true } = {}): Item[] {
   if ((items[0]?.position ?? before) >= before) return items;
   return groupExchanges(items).flatMap((exchange) =>
-    (exchange[0] as Item).position < before ? clearExchange(exchange, counter) : exchange,
+    (exchange[0] as Item).position < before ? clearExchange(exchange, counter, quotes) : exchange,
   );
 }
 
-function clearExchange(exchange: Exchange, counter: Counter): Item[] {
+function clearExchange(exchange: Exchange, counter: Counter, quotes: boolean): Item[] {
   const pairing = pairCalls(exchange);
   return exchange.map((item) => {
     const { role, parts, standing, approvals, citable } = item.entry;
     // The provider reads these itself, or later messages point into them.
     if (standing || approvals || citable || (role === "assistant" && parts.some(({ type }) => type === "result")))
       return item;
-    const lines = parts.map((part) => lineFor(part, item, pairing));
+    const lines = parts.map((part) => lineFor(part, item, pairing, quotes));
     if (!lines.some(Boolean)) return item;
     // An edit is shown the same parts as a reading was, in the same order.
     let next = 0;
@@ -56,31 +57,22 @@ function clearExchange(exchange: Exchange, counter: Counter): Item[] {
   });
 }
 
-function lineFor(part: Part, { entry, position }: Item, pairing: Pairing): string | undefined {
+function lineFor(part: Part, { entry, position }: Item, pairing: Pairing, quotes: boolean): string | undefined {
   if (part.type === "media" && entry.role === "tool") {
     const what = [part.kind, part.text].filter(Boolean).join(" ");
     return `[Cleared to save room: ${what}${part.contents ? `. Reference ${referenceOf(part, position)}` : ""}]`;
   }
   if (part.text.length < LEAST_CLEARED) return undefined;
-  if (part.type === "call") return pairing.unanswered.has(part) ? undefined : clearedArguments(part, position);
+  if (part.type === "call") return pairing.unanswered.has(part) ? undefined : clearedArguments(part, position, quotes);
   if (part.type !== "result" || part.status === "running" || part.status === "denied") return undefined;
   const call = pairing.calls.get(part);
   const what = [
     part.status === "failed" ? "the error of" : "the result of",
     part.name ?? call?.name ?? "a tool",
-    subjectOf(call),
+    quotes && subjectOf(call),
   ];
-  return `[Cleared to save room: ${what.filter(Boolean).join(" ")}, ${part.text.length} characters: ${edgesOf(part.text)}. Reference ${referenceOf(part, position)}]`;
-}
-
-/** Most formats have no mark for a failure. A tool says so in its first line or its last, or the line would read as success. */
-function edgesOf(text: string): string {
-  const whole = text.trim();
-  // No word or number is shown in part.
-  const [start, end] = [whole.slice(0, LONGEST_EDGE), whole.slice(-LONGEST_EDGE)];
-  const first = start.includes("\n") ? start.slice(0, start.indexOf("\n")) : start.replace(LAST_WORD, "");
-  const last = end.includes("\n") ? end.slice(end.lastIndexOf("\n")) : end.replace(FIRST_WORD, "");
-  return `"${first} … ${last}"`.replace(/\p{Surrogate}/gu, "").replace(/\s+/g, " ");
+  const edges = quotes ? `: ${edgesOf(part.text)}` : "";
+  return `[Cleared to save room: ${what.filter(Boolean).join(" ")}, ${part.text.length} characters${edges}. Reference ${referenceOf(part, position)}]`;
 }
 
 function argumentsOf(call: Call | undefined): [string, unknown][] | undefined {
@@ -100,14 +92,14 @@ function subjectOf(call: Call | undefined): string | undefined {
 }
 
 /** Large arguments go with their keys. A note in their place would teach the model to write notes into files. */
-function clearedArguments(call: Call, position: number): string | undefined {
+function clearedArguments(call: Call, position: number, quotes: boolean): string | undefined {
   const size = `${call.text.length} characters. Reference ${referenceOf(call, position)}`;
   const all = argumentsOf(call);
   if (!all) return JSON.stringify({ _cleared: `The input, ${size}` });
   const isLarge = ([, value]: [string, unknown]): boolean => JSON.stringify(value).length > LONGEST_KEPT;
   const [kept, gone] = [all.filter((one) => !isLarge(one)), all.filter(isLarge)];
   if (gone.length === 0) return undefined;
-  const start = kept.length === 0 ? subjectOf(call) : undefined;
+  const start = quotes && kept.length === 0 ? subjectOf(call) : undefined;
   const names = gone.map(([key]) => key).join(", ") + (start ? ` (${start})` : "");
   return JSON.stringify({ ...Object.fromEntries(kept), _cleared: `${names}, ${size}` });
 }

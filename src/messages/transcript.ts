@@ -13,11 +13,16 @@ export function asTranscriptText(text: string): string {
   return text.replace(FORGED, (found) => (found === "<" ? "‹" : "\n> ")).replace(/\p{Surrogate}/gu, "\ufffd");
 }
 
+export interface Wording {
+  writeResult?: (text: string) => string;
+  longestMark?: number;
+}
+
 /** A message as plain attributed lines. Media other than a text file becomes a placeholder, and reasoning is left out. */
 export function transcribe(
   { role, name, parts }: Entry,
   pairing?: Pairing,
-  writeResult = (text: string): string => text,
+  { writeResult = (text) => text, longestMark = LONGEST_MARK }: Wording = {},
 ): string {
   const speaker = SPEAKERS[role] + (name ? ` (${name})` : "");
   const line = (part: Part): string => {
@@ -27,7 +32,7 @@ export function transcribe(
       case "result": {
         const call = pairing?.calls.get(part);
         const status = part.status ? ` ${STATUSES[part.status]}` : "";
-        const mark = call && pairing?.late.has(part) ? lateMarkOf(call) : markOf(call, pairing);
+        const mark = call && pairing?.late.has(part) ? lateMarkOf(call, longestMark) : markOf(call, pairing);
         return `Tool result (${part.name ?? call?.name ?? "tool"})${mark}${status}: ${writeResult(part.text)}`;
       }
       case "media":
@@ -39,8 +44,8 @@ export function transcribe(
   return parts.flatMap((part) => (part.type === "reasoning" ? [] : [asTranscriptText(line(part))])).join("\n");
 }
 
-function lateMarkOf({ text }: Part): string {
-  return ` [of the earlier call with ${text.slice(0, LONGEST_MARK)}${text.length > LONGEST_MARK ? "…" : ""}]`;
+function lateMarkOf({ text }: Part, longest: number): string {
+  return ` [of the earlier call with ${text.slice(0, longest)}${text.length > longest ? "…" : ""}]`;
 }
 
 /** Where a tool is called more than once in an exchange, each call and its result bear a number. */

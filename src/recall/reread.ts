@@ -5,8 +5,11 @@ import type { Conversation } from "../state/conversation.js";
 import type { Passage } from "../state/report.js";
 
 /** A reference, and after it any range of characters: "cleared:12-3fa9c 4000-8000", or "4000-" for the rest. */
-const REFERENCE =
-  /\bcleared:(\d{1,9})-([0-9a-f]{5})\b(?:[\s,:([]+(?:(?:characters|range):? )?(\d{1,9}) ?[-–] ?(\d{1,9})?)?/g;
+const REFERENCE = new RegExp(
+  String.raw`\bcleared:(\d{1,9})-([0-9a-f]{5})\b` +
+    String.raw`(?:[\s,:([]+(?:(?:characters|chars|range):? )?(?:from )?(\d{1,9})(?: ?(?:[-–:]|\.\.|to\b) ?(\d{1,9})?|(?<=from \d+)(?!\d| lines?)))?`,
+  "g",
+);
 const MOST_REFERENCES = 8;
 /** How far from its position a message is looked for. */
 const REACH = [0, 20, 1000];
@@ -29,8 +32,9 @@ export async function reread(
   counter: Counter,
 ): Promise<Reread> {
   const asked = [...query.matchAll(REFERENCE)];
-  if (asked.length > MOST_REFERENCES)
-    return { passages: [], text: `Ask for at most ${MOST_REFERENCES} references at a time.` };
+  if (tokens <= FRAME_TOKENS) return { passages: [], text: "There is no room to read it." };
+  const most = Math.min(MOST_REFERENCES, Math.max(1, Math.floor(tokens / (2 * FRAME_TOKENS))));
+  if (asked.length > most) return { passages: [], text: `Ask for no more references at a time than ${most}.` };
   const share = Math.floor(tokens / asked.length);
   const all = await Promise.all(asked.map((one) => rereadOne(conversation, one, share, counter)));
   return { passages: all.flatMap(({ passages }) => passages), text: all.map(({ text }) => text).join("\n\n") };

@@ -41,7 +41,7 @@ export function writeMessage(item: Item, pairing: Pairing | undefined, context: 
   if (context.settings.redact || largeTextsOf(entry).length > 0 || tokens > MAX_READ_TOKENS) {
     return writeGently(item, pairing, context);
   }
-  const text = transcribe(entry, pairing, tokens >= TABLES_FROM_TOKENS ? asTables : undefined);
+  const text = transcribe(entry, pairing, tokens >= TABLES_FROM_TOKENS ? { writeResult: asTables } : {});
   const isPlain = entry.parts.length === 1 && entry.parts[0]?.type === "text";
   return { text, tokens: isPlain ? tokens : context.counter.text(text) + 1 };
 }
@@ -62,8 +62,9 @@ async function writeGently(item: Item, pairing: Pairing | undefined, context: Co
     await runGently(shorteningResult(text, MAX_READ_TOKENS * RESULT_SHARE, counter));
   }
   if (largeTextsOf(item.entry).length > 0) await giveWay();
-  // A `redact` hook may find what to hide by its JSON key, so it gets the result as it came.
-  const text = await redacted(transcribe(item.entry, pairing, settings.redact ? undefined : writeResult), settings);
+  // A `redact` hook may find what to hide by its JSON key, so it gets results and arguments as they came.
+  const wording = settings.redact ? { longestMark: Number.POSITIVE_INFINITY } : { writeResult };
+  const text = await redacted(transcribe(item.entry, pairing, wording), settings);
   await counter.countAhead([text]);
   const tokens = counter.text(text) + 1;
   if (tokens <= MAX_READ_TOKENS) return { text, tokens };
