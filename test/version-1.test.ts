@@ -1,6 +1,6 @@
 // The fixtures were written by the first release. Never regenerate them: users hold data just like them.
 import { expect, test } from "vitest";
-import { createSummarizer } from "../src/index.js";
+import { createSummarizer, memoryStore } from "../src/index.js";
 import { chat, text } from "./support/chat.js";
 import { jsonFixture, storeFixture } from "./support/fixtures.js";
 
@@ -17,6 +17,17 @@ function expectResumed({ messages, report }) {
 
 test("a state of version 1 opens without summarizing again", async () => {
   expectResumed(await create("llm_input_messages").prepare(conversation, { state }));
+});
+
+test("a stored checkpoint of version 1 is found for a conversation that has a file", async () => {
+  const { settings, conversation, checkpoints } = jsonFixture(1, "stored-with-file");
+  const store = memoryStore();
+  for (const [key, json] of Object.entries(checkpoints)) await store.saveCheckpoint(key, json);
+  for (const _ of ["first", "again"]) {
+    const summarizer = createSummarizer({ ...settings, model: () => "Written again." });
+    const { report } = await summarizer.prepare(conversation, { store });
+    expect(report).toMatchObject({ summary: "La clienta envió una foto de sus botas.", usage: { calls: 0 } });
+  }
 });
 
 test("a replaced history of version 1 opens without summarizing again, with or without its state", async () => {

@@ -1,7 +1,7 @@
 import { Log } from "../base/events.js";
 import type { Lru } from "../base/lru.js";
 import type { Candidate } from "../plan/window.js";
-import { type Digest, type Draft, hasBacklog } from "../state/checkpoint.js";
+import { type Digest, type Draft, endOf, hasBacklog } from "../state/checkpoint.js";
 import type { Conversation } from "../state/conversation.js";
 
 /** A draft that is being written, or has been. */
@@ -38,7 +38,7 @@ export class Drafts {
     writing: Promise<Digest>,
     { log, spent, stop }: Pick<DraftJob, "log" | "spent" | "stop">,
   ): void {
-    const key = this.#keyOf(conversation, conversation.hash(firstKept), edition);
+    const key = this.#keyOf(conversation, firstKept, edition);
     const work = saveWhenWritten(writing, conversation)
       .catch(() => undefined)
       .then((draft) => {
@@ -57,7 +57,7 @@ export class Drafts {
   find(conversation: Conversation, { digest, tail }: Candidate): DraftJob | undefined {
     for (const { position } of tail.slice(0, MOST_LOOKUPS)) {
       if (position <= digest.firstUnread) continue;
-      const job = this.#jobs.get(this.#keyOf(conversation, conversation.hash(position), digest.edition));
+      const job = this.#jobs.get(this.#keyOf(conversation, position, digest.edition));
       if (job) return job;
     }
     const saved = conversation.draft;
@@ -67,15 +67,15 @@ export class Drafts {
   }
 
   forget(conversation: Conversation, { digest }: Draft): void {
-    this.#jobs.delete(this.#keyOf(conversation, digest.hash, digest.edition));
+    this.#jobs.delete(this.#keyOf(conversation, endOf(digest), digest.edition));
   }
 
   async idle(): Promise<void> {
     while (this.#pending.size > 0) await Promise.all(this.#pending);
   }
 
-  #keyOf({ owner }: Conversation, hash: string, edition: number): string {
-    return `${owner} ${this.#id} ${edition} ${hash}`;
+  #keyOf({ owner, hash, files }: Conversation, count: number, edition: number): string {
+    return `${owner} ${this.#id} ${edition} ${hash(count)} ${files?.(count) ?? ""}`;
   }
 }
 

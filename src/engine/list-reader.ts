@@ -1,4 +1,5 @@
 import { type Counter, textsOf } from "../messages/counter.js";
+import { addFiles } from "../messages/files.js";
 import type { Entry, Format } from "../messages/formats/format.js";
 import { addText, canonical, type Hasher, hexOf, outline, startHash } from "../messages/hash.js";
 import { checkShape, type Item, type Reading, readEntry } from "../messages/item.js";
@@ -13,6 +14,7 @@ interface Row extends Reading {
   end: number;
   bytes: number;
   firstFormat: Format | undefined;
+  files: string;
   hashed: Hashed | undefined;
   outlined: Hashed | undefined;
 }
@@ -43,6 +45,8 @@ export interface MessageList {
   hash(count: number): string;
   /** The same, whatever their tool results say. */
   outline(count: number): string;
+  /** Binds the addresses and texts of their files, which `hash` does not. It is empty if they have none. */
+  files(count: number): string;
   /** Whether a cut there, made when the list had `lengthThen` messages, still leaves whole exchanges after it. */
   canCutAt(position: number, lengthThen: number | undefined): boolean;
   postings(terms: string[], before: number, limit: number): Posting[][];
@@ -94,7 +98,8 @@ export function createListReader(counter: Counter): { readList: ListReader; forg
       const bytes = (last?.bytes ?? 0) + ROW_BYTES + sizeOfSnapshot(own) + sizeOfContents(entry);
       const firstFormat = last?.firstFormat ?? format;
       const end = snapshot.length;
-      rows.push({ entry, format, tokens, end, bytes, firstFormat, hashed: undefined, outlined: undefined });
+      const files = addFiles(last?.files ?? "", entry.parts);
+      rows.push({ entry, format, tokens, end, bytes, firstFormat, files, hashed: undefined, outlined: undefined });
     }
     // A change near the end is the same conversation, edited. An earlier one may be another that only opens alike.
     const takesOver = known !== undefined && (rows === old || old.length - same <= Math.min(EDITED_MESSAGES, same / 4));
@@ -120,6 +125,7 @@ export function createListReader(counter: Counter): { readList: ListReader; forg
         }),
       hash: (count) => hashRows(rows, count, seed, "hashed"),
       outline: (count) => hashRows(rows, count, seed, "outlined"),
+      files: (count) => rows[count - 1]?.files ?? "",
       canCutAt: (position, lengthThen) =>
         position < messages.length
           ? rows[position]?.entry.role !== "tool"

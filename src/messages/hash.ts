@@ -17,8 +17,8 @@ export function addText(hasher: Hasher, text: string): Hasher {
 }
 
 /**
- * What is hashed for a message: all that the summary can depend on, and nothing else. So ids, cache marks and
- * reasoning may come and go without unbinding a checkpoint. Stored state depends on this text: it must not change.
+ * What is hashed for a message: its words, calls and results. So ids, cache marks and reasoning may come and go
+ * without unbinding a checkpoint. Files are hashed apart. Stored state depends on this text: it must not change.
  */
 export function canonical({ role, name = "", parts }: Entry): string {
   let text = `${role[0]}${name.length}:${name}`;

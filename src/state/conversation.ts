@@ -27,6 +27,8 @@ export interface Conversation {
   read(ranges: [from: number, to: number][]): Promise<Item[]>;
   /** Stands for the first `count` messages, and for no others. */
   hash(count: number): string;
+  /** What else they must have in common with another conversation's to share work with it: a hash of their files. */
+  files?(count: number): string;
   postings(terms: string[], before: number, limit: number): Promise<Posting[][]>;
   /** Keeps a summary that was written in the background, where there is a store to keep it in. */
   saveDraft(draft: Draft): Promise<void>;

@@ -47,7 +47,8 @@ export async function prepareChat<Message>(
   const { systemOption, carried } = unwrapSystemOption(given.system, emptyMemory(), engine);
   const options = { ...given, system: systemOption };
   const exact = await openList(messages, emptyMemory(), scope, engine, carried);
-  const list = { ...exact.list, hash: exact.list.outline };
+  // A chat's files are compared with its results.
+  const list = { ...exact.list, hash: exact.list.outline, files: () => "" };
   const results = resultsOf(list.slice(0, list.length));
   const opening = { scope, user, model, list, results, exact, engine, store };
 

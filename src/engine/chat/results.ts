@@ -1,4 +1,5 @@
 // A chat is found by its outline, which leaves out what tools returned and what files hold. Those are compared here.
+import { unsigned } from "../../messages/files.js";
 import type { Part } from "../../messages/formats/format.js";
 import { hashText } from "../../messages/hash.js";
 import type { Item } from "../../messages/item.js";
@@ -32,9 +33,6 @@ const RANDOM_ID = 20;
 const TEXT_HASH = 16;
 const NOTE = /^(|\.{3}|…|[[(<]+(\p{L}|\.{3}|…)[^{}"<>[\]]*[\])>]+)$/u;
 const IDENTIFIER = /\p{L}[-_#]?\d/u;
-/** The parameters that change when a URL of S3 or Google Cloud Storage, or one of Azure Storage, is signed again. */
-const V4_SIGNATURE = /(?<=[?&])x-(amz|goog)-[\w-]+=[^&]*/gi;
-const AZURE_SIGNATURE = /(?<=[?&])(sig|st|se|skt|ske)=[^&]*/g;
 
 const hashes = new WeakMap<Part, [callId: string, content: string]>();
 
@@ -66,12 +64,6 @@ function contentOf(parts: Part[], at: number): string {
   });
   const ofFiles = files.length > 0 ? hashText(JSON.stringify(files)).slice(0, TEXT_HASH) : "";
   return hashText(parts[at]?.text ?? "").slice(0, TEXT_HASH) + ofFiles;
-}
-
-/** A URL without the signature that its owner renews. The rest of a query may name the file, so it counts. */
-function unsigned(address: string): string {
-  const isAzures = /[?&]sv=/.test(address) && /[?&]sig=/.test(address);
-  return address.replace(isAzures ? AZURE_SIGNATURE : V4_SIGNATURE, "");
 }
 
 /** `isLikelySame` says that the request names the chat's customer, or goes on from its last request. */

@@ -32,3 +32,35 @@ test("processes that take turns give what one would, and write each summary once
   expect(alone.calls).toBeGreaterThan(3);
   expect(await play(3)).toEqual(alone);
 });
+
+const document = (name) => ({ type: "file", file: { file_data: `data:text/plain;base64,${btoa(`For ${name}.`)}` } });
+const photo = (name) => ({ type: "image_url", image_url: { url: `https://example.com/get?id=${name}` } });
+const withFile = (file, length) =>
+  chat(length).with(0, { role: "user", content: [file, { type: "text", text: "Read it." }] });
+const namesFile = () =>
+  vi.fn(({ messages }) => `The customer sent a file of ${JSON.stringify(messages).match(/Ana|Luis/)}.`);
+
+test.each([document, photo])("the same words about another file get another summary (%o)", async (file) => {
+  const [store, model] = [memoryStore(), namesFile()];
+  const summaryFor = async (name) =>
+    (await createSummarizer({ model }).prepare(withFile(file(name), 101), { store })).report.summary;
+  expect([await summaryFor("Ana"), await summaryFor("Luis")]).toEqual([
+    "The customer sent a file of Ana.",
+    "The customer sent a file of Luis.",
+  ]);
+  model.mockClear();
+  expect([await summaryFor("Ana"), model.mock.calls]).toEqual(["The customer sent a file of Ana.", []]);
+});
+
+test("nor the one that was written ahead for it", async () => {
+  const summarizer = createSummarizer({ model: namesFile(), background: true });
+  const drafts = [];
+  const onEvent = (event) => event.type === "summary" && drafts.push(event.background);
+  for (let length = 1; drafts.length === 0; length += 2) {
+    await summarizer.prepare(withFile(document("Ana"), length), { onEvent });
+    await summarizer.idle();
+  }
+  expect(drafts).toEqual([true]);
+  const { report } = await summarizer.prepare(withFile(document("Luis"), 61));
+  expect(report.summary).toBe("The customer sent a file of Luis.");
+});

@@ -1,6 +1,8 @@
-import type { Checkpoint, Draft } from "../../state/checkpoint.js";
+import { hashText } from "../../messages/hash.js";
+import { type Checkpoint, type Draft, endOf } from "../../state/checkpoint.js";
 import type { CheckpointOwner, Store } from "../../state/store.js";
 import { emptyMemory, parseState, sortByKind, stringifyState } from "../../state/stored.js";
+import { ledgerOf } from "../../state/version-2.js";
 import type { StoreCaches } from "../caches.js";
 import type { Engine } from "../engine.js";
 import type { MessageList } from "../list-reader.js";
@@ -42,6 +44,13 @@ export class CheckpointStore {
 
   /** The newest checkpoint that the list can use, and any drafts after it. */
   async find(list: MessageList): Promise<Saved[]> {
+    const found = await this.#find(list);
+    if (found.length > 0 || !list.files(list.length)) return found;
+    const older = await this.#find(asInVersion1(list));
+    return older.filter(({ digest }) => ledgerOf(digest).fromVersion1);
+  }
+
+  async #find(list: MessageList): Promise<Saved[]> {
     const keyPrefix = this.#keyPrefix;
     const found: Saved[] = [];
     for (const hashes of batchesOfHashes(list)) {
@@ -60,10 +69,11 @@ export class CheckpointStore {
     return found;
   }
 
-  async save(saved: Saved): Promise<void> {
+  async save(saved: Saved, list: MessageList): Promise<void> {
     const json = stringifyState({ ...emptyMemory(), ...sortByKind([saved]) });
     // A digest of no messages is the same for every conversation.
-    const { hash } = saved.kind === "checkpoint" && saved.digest.firstKept === 0 ? saved.view : saved.digest;
+    const isEmpty = saved.kind === "checkpoint" && saved.digest.firstKept === 0;
+    const hash = hashOf(list, isEmpty ? saved.view.fixedAt : endOf(saved.digest));
     await this.#store.saveCheckpoint(this.#keyPrefix + hash, json, this.#owner);
     // A draft outlives its turn, and its scope may have been erased during the wait.
     if (saved.kind === "draft") return;
@@ -72,6 +82,11 @@ export class CheckpointStore {
 
   /** Deletes what was saved for the list's beginnings of up to `count` messages, going back for as long as it finds some. */
   async prune(list: MessageList, count: number): Promise<void> {
+    await this.#prune(list, count);
+    if (list.files(count)) await this.#prune(asInVersion1(list), count);
+  }
+
+  async #prune(list: MessageList, count: number): Promise<void> {
     if (!this.#store.deleteCheckpoints) return;
     let hasFound = false;
     for (const hashes of batchesOfHashes(list, count)) {
@@ -97,11 +112,22 @@ function isUsableCheckpoint(saved: Saved, list: MessageList): boolean {
   );
 }
 
+/** Two customers may write the same words about different files. */
+function hashOf(list: MessageList, count: number): string {
+  const files = list.files(count);
+  return files ? hashText(`${list.hash(count)} ${files}`) : list.hash(count);
+}
+
+/** Version 1 showed the summary model nothing of a file but its name, so it filed a checkpoint by the words alone. */
+function asInVersion1(list: MessageList): MessageList {
+  return { ...list, files: () => "" };
+}
+
 /** The hash of each beginning of the list, longest first: a live conversation's checkpoint is near its end. */
 function* batchesOfHashes(list: MessageList, longest = list.length): Generator<string[]> {
   for (let end = longest, size = FIRST_BATCH; end > 0; end -= size, size = Math.min(size * 4, LARGEST_BATCH)) {
     const hashes: string[] = [];
-    for (let count = Math.max(0, end - size) + 1; count <= end; count++) hashes.push(list.hash(count));
+    for (let count = Math.max(0, end - size) + 1; count <= end; count++) hashes.push(hashOf(list, count));
     yield hashes.reverse();
   }
 }

@@ -72,6 +72,7 @@ export function listConversation(
     replaced: carried !== undefined,
     read: async (ranges) => ranges.toSorted((a, b) => a[0] - b[0]).flatMap(([from, to]) => list.slice(from, to)),
     hash: list.hash,
+    files: list.files,
     postings: async (terms, before, limit) => list.postings(terms, before, limit),
     saveDraft,
   };

@@ -99,7 +99,7 @@ async function save(
   list: MessageList,
   store: CheckpointStore,
 ): Promise<void> {
-  await store.save(checkpoint);
+  await store.save(checkpoint, list);
   if (previous && endOf(previous.digest) < endOf(checkpoint.digest))
     await store.prune(list, endOf(previous.digest) - 1);
 }
@@ -113,7 +113,7 @@ async function findInStore(
 ): Promise<ListConversation> {
   const including = (found: (Checkpoint | Draft)[]): ListConversation => {
     const known = sortByKind([...memory.checkpoints, ...memory.drafts, ...found]);
-    return listConversation(opened, { ...memory, ...known }, engine, (draft) => store.save(draft));
+    return listConversation(opened, { ...memory, ...known }, engine, (draft) => store.save(draft, opened.list));
   };
   const reload = async (): Promise<ListConversation> => including(await store.find(opened.list));
   const cached = including(store.findCached(opened.list));
