@@ -153,7 +153,16 @@ describe("clearing", () => {
     expect([await wipes(prod), await wipes(`${dev}, ${prod}`)]).toEqual([["WIPE=1"], ["WIPE=0", "WIPE=1"]]);
   });
 
-  it.each(["(2979 characters)", "src/v2/a.ts", "lines 10-20"])("does not take %s for a range", async (words) => {
+  it.each([
+    "(2979 characters)",
+    "src/v2/a.ts",
+    "lines 10-20",
+    "404: not found",
+    "10:30 meeting",
+    "from 10 to 20 lines",
+    "from 1,000 to 1,200",
+    "from 2024 invoices",
+  ])("does not take %s for a range", async (words) => {
     const { summarizer } = agent();
     const [reference] = references((await summarizer.prepare(run(12))).messages);
     expect((await summarizer.search(run(12), `${reference} ${words}`)).passages[0].text).toBe(contents(0));

@@ -19,7 +19,7 @@ test("a state of version 1 opens without summarizing again", async () => {
   expectResumed(await create("llm_input_messages").prepare(conversation, { state }));
 });
 
-test("a stored checkpoint of version 1 is found for a conversation that has a file", async () => {
+test("the newest stored checkpoint of version 1 is found for a conversation that has a file", async () => {
   const { settings, conversation, checkpoints } = jsonFixture(1, "stored-with-file");
   const store = memoryStore();
   for (const [key, json] of Object.entries(checkpoints)) await store.saveCheckpoint(key, json);

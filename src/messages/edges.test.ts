@@ -23,17 +23,29 @@ test.each([
 });
 
 test.each([
-  [
-    "The refund was not approved by the billing team and sent to the customer today.",
-    "The refund was not approved by the billing team and sent to …",
-  ],
-  [
-    "\nError: ENOENT: no such file or directory, open '/srv/app/releases/current/a.json'",
-    "Error: ENOENT: no such file or directory, open ' …",
-  ],
-  [`${"word ".repeat(20)}","status":"failed","code":5}`, '"status":"failed","code":5}'],
-  ["\nFailed. See above.", "Failed. See above."],
-  ["x".repeat(2000), ""],
-])("quotes the ending %j from where a statement starts", (end, shown) => {
-  expect(edgesOf(`Run\n${middle.repeat(2)}${end}`)).toBe(`"Run … ${shown}"`);
+  "The refund was not approved by the billing team and sent to the customer today.",
+  "There is no appointment at the clinic with Dr. Lee confirmed for Monday.",
+  "We could not send the documents that you asked for, e.g. the invoice of March.",
+  "tests/test_integration_payments.py::test_refund_to_original_card FAILED",
+  "Failed. See above.",
+])("quotes the ending %j from where it starts", (end) => {
+  expect(edgesOf(`Run\n${middle}\n${end}`)).toBe(`"Run … ${end}"`);
+  expect(edgesOf(`Run\n${middle}It is over. ${end}`)).toMatch(new RegExp(` … (It is over. )?${end}"$`));
+});
+
+test("quotes both ends of a long last statement", () => {
+  expect(edgesOf(`Run\nError: could not read ${"this and that ".repeat(20)}at 1 250 000 bytes`)).toMatch(
+    /^"Run … Error: could not read this [a-z ]+ … [a-z ]+ at 1 250 000 bytes"$/,
+  );
+});
+
+test.each([
+  JSON.stringify({ stdout: `${"compiling module\n".repeat(100)}Error: build failed\n` }),
+  JSON.stringify({ notes: "word ".repeat(300), status: "failed", code: 5 }),
+  `{'notes': '${"word ".repeat(300)}', 'status': 'failed'}`,
+  `<run>${"<step>ok</step>".repeat(100)}<status>failed</status></run>`,
+  `${"Uploading 10%\r".repeat(100)}Upload failed`,
+  `{\n  "notes": "${"word ".repeat(300)}",\n  "status": "failed"\n}`,
+])("shows a failure at the end of output in any shape (%#)", (output) => {
+  expect(edgesOf(output)).toMatch(/ … .{0,60}failed/);
 });

@@ -5,8 +5,11 @@ const LONGEST_EDGE = 60;
 const LONGEST_LAST_STATEMENT = 1000;
 /** A word, or a number with its groups, as in "1 250 000" and "10:30". */
 const WORD = /(?:[\p{L}\p{M}\p{N}\p{Surrogate}_.,@/+=-]|(?<=\p{N})[^\S\n](?=\p{N})|(?<=\p{N})['’:](?=\p{N}))+/gu;
-/** Where a line, a sentence or a field of JSON starts. */
-const STATEMENT = /(?<=\n|[.!?]\s|[。！？])(?=.)|(?<=[,{] ?)(?="[^"]*":)/g;
+/** In a JSON string too, and in a progress bar. */
+const LINE_BREAK = /[\n\r]|\\[nr]/g;
+/** After a sentence, but not after "Dr." or "e.g.". */
+const SENTENCE = /(?<=[.!?]\s|[。！？])(?<!(?:^|[\s.(])(?:\p{Lu}\p{Ll}{1,3}|\p{L})\.\s)(?=.)/gu;
+const FIELD = /(?<=[,{] ?)(?=["'][^"']*["']:)/g;
 
 export function edgesOf(text: string): string {
   const whole = text.trim();
@@ -21,13 +24,30 @@ function startOf(text: string): string {
   return line.slice(0, Math.min(split?.index ?? LONGEST_EDGE, LONGEST_EDGE));
 }
 
-/** It opens where a statement does: the end of "was not approved" alone would say the opposite. */
+/** It opens where a statement does, since the end of "was not approved" alone would say the opposite. */
 function endOf(text: string): string {
   const tail = text.slice(-LONGEST_LAST_STATEMENT);
-  const lastLine = tail.lastIndexOf("\n") + 1;
-  const starts = Array.from(tail.matchAll(STATEMENT), ({ index }) => index).filter((index) => index >= lastLine);
+  const starts = statementsOf(tail);
   const fitting = starts.find((index) => tail.length - index <= LONGEST_EDGE);
   if (fitting !== undefined) return tail.slice(fitting);
-  const last = starts.at(-1);
-  return last === undefined ? "" : `${startOf(tail.slice(last))} …`;
+  if (starts.length === 0) return lastWordsOf(tail);
+  const last = tail.slice(starts.at(-1));
+  return last.length <= 2 * LONGEST_EDGE ? last : `${startOf(last)} … ${lastWordsOf(last)}`;
+}
+
+/** Where the last line that has words starts, and each sentence and field in it. */
+function statementsOf(tail: string): number[] {
+  const lineStarts = Array.from(tail.matchAll(LINE_BREAK), ({ 0: mark, index }) => index + mark.length);
+  const hasWords = (index: number): boolean => /[\p{L}\p{N}]/u.test(tail.slice(index).replace(LINE_BREAK, ""));
+  const line = lineStarts.findLast(hasWords);
+  const within = [...tail.matchAll(SENTENCE), ...tail.matchAll(FIELD)].map(({ index }) => index);
+  const starts = line === undefined ? within : [line, ...within.filter((index) => index > line)];
+  return starts.sort((a, b) => a - b);
+}
+
+function lastWordsOf(text: string): string {
+  const end = text.slice(-LONGEST_EDGE - 2);
+  const cut = end.length - LONGEST_EDGE;
+  const split = [...end.matchAll(WORD)].find(({ 0: word, index }) => index < cut && index + word.length > cut);
+  return end.slice(split ? split.index + split[0].length : cut);
 }

@@ -2,14 +2,22 @@
 import type { Part } from "./formats/format.js";
 import { hashText } from "./hash.js";
 
-/** The parameters that change when a URL of S3 or Google Cloud Storage, or one of Azure Storage, is signed again. */
-const V4_SIGNATURE = /(?<=[?&])x-(amz|goog)-[\w-]+=[^&]*/gi;
-const AZURE_SIGNATURE = /(?<=[?&])(sig|st|se|skt|ske)=[^&]*/g;
+/** A way to sign a URL: the parameters that give it away, and those that change when it is signed again. */
+const SCHEMES: [marks: RegExp[], renewed: RegExp][] = [
+  // S3 and Google Cloud Storage, in versions 4 and 2 of their signatures.
+  [[/[?&]x-(amz|goog)-signature=/i], /(?<=[?&])x-(amz|goog)-[\w-]+=[^&]*/gi],
+  [
+    [/[?&](AWSAccessKeyId|GoogleAccessId)=/, /[?&]Signature=/],
+    /(?<=[?&])(AWSAccessKeyId|GoogleAccessId|Signature|Expires|x-amz-security-token)=[^&]*/g,
+  ],
+  // Azure Storage.
+  [[/[?&]sv=/, /[?&]sig=/], /(?<=[?&])(sig|st|se|skt|ske)=[^&]*/g],
+];
 
 /** A URL without the signature that its owner renews. The rest of a query may name the file, so it counts. */
 export function unsigned(address: string): string {
-  const isAzures = /[?&]sv=/.test(address) && /[?&]sig=/.test(address);
-  return address.replace(isAzures ? AZURE_SIGNATURE : V4_SIGNATURE, "");
+  const [, renewed] = SCHEMES.find(([marks]) => marks.every((mark) => mark.test(address))) ?? [];
+  return renewed ? address.replace(renewed, "") : address;
 }
 
 /** Adds the addresses and texts of these parts' files to a running hash, which stays empty while there are none. */

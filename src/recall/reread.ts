@@ -4,12 +4,12 @@ import type { Counter } from "../messages/counter.js";
 import type { Conversation } from "../state/conversation.js";
 import type { Passage } from "../state/report.js";
 
+/** A range in words must end the request, or "from 2024 invoices" would be one. */
+const ENDS = String.raw`\s*(?:$|[)\]]|[,;]\s|cleared:)`;
+const UP_TO = String.raw` ?[-–] ?| ?(?:to|\.\.|:) ?(?=\d+${ENDS})|(?<=from \d+)(?=${ENDS})`;
+const RANGE = String.raw`[\s,:([]+(?:(?:characters|chars|range):? )?(?:from )?(\d{1,9})(?:${UP_TO})(\d{1,9})?`;
 /** A reference, and after it any range of characters: "cleared:12-3fa9c 4000-8000", or "4000-" for the rest. */
-const REFERENCE = new RegExp(
-  String.raw`\bcleared:(\d{1,9})-([0-9a-f]{5})\b` +
-    String.raw`(?:[\s,:([]+(?:(?:characters|chars|range):? )?(?:from )?(\d{1,9})(?: ?(?:[-–:]|\.\.|to\b) ?(\d{1,9})?|(?<=from \d+)(?!\d| lines?)))?`,
-  "g",
-);
+const REFERENCE = new RegExp(String.raw`\bcleared:(\d{1,9})-([0-9a-f]{5})\b(?:${RANGE})?`, "g");
 const MOST_REFERENCES = 8;
 /** How far from its position a message is looked for. */
 const REACH = [0, 20, 1000];

@@ -204,14 +204,17 @@ describe("no conversation gets another's summary", () => {
     for (const _ of ["next", "repeated"]) expect((await send([...returned([]), ...chat(21).slice(1)])).id).toBe(id);
   });
 
-  it.each(["X-Amz-Date=#&X-Amz-Signature=#", "X-Goog-Date=#&X-Goog-Signature=#", "sv=2022-11-02&se=#&sig=#"])(
-    "and so does one that signs a file's URL again, with %s",
-    async (query) => {
-      const { send } = setUp({}, echo());
-      const signed = (at) => [user([photo(`Ana.png?${query.replaceAll("#", at)}&v=`)]), ...chat(20 + at).slice(1)];
-      expect((await send(signed(0))).id).toBe((await send(signed(1))).id);
-    },
-  );
+  it.each([
+    "X-Amz-Date=#&X-Amz-Signature=#",
+    "X-Goog-Date=#&X-Goog-Signature=#",
+    "sv=2022-11-02&se=#&sig=#",
+    "AWSAccessKeyId=#&Signature=#&Expires=#",
+    "GoogleAccessId=a&Expires=#&Signature=#",
+  ])("and so does one that signs a file's URL again, with %s", async (query) => {
+    const { send } = setUp({}, echo());
+    const signed = (at) => [user([photo(`Ana.png?${query.replaceAll("#", at)}&v=`)]), ...chat(20 + at).slice(1)];
+    expect((await send(signed(0))).id).toBe((await send(signed(1))).id);
+  });
 
   it("nor a correction that was made on an opening", async () => {
     const { send, chats } = setUp();

@@ -45,9 +45,10 @@ export class CheckpointStore {
   /** The newest checkpoint that the list can use, and any drafts after it. */
   async find(list: MessageList): Promise<Saved[]> {
     const found = await this.#find(list);
-    if (found.length > 0 || !list.files(list.length)) return found;
+    const coversFile = ({ digest }: Saved): boolean => list.files(endOf(digest)) !== "";
+    if (!list.files(list.length) || found.some(coversFile)) return found;
     const older = await this.#find(asInVersion1(list));
-    return older.filter(({ digest }) => ledgerOf(digest).fromVersion1);
+    return [...found, ...older.filter((saved) => coversFile(saved) && ledgerOf(saved.digest).fromVersion1)];
   }
 
   async #find(list: MessageList): Promise<Saved[]> {
