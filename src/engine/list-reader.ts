@@ -1,5 +1,5 @@
 import { type Counter, textsOf } from "../messages/counter.js";
-import { addFiles } from "../messages/files.js";
+import { hashWithFiles } from "../messages/files.js";
 import type { Entry, Format } from "../messages/formats/format.js";
 import { addText, canonical, type Hasher, hexOf, outline, startHash } from "../messages/hash.js";
 import { checkShape, type Item, type Reading, readEntry } from "../messages/item.js";
@@ -98,7 +98,7 @@ export function createListReader(counter: Counter): { readList: ListReader; forg
       const bytes = (last?.bytes ?? 0) + ROW_BYTES + sizeOfSnapshot(own) + sizeOfContents(entry);
       const firstFormat = last?.firstFormat ?? format;
       const end = snapshot.length;
-      const files = addFiles(last?.files ?? "", entry.parts);
+      const files = hashWithFiles(last?.files ?? "", entry.parts);
       rows.push({ entry, format, tokens, end, bytes, firstFormat, files, hashed: undefined, outlined: undefined });
     }
     // A change near the end is the same conversation, edited. An earlier one may be another that only opens alike.

@@ -1,7 +1,7 @@
 // For long runs: the user's messages, whole. They are few beside the tools' output, and they are the task.
 import { clipAtSentence } from "../messages/clip.js";
 import type { CountTokens } from "../messages/counter.js";
-import type { Item } from "../messages/item.js";
+import { type Item, tokensOf } from "../messages/item.js";
 import { userWords } from "../messages/user-words.js";
 import type { UserMessage } from "../state/ledger.js";
 import { DAY_LINE, defuse, holdsRecord, REQUEST_BULLET } from "../state/record.js";
@@ -46,7 +46,7 @@ export function addRequests(
     const words = userWords(item);
     if (!words || holdsRecord(words)) continue;
     const number = (all.at(-1)?.number ?? 0) + 1;
-    const isEarly = sizeOf(all) < GREETING_TOKENS;
+    const isEarly = tokensOf(all) < GREETING_TOKENS;
     const most = Math.floor(isEarly ? tokens * TASK_SHARE : Math.max(LEAST_LONGEST, tokens * LONGEST_SHARE));
     const whole = answersWithSecret(item, previous)
       ? "(left out: it may hold a secret)"
@@ -71,23 +71,20 @@ export function addRequests(
 export function withTaskFitted(all: UserMessage[], tokens: number, count: CountTokens): UserMessage[] {
   const opening = openingOf(all);
   const task = opening.at(-1);
-  if (!task || sizeOf(opening) + FRAME_TOKENS <= tokens) return all;
-  const beside = sizeOf(opening) - count(task.text) + count(CUT);
+  if (!task || task.tokens < GREETING_TOKENS || tokensOf(opening) + FRAME_TOKENS <= tokens) return all;
+  const textTokens = count(task.text);
+  const beside = tokensOf(opening) - textTokens + count(CUT);
   const most = Math.floor((tokens - FRAME_TOKENS) * TASK_SHARE) - beside;
   const kept = most > 0 ? clipAtSentence(task.text.replace(CUT, ""), most, count) : "";
-  if (task.tokens < GREETING_TOKENS || !kept) return all;
+  if (!kept) return all;
   const text = kept + CUT;
-  return all.with(opening.length - 1, { ...task, text, tokens: task.tokens - count(task.text) + count(text) });
-}
-
-function sizeOf(messages: UserMessage[]): number {
-  return messages.reduce((sum, { tokens }) => sum + tokens, 0);
+  return all.with(opening.length - 1, { ...task, text, tokens: task.tokens - textTokens + count(text) });
 }
 
 /** The task, and any greeting before it. */
 function openingOf(all: UserMessage[]): UserMessage[] {
   let end = 0;
-  while (end < all.length && sizeOf(all.slice(0, end)) < GREETING_TOKENS) end++;
+  while (end < all.length && tokensOf(all.slice(0, end)) < GREETING_TOKENS) end++;
   return all.slice(0, end);
 }
 
@@ -102,7 +99,7 @@ export function rankRequests(all: UserMessage[], tokens: number): UserMessage[] 
       ranked.push(one);
     }
   };
-  take(all, Math.min(tokens, Math.max(sizeOf(openingOf(all)), tokens * FIRST_SHARE)));
+  take(all, Math.min(tokens, Math.max(tokensOf(openingOf(all)), tokens * FIRST_SHARE)));
   take(all.slice(ranked.length).reverse(), tokens);
   return ranked;
 }

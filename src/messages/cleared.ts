@@ -15,6 +15,8 @@ const LONGEST_KEPT = 160;
 const LONGEST_SUBJECT = 80;
 
 const fingerprints = new WeakMap<Part, string>();
+/** Every turn writes the lines of all the cleared results again. */
+const knownEdges = new WeakMap<Part, string>();
 
 /** The message's position is only a hint: a framework may show its tools a list that is not quite the model's. */
 export function referenceOf(part: Part, position: number): string {
@@ -71,8 +73,14 @@ function lineFor(part: Part, { entry, position }: Item, pairing: Pairing, quotes
     part.name ?? call?.name ?? "a tool",
     quotes && subjectOf(call),
   ];
-  const edges = quotes ? `: ${edgesOf(part.text)}` : "";
+  const edges = quotes ? `: ${edgesOfResult(part)}` : "";
   return `[Cleared to save room: ${what.filter(Boolean).join(" ")}, ${part.text.length} characters${edges}. Reference ${referenceOf(part, position)}]`;
+}
+
+function edgesOfResult(part: Part): string {
+  const known = knownEdges.get(part) ?? edgesOf(part.text);
+  knownEdges.set(part, known);
+  return known;
 }
 
 function argumentsOf(call: Call | undefined): [string, unknown][] | undefined {

@@ -21,7 +21,7 @@ export function unsigned(address: string): string {
 }
 
 /** Adds the addresses and texts of these parts' files to a running hash, which stays empty while there are none. */
-export function addFiles(hash: string, parts: readonly Part[]): string {
+export function hashWithFiles(hash: string, parts: readonly Part[]): string {
   const files = parts.flatMap((part) => {
     const address = part.type === "media" && part.address ? unsigned(part.address) : "";
     const contents = ("contents" in part && part.contents) || "";

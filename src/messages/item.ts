@@ -109,7 +109,7 @@ export function textOf({ parts }: Entry): string {
   return parts.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n");
 }
 
-export function tokensOf(items: readonly Reading[]): number {
+export function tokensOf(items: readonly { tokens: number }[]): number {
   return items.reduce((sum, item) => sum + item.tokens, 0);
 }
 

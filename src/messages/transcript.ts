@@ -13,7 +13,7 @@ export function asTranscriptText(text: string): string {
   return text.replace(FORGED, (found) => (found === "<" ? "‹" : "\n> ")).replace(/\p{Surrogate}/gu, "\ufffd");
 }
 
-export interface Wording {
+interface TranscriptOptions {
   writeResult?: (text: string) => string;
   longestMark?: number;
 }
@@ -22,7 +22,7 @@ export interface Wording {
 export function transcribe(
   { role, name, parts }: Entry,
   pairing?: Pairing,
-  { writeResult = (text) => text, longestMark = LONGEST_MARK }: Wording = {},
+  { writeResult = (text) => text, longestMark = LONGEST_MARK }: TranscriptOptions = {},
 ): string {
   const speaker = SPEAKERS[role] + (name ? ` (${name})` : "");
   const line = (part: Part): string => {

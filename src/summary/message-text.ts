@@ -63,8 +63,8 @@ async function writeGently(item: Item, pairing: Pairing | undefined, context: Co
   }
   if (largeTextsOf(item.entry).length > 0) await giveWay();
   // A `redact` hook may find what to hide by its JSON key, so it gets results and arguments as they came.
-  const wording = settings.redact ? { longestMark: Number.POSITIVE_INFINITY } : { writeResult };
-  const text = await redacted(transcribe(item.entry, pairing, wording), settings);
+  const options = settings.redact ? { longestMark: Number.POSITIVE_INFINITY } : { writeResult };
+  const text = await redacted(transcribe(item.entry, pairing, options), settings);
   await counter.countAhead([text]);
   const tokens = counter.text(text) + 1;
   if (tokens <= MAX_READ_TOKENS) return { text, tokens };
