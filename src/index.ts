@@ -8,6 +8,7 @@ export { recallTool } from "./recall/tool.js";
 export type { Model, ModelFunction } from "./state/model.js";
 export type { Passage, Report } from "./state/report.js";
 export type { SummarizerOptions } from "./state/settings.js";
+export type { LoadedSlot, SlotChange, SlotFilter, SlotStore, StoredSlot } from "./state/slot-store.js";
 export type { Store } from "./state/store.js";
 export type { State } from "./state/stored.js";
 export { memoryStore } from "./stores/memory.js";

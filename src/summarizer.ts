@@ -4,15 +4,16 @@ import { SharedCaches } from "./engine/caches.js";
 import { type Chats, createChats } from "./engine/chat/chats.js";
 import { type Correction, correctMemory } from "./engine/correct.js";
 import { createEngine } from "./engine/engine.js";
-import { eraseScope } from "./engine/list/erase.js";
 import { listConversation, openList } from "./engine/list/open.js";
 import { type Prepared, type PrepareOptions, prepare } from "./engine/list/prepare.js";
+import { eraseScope } from "./engine/list/stored.js";
 import { createThread, type Thread } from "./engine/thread/thread.js";
+import { readState } from "./migrations/state.js";
 import { type SearchOptions, type SearchResult, searchConversation } from "./recall/query.js";
 import type { Report } from "./state/report.js";
 import { resolveSettings, type Settings, type SummarizerOptions } from "./state/settings.js";
 import type { Store } from "./state/store.js";
-import { emptyMemory, readState, type State, writeState } from "./state/stored.js";
+import { emptyMemory, type State, writeState } from "./state/stored.js";
 import { memoryStore } from "./stores/memory.js";
 
 /** An OpenAI chat message: what a thread holds unless it is given another type. */
@@ -66,7 +67,8 @@ export function createSummarizer(options: SummarizerOptions): Summarizer {
       createThread(engine, checkOptions(given, { store: isStore }, "thread").store ?? memory, id),
     correct: (state, correction) => writeState(correctMemory(readState(state, "state"), correction, engine)),
     async search(messages, query, given = {}) {
-      const conversation = listConversation(await openList(messages, emptyMemory(), "", engine), emptyMemory(), engine);
+      const list = await openList(messages, { scope: "", author: "" }, engine);
+      const conversation = listConversation(list, { owner: "", known: emptyMemory() }, engine);
       return searchConversation(engine, conversation, query, given);
     },
     calibrate: (report, inputTokens) => engine.calibration.observe(report.tokensAfter, inputTokens, settings.maxTokens),

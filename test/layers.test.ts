@@ -10,6 +10,7 @@ const LAYERS = [
   ["base"],
   ["messages"],
   ["state"],
+  ["migrations"],
   ["models", "facts", "recall", "stores"],
   ["summary"],
   ["plan"],

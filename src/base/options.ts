@@ -60,6 +60,6 @@ function suggest(wrong: string, names: string[]): string {
 }
 
 export const isStore: Rule = [
-  (value) => typeof Object(value).commit === "function",
-  "a store, such as memoryStore() or sqliteStore(path)",
+  (value) => typeof Object(value).commit === "function" && typeof Object(Object(value).slots).commit === "function",
+  "a store, such as memoryStore() or sqliteStore(path). One of your own needs `slots` too",
 ];

@@ -1,7 +1,6 @@
 import { Queues } from "../base/async.js";
 import { Lru } from "../base/lru.js";
 import { type Counter, type CountTokens, createCounter } from "../messages/counter.js";
-import type { Checkpoint, Draft } from "../state/checkpoint.js";
 import type { Store } from "../state/store.js";
 import type { Answers } from "../summary/paid-answers.js";
 import type { DraftJob } from "./drafts.js";
@@ -13,27 +12,22 @@ export interface Readers {
   forgetLists(): void;
 }
 
-export interface StoreCaches {
-  /** Checkpoints of conversations with no id, by owner and hash, as this process last saw them in the store. */
-  checkpoints: Lru<{ keyPrefix: string; saved: Checkpoint | Draft }>;
-  /** One queue for each thread, so that this process prepares a thread one call at a time. */
-  threadQueues: Queues;
-}
-
-const CHECKPOINT_CHARACTERS = 16_000_000;
 const MOST_DRAFTS = 2000;
 const MOST_RUNS = 500;
+const MOST_HASHES = 20_000;
 
 /** What summarizers share, so that a server that makes one for each caller still has one bound on memory. */
 export class SharedCaches {
   /** The keys of both start with the conversation's owner. */
   readonly drafts = new Lru<DraftJob>(MOST_DRAFTS);
   readonly answers = new Lru<Answers>(MOST_RUNS);
-  /** The turns that are running now on conversations with no id. Erasing their owner marks them. */
-  readonly running = new Set<{ owner: string; erased: boolean }>();
+  /** The `newId` at which each owner was last erased. */
+  readonly erasures = new Lru<number>(MOST_HASHES);
+  /** The records that were lately written into lists, by the hash of their text and of whose they were. */
+  readonly records = new Lru<true>(MOST_HASHES);
   #lastId = 0;
   readonly #readers = new WeakMap<CountTokens, Map<number, Readers>>();
-  readonly #stores = new WeakMap<Store, StoreCaches>();
+  readonly #threadQueues = new WeakMap<Store, Queues>();
 
   newId(): number {
     return ++this.#lastId;
@@ -58,12 +52,10 @@ export class SharedCaches {
     return readers;
   }
 
-  forStore(store: Store): StoreCaches {
-    let caches = this.#stores.get(store);
-    if (!caches) {
-      caches = { checkpoints: new Lru(CHECKPOINT_CHARACTERS), threadQueues: new Queues() };
-      this.#stores.set(store, caches);
-    }
-    return caches;
+  /** One queue for each thread, so that this process prepares a thread one call at a time. */
+  threadQueues(store: Store): Queues {
+    const queues = this.#threadQueues.get(store) ?? new Queues();
+    this.#threadQueues.set(store, queues);
+    return queues;
   }
 }

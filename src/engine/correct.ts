@@ -7,9 +7,9 @@ import { occursIn } from "../facts/values.js";
 import { readQuotes } from "../facts/write-quotes.js";
 import { listFacts, shownFacts } from "../plan/view.js";
 import { type Checkpoint, type Digest, summaryOf } from "../state/checkpoint.js";
+import { ledgerOf } from "../state/checks.js";
 import { defuse, factLines, hashOfRecord } from "../state/record.js";
 import type { Memory } from "../state/stored.js";
-import { ledgerOf } from "../state/version-2.js";
 import type { Engine } from "./engine.js";
 
 /** What a person changes in the record. All of it is done, or none. */
@@ -72,7 +72,9 @@ export function correctMemory(memory: Memory, given: Correction, engine: Engine)
         };
   const checkpoints = others.checkpoints.map((checkpoint) => shownAgain(checkpoint, corrected, engine));
   const drafts = others.drafts.map((draft) => ({ ...draft, digest: cleaned(draft.digest, removed) }));
-  return { ...corrected, checkpoints, drafts };
+  const { digest } = checkpoints.at(-1) ?? {};
+  const edited = digest && summary !== undefined ? { summary: digest.summary, edition: digest.edition } : memory.edited;
+  return { ...corrected, checkpoints, drafts, edited };
 }
 
 function refuse(setting: string, message: string): never {
@@ -122,7 +124,7 @@ function isFragmentOf(line: string, fragment: string): boolean {
   return text !== undefined && line.startsWith(`${source}: `) && line.includes(text);
 }
 
-function withSummary({ digest, view }: Checkpoint, text: string, { settings, counter }: Engine): Checkpoint {
+function withSummary({ digest, view, proof }: Checkpoint, text: string, { settings, counter }: Engine): Checkpoint {
   const summary = defuse(text.trim());
   const tokens = counter.text(summary);
   if (tokens > settings.maxSummaryTokens) {
@@ -135,6 +137,7 @@ function withSummary({ digest, view }: Checkpoint, text: string, { settings, cou
     kind: "checkpoint",
     digest: { ...digest, summary, lostPart: false, edition: digest.edition + 1 },
     view: withSentAs({ digest, view }),
+    proof,
   };
 }
 
@@ -171,5 +174,5 @@ function shownAgain(checkpoint: Checkpoint, memory: Memory, { settings, counter 
   const context = { settings: { ...settings, facts: true }, counter, conversation: memory };
   const facts = listFacts(digest, { summary, items: [] }, tokens, context);
   const view = { ...withSentAs(checkpoint), summary, ...shownFacts(facts), settingsKey: "" };
-  return { kind: "checkpoint", digest, view };
+  return { ...checkpoint, digest, view };
 }

@@ -74,14 +74,14 @@ export class Drafts {
     while (this.#pending.size > 0) await Promise.all(this.#pending);
   }
 
-  #keyOf({ owner, hash, files }: Conversation, count: number, edition: number): string {
-    return `${owner} ${this.#id} ${edition} ${hash(count)} ${files?.(count) ?? ""}`;
+  #keyOf({ owner, hash, exact = hash }: Conversation, count: number, edition: number): string {
+    return `${owner} ${this.#id} ${edition} ${exact(count)}`;
   }
 }
 
 async function saveWhenWritten(writing: Promise<Digest>, conversation: Conversation): Promise<Draft | undefined> {
   const draft: Draft = { kind: "draft", digest: await writing };
   if (hasBacklog(draft.digest)) return undefined;
-  await conversation.saveDraft(draft);
+  await conversation.saveDraft?.(draft);
   return draft;
 }

@@ -25,7 +25,7 @@ export interface Engine extends Readers {
   paidAnswers: PaidAnswers;
   /** One queue for each history that is prepared with a store, so that two calls at once share a summary. */
   listQueues: Queues;
-  /** Starts the key of each checkpoint that it saves in a store. */
+  /** Stands for the settings that a stored list's summaries must have been made with. */
   keyPrefix: string;
   shared: SharedCaches;
 }

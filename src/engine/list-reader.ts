@@ -1,11 +1,11 @@
 import { type Counter, textsOf } from "../messages/counter.js";
-import { hashWithFiles } from "../messages/files.js";
+import { hashWithDetails } from "../messages/files.js";
 import type { Entry, Format } from "../messages/formats/format.js";
-import { addText, canonical, type Hasher, hexOf, outline, startHash } from "../messages/hash.js";
+import { addText, canonical, type Hasher, hashText, hexOf, outline, startHash } from "../messages/hash.js";
 import { checkShape, type Item, type Reading, readEntry } from "../messages/item.js";
 import { type Snapshot, sizeOfSnapshot, takeSnapshot } from "../messages/snapshot.js";
 import { TermIndex } from "../recall/term-index.js";
-import type { Posting } from "../state/store.js";
+import type { MessageList } from "../state/list.js";
 import { filingKeys, HistoryCache } from "./history-cache.js";
 
 /** A reading, with totals over the messages up to and including it. */
@@ -14,7 +14,7 @@ interface Row extends Reading {
   end: number;
   bytes: number;
   firstFormat: Format | undefined;
-  files: string;
+  details: string | undefined;
   hashed: Hashed | undefined;
   outlined: Hashed | undefined;
 }
@@ -24,6 +24,7 @@ interface Hashed {
   hash: string;
 }
 
+const UNHASHED = { hashed: undefined, outlined: undefined, details: undefined };
 const HASHED_TEXT = { hashed: canonical, outlined: outline };
 
 interface History {
@@ -34,23 +35,6 @@ interface History {
 }
 
 type Found = ReturnType<HistoryCache<History>["find"]>;
-
-/** A list of messages that the caller holds, read. */
-export interface MessageList {
-  length: number;
-  /** The first format that a message gave away. */
-  format: Format | undefined;
-  slice(from: number, to: number): Item[];
-  /** Binds the first `count` messages. Ask in rising order: each answer starts from the nearest one below. */
-  hash(count: number): string;
-  /** The same, whatever their tool results say. */
-  outline(count: number): string;
-  /** Binds the addresses and texts of their files, which `hash` does not. It is empty if they have none. */
-  files(count: number): string;
-  /** Whether a cut there, made when the list had `lengthThen` messages, still leaves whole exchanges after it. */
-  canCutAt(position: number, lengthThen: number | undefined): boolean;
-  postings(terms: string[], before: number, limit: number): Posting[][];
-}
 
 /** `offset` is the place of the first message in the caller's list, for errors. `seed` starts every hash. */
 export type ListReader = (messages: unknown[], offset: number, seed: string) => Promise<MessageList>;
@@ -98,8 +82,7 @@ export function createListReader(counter: Counter): { readList: ListReader; forg
       const bytes = (last?.bytes ?? 0) + ROW_BYTES + sizeOfSnapshot(own) + sizeOfContents(entry);
       const firstFormat = last?.firstFormat ?? format;
       const end = snapshot.length;
-      const files = hashWithFiles(last?.files ?? "", entry.parts);
-      rows.push({ entry, format, tokens, end, bytes, firstFormat, files, hashed: undefined, outlined: undefined });
+      rows.push({ entry, format, tokens, end, bytes, firstFormat, ...UNHASHED });
     }
     // A change near the end is the same conversation, edited. An earlier one may be another that only opens alike.
     const takesOver = known !== undefined && (rows === old || old.length - same <= Math.min(EDITED_MESSAGES, same / 4));
@@ -125,7 +108,10 @@ export function createListReader(counter: Counter): { readList: ListReader; forg
         }),
       hash: (count) => hashRows(rows, count, seed, "hashed"),
       outline: (count) => hashRows(rows, count, seed, "outlined"),
-      files: (count) => rows[count - 1]?.files ?? "",
+      exact(count) {
+        const [hash, details] = [hashRows(rows, count, seed, "hashed"), detailsOf(history, count)];
+        return details ? hashText(`${hash} ${details}`) : hash;
+      },
       canCutAt: (position, lengthThen) =>
         position < messages.length
           ? rows[position]?.entry.role !== "tool"
@@ -138,6 +124,16 @@ export function createListReader(counter: Counter): { readList: ListReader; forg
 /** The text of attachments is decoded, and so is not in the snapshot. */
 function sizeOfContents({ parts }: Entry): number {
   return parts.reduce((sum, part) => sum + ("contents" in part ? (part.contents?.length ?? 0) * 2 : 0), 0);
+}
+
+function detailsOf({ rows, snapshot }: History, count: number): string {
+  let from = count;
+  while (from > 0 && rows[from - 1]?.details === undefined) from--;
+  for (const [step, row] of rows.slice(from, count).entries()) {
+    const before = rows[from + step - 1];
+    row.details = hashWithDetails(before?.details ?? "", row.entry, () => snapshot.slice(before?.end ?? 0, row.end));
+  }
+  return rows[count - 1]?.details ?? "";
 }
 
 function hashRows(rows: Row[], count: number, seed: string, kind: keyof typeof HASHED_TEXT): string {

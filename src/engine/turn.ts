@@ -19,13 +19,11 @@ import type { TurnOptions } from "./options.js";
 import { shortenAhead } from "./shorten-ahead.js";
 import { extendDigest } from "./summarize.js";
 
-export interface Outcome<Source extends Conversation> {
+export interface Outcome {
   messages: object[];
   /** The `system` option, with the summary joined to it where `summaryRole` asks for that. */
   system: string | undefined;
   report: Report;
-  /** The conversation that was given, or its reloaded form. */
-  conversation: Source;
   /** The messages after the record, before any was shortened. */
   originals: Item[];
   cacheMark: object | undefined;
@@ -40,14 +38,14 @@ export interface Outcome<Source extends Conversation> {
 }
 
 /** One turn, for a list or a thread: asks the planner for a step and does it, until there is a window to send. */
-export class Turn<Source extends Conversation> {
+export class Turn {
   readonly #engine: Engine;
   readonly #options: TurnOptions;
   readonly #log: Log;
   /** The `system` option as a message, if it was given. */
   readonly #systemOption: Item[];
   readonly #fullRoom: number;
-  #context: PlanContext & { conversation: Source };
+  #context: PlanContext & { conversation: Conversation };
   #candidate: Candidate = { digest: emptyDigest(), view: undefined, tail: [], earlier: [], needed: [] };
   /** The messages after the conversation's cut, with nothing cleared. */
   #messages: Item[] = [];
@@ -58,7 +56,7 @@ export class Turn<Source extends Conversation> {
   #summarized = false;
   #waited = false;
 
-  constructor(engine: Engine, conversation: Source, options: TurnOptions) {
+  constructor(engine: Engine, conversation: Conversation, options: TurnOptions) {
     options.signal?.throwIfAborted();
     const { settings, counter } = engine;
     const { system, tools, replyTokens } = options;
@@ -74,14 +72,11 @@ export class Turn<Source extends Conversation> {
   }
 
   /** It saves nothing: the caller does. */
-  async run(): Promise<Outcome<Source>> {
+  async run(): Promise<Outcome> {
     await this.#start(this.#context.conversation.checkpoint);
     for (;;) {
       const step = this.#plan();
       switch (step.type) {
-        case "reload":
-          await this.#reload();
-          break;
         case "drop-summary":
           await this.#start(undefined);
           break;
@@ -109,7 +104,6 @@ export class Turn<Source extends Conversation> {
     const snapshot = {
       ...this.#candidate,
       compact: this.#compact && !this.#tried,
-      cached: this.#context.conversation.reload !== undefined,
       draft: this.#job?.status ?? ("none" as const),
       modelPaused: this.#engine.modelStatus.paused,
       tried: this.#tried,
@@ -140,12 +134,6 @@ export class Turn<Source extends Conversation> {
       this.#candidate.cleared?.before ?? 0,
     );
     this.#summarized = true;
-  }
-
-  async #reload(): Promise<void> {
-    const conversation = (await this.#context.conversation.reload?.()) ?? this.#context.conversation;
-    this.#context = { ...this.#context, conversation };
-    await this.#start(conversation.checkpoint);
   }
 
   async #adoptDraft(): Promise<void> {
@@ -182,7 +170,7 @@ export class Turn<Source extends Conversation> {
   }
 
   /** Gives nothing if the result is over the budget after all: a counter may give joined pieces more than their sum. */
-  async #send(window: Window): Promise<Outcome<Source> | undefined> {
+  async #send(window: Window): Promise<Outcome | undefined> {
     const { settings, budget, conversation } = this.#context;
     const { view, originals } = window;
     if (settings.onOversize === "throw" && window.squeezed) throw tooLarge(originals, this.#context);
@@ -211,7 +199,6 @@ export class Turn<Source extends Conversation> {
     return {
       ...splitSystem(items, conversation.system.length, this.#options.system),
       report: describeTurn(sent, this.#log, this.#context),
-      conversation,
       originals,
       cacheMark,
       checkpoint,

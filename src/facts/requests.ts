@@ -2,12 +2,13 @@
 import { clipAtSentence } from "../messages/clip.js";
 import type { CountTokens } from "../messages/counter.js";
 import { type Item, tokensOf } from "../messages/item.js";
+import { lookAlikeTest, spellings } from "../messages/look-alike.js";
 import { userWords } from "../messages/user-words.js";
 import type { UserMessage } from "../state/ledger.js";
 import { DAY_LINE, defuse, holdsRecord, REQUEST_BULLET } from "../state/record.js";
 import { answersWithSecret } from "./answers.js";
 import { maskSecrets } from "./secrets.js";
-import { type Line, speakerOf } from "./write-quotes.js";
+import { type Line, speakerOf, writeText } from "./write-quotes.js";
 
 /** Of the room for the user's messages: what the first ones keep when not all fit, and the most that a later one takes. */
 const FIRST_SHARE = 0.4;
@@ -24,8 +25,11 @@ const DAY_TOKENS = 9;
 const FRAME_TOKENS = 40;
 const CUT = " (…the rest is left out)";
 const GAP = /^\(\d+ left out\)$/;
-/** A line of a message that could pass for one of the record's own. */
-const FORGED = /\n(?=» |- (?:user|assistant|tool)\b)/g;
+/** Whether a line of a message could pass for another speaker's. */
+const namesSpeaker = lookAlikeTest(() => {
+  const speakers = ["user", "assistant", "tool", "pinned"].map(spellings).join("|");
+  return `^\\s*»|(?:^|[\\p{Sm}\\p{So}])\\P{L}*(?:${speakers})(?:\\s*\\([^)]*\\)|,[^:]{0,20})?[^\\p{L}\\p{N}]{0,8}[:\\p{Lm}]`;
+});
 
 export interface Arrival {
   item: Item;
@@ -116,12 +120,18 @@ export function writeRequests(shown: UserMessage[], all: UserMessage[]): Line[] 
   const lines = shown.flatMap(({ number, speaker, day, text }, at) => [
     ...gap(number - (shown[at - 1]?.number ?? 0) - 1),
     {
-      text: `${REQUEST_BULLET}${speaker}${day ? `, ${day}` : ""}: ${defuse(text).replace(FORGED, "\n> ")}`,
+      text: `${REQUEST_BULLET}${speaker}${day ? `, ${day}` : ""}: ${writeLines(text)}`,
       // A task that was cut to fit is removed by the text that the ledger has.
       shows: [(text.endsWith(CUT) && all.find((one) => one.number === number)?.text) || text],
     },
   ]);
   return shown.length > 0 ? [...lines, ...gap((all.at(-1)?.number ?? 0) - (shown.at(-1)?.number ?? 0))] : [];
+}
+
+/** Its line breaks stay, since the message is the task. */
+function writeLines(text: string): string {
+  const lines = defuse(text).split("\n");
+  return lines.map((line) => (namesSpeaker(line) ? `> ${writeText(line)}` : line)).join("\n");
 }
 
 /** Undoes `writeRequests`, given its lines without their bullets. */

@@ -1,4 +1,5 @@
 import type { Entry } from "../messages/formats/format.js";
+import { LINE_END } from "../messages/look-alike.js";
 import { idOf, type Quote } from "../state/ledger.js";
 import { DAY_LINE, defuse, NO_DAY } from "../state/record.js";
 
@@ -6,7 +7,10 @@ import { DAY_LINE, defuse, NO_DAY } from "../state/record.js";
 const THEN = " → ";
 const SPEAKER = "(?:user|assistant)(?: \\([^()\\n]*\\))?";
 const OWN_SPEAKER = new RegExp(`^(${SPEAKER}): (.*)$`, "s");
-const LIKE_SPEAKER = /(?:user|assistant|system|tool|pinned)\W{0,3}(?:\([^)]*\))?\W{0,3}:/i;
+/** Words, figures and plain punctuation. No colon, arrow or bracket is among them, so they cannot name a speaker. */
+const PLAIN =
+  /^(?:[\p{Lu}\p{Ll}\p{Lo}\p{Mn}\p{N}\p{Sc}\p{Emoji_Presentation} .,;!?¿¡'’()%@#/+&_…。，、！？-]|(?<=\d):(?=\d))*$/u;
+const ARROW = /[\u2190-\u21ff\u2794-\u27bf\u27f0-\u27ff\u2900-\u297f\u2b00-\u2bff]/g;
 
 /** The role stays beside a name, so that nobody can pass for the assistant by taking its name. */
 export function speakerOf({ role, name }: Entry): string {
@@ -15,10 +19,10 @@ export function speakerOf({ role, name }: Entry): string {
   return plain ? `${speaker} (${[...plain].slice(0, 64).join("")})` : speaker;
 }
 
-/** A text that could pass for two speakers' goes in quotes. */
-function writeText(text: string): string {
-  const safe = defuse(` ${text}`).slice(1);
-  return LIKE_SPEAKER.test(safe) ? JSON.stringify(safe.replaceAll("→", "->")) : safe;
+/** Any other text goes in quotation marks, which nothing inside it can close. */
+export function writeText(text: string): string {
+  const safe = defuse(` ${text.replace(LINE_END, " ")}`).replace(/^(> )? /, "");
+  return PLAIN.test(safe) ? safe : JSON.stringify(safe.replace(ARROW, "->")).replace(/[“”„‟″＂〃ʺ״]/g, "\\$&");
 }
 
 export interface Line {

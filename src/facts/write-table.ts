@@ -8,7 +8,8 @@ export interface ShownTable extends Table {
 
 /** A cell that could pass for two, or for the end of its row, goes in quotes. */
 export function writeCell(cell: string): string {
-  return /, |[\n\r\u2028\u2029]|^["\s]|,$/.test(cell) ? JSON.stringify(cell) : cell;
+  if (!/, |[\n-\r\u0085\u2028\u2029]|^["\s]|,$/.test(cell)) return cell;
+  return JSON.stringify(cell.replace(/[\u0085\u2028\u2029]/g, "\n"));
 }
 
 /** Takes out the columns that say the same in every row. */

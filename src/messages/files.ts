@@ -1,6 +1,7 @@
 // What tells one attached or returned file from another, as far as a summary can tell.
-import type { Part } from "./formats/format.js";
+import type { Entry, Part } from "./formats/format.js";
 import { hashText } from "./hash.js";
+import type { Snapshot } from "./snapshot.js";
 
 /** A way to sign a URL: the parameters that give it away, and those that change when it is signed again. */
 const SCHEMES: [marks: RegExp[], renewed: RegExp][] = [
@@ -28,4 +29,16 @@ export function hashWithFiles(hash: string, parts: readonly Part[]): string {
     return address || contents ? [[address, contents]] : [];
   });
   return files.length > 0 ? hashText(hash + JSON.stringify(files)) : hash;
+}
+
+/** The keys under which the formats hold a file's own bytes. */
+const BYTES_KEY = /^(data|base64|bytes|file_data|url|image_url|image)$/;
+
+/** The same with all else that a message has beside its words: its time, how its calls went, and the bytes of its files. */
+export function hashWithDetails(hash: string, { parts, time }: Entry, snapshotOf: () => Snapshot): string {
+  const statuses = parts.flatMap((part) => (part.type === "result" && part.status) || []);
+  const fields = parts.some((part) => part.type === "media" && !part.address) ? snapshotOf() : [];
+  const bytes = fields.filter((value, at) => typeof value !== "symbol" && BYTES_KEY.test(String(fields[at - 1])));
+  const details = [time ?? [], statuses, bytes.filter((value) => !/^https?:/.test(String(value)))].flat();
+  return hashWithFiles(details.length > 0 ? hashText(`${hash} ${details.join(" ")}`) : hash, parts);
 }

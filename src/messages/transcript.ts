@@ -1,16 +1,16 @@
 import type { Pairing } from "./exchanges.js";
 import type { Entry, Part } from "./formats/format.js";
+import { LINE_END } from "./look-alike.js";
 
 const SPEAKERS = { system: "System note", user: "User", assistant: "Assistant", tool: "User" };
 const STATUSES = { failed: "FAILED", denied: "DENIED, so it was not run", running: "STILL RUNNING" };
 /** In characters: how much of its arguments tells one call from another. */
 const LONGEST_MARK = 200;
-const FORGED =
-  /<(?=\/?(?:transcript|quotes)>)|\n(?=(?:\[[\d.]+\] )?(?:User|Assistant|System note|Tool result)\b[^\n:]{0,80}:|\[\w{3} \d{4}-\d\d-\d\d\])/gi;
 
-/** Keeps a message's text from closing the transcript, or from passing for another speaker or a new day. */
+/** Only we start a line: each further line of a message is marked. So none can pass for a speaker, a day or a tag. */
 export function asTranscriptText(text: string): string {
-  return text.replace(FORGED, (found) => (found === "<" ? "‹" : "\n> ")).replace(/\p{Surrogate}/gu, "\ufffd");
+  const marked = text.replace(LINE_END, "\n> ").replace(/<(?=\s*\/?\s*(?:transcript|summary|notes|drop)\s*>)/gi, "‹");
+  return marked.replace(/\p{Surrogate}/gu, "\ufffd");
 }
 
 interface TranscriptOptions {
@@ -19,11 +19,16 @@ interface TranscriptOptions {
 }
 
 /** A message as plain attributed lines. Media other than a text file becomes a placeholder, and reasoning is left out. */
-export function transcribe(
+export function transcribe(entry: Entry, pairing?: Pairing, options?: TranscriptOptions): string {
+  return unmarkedLines(entry, pairing, options).map(asTranscriptText).join("\n");
+}
+
+/** One for each part, with its own line breaks as they came. */
+export function unmarkedLines(
   { role, name, parts }: Entry,
   pairing?: Pairing,
   { writeResult = (text) => text, longestMark = LONGEST_MARK }: TranscriptOptions = {},
-): string {
+): string[] {
   const speaker = SPEAKERS[role] + (name ? ` (${name})` : "");
   const line = (part: Part): string => {
     switch (part.type) {
@@ -41,7 +46,7 @@ export function transcribe(
         return `${speaker}: ${part.text}`;
     }
   };
-  return parts.flatMap((part) => (part.type === "reasoning" ? [] : [asTranscriptText(line(part))])).join("\n");
+  return parts.flatMap((part) => (part.type === "reasoning" ? [] : [line(part)]));
 }
 
 function lateMarkOf({ text }: Part, longest: number): string {

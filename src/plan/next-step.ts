@@ -1,6 +1,5 @@
 import { groupExchanges, pairCalls } from "../messages/exchanges.js";
 import { tokensOf } from "../messages/item.js";
-import { hasBoundThinking } from "../messages/thinking.js";
 import { hasBacklog } from "../state/checkpoint.js";
 import { nextClearing } from "./clear.js";
 import type { PlanContext } from "./context.js";
@@ -18,8 +17,6 @@ export type Reason = "backlog" | "cut" | "deep-cut" | "everything";
 export interface Snapshot extends Candidate {
   /** Whether the caller asked for a summary now, and has yet to get it. */
   compact: boolean;
-  /** Whether the digest comes from this process's cache, so that the store may hold a newer one. */
-  cached: boolean;
   /** A draft that goes beyond the digest. */
   draft: "none" | "writing" | "ready";
   /** Whether the summary model is being left alone after a failure. */
@@ -31,7 +28,6 @@ export interface Snapshot extends Candidate {
 export type Step =
   /** With `draftUpTo`, a draft is to be started in the background. */
   | { type: "send"; window: Window; draftUpTo?: number | undefined }
-  | { type: "reload" }
   | { type: "drop-summary" }
   | { type: "clear"; before: number }
   | { type: "adopt-draft" }
@@ -40,17 +36,15 @@ export type Step =
 
 /** Chooses the cheapest step toward a window that fits. It is pure: the engine does the step, and asks again. */
 export function nextStep(snapshot: Snapshot, context: PlanContext): Step {
-  const { digest, compact, cached, draft, tried } = snapshot;
+  const { digest, compact, draft, tried } = snapshot;
   if (fitsWithoutSummary(snapshot, context)) return { type: "drop-summary" };
 
   if (compact) {
-    if (cached) return { type: "reload" };
     const firstKept = nextCut(snapshot, 0, context);
     if (firstKept > digest.firstKept) return summarize("cut", firstKept, snapshot, context);
   }
 
   const window = tried === "everything" ? undefined : fitWindow(snapshot, context);
-  if (cached && !(window && canTrustCache(window, snapshot, context))) return { type: "reload" };
   if (!window) {
     return clear(snapshot, context) ?? (draft === "none" ? makeRoom(snapshot, context) : { type: "adopt-draft" });
   }
@@ -125,13 +119,4 @@ function wantsDraft(window: Window, snapshot: Snapshot, context: PlanContext): b
   if (canReadBacklog(snapshot)) return true;
   if (tokensOf(window.items) < messageRoom(window, context) * share) return false;
   return (nextClearing(snapshot, context)?.share ?? 1) > CLEAR_TO;
-}
-
-/**
- * Whether it does no harm if another process has a newer checkpoint: this turn changes nothing and starts nothing, and
- * sends no thinking of Claude's, which may be bound to that checkpoint.
- */
-function canTrustCache(window: Window, snapshot: Snapshot, context: PlanContext): boolean {
-  if (window.view !== snapshot.view || window.items.some(hasBoundThinking)) return false;
-  return !canReadBacklog(snapshot) && !wantsDraft(window, snapshot, context);
 }

@@ -9,6 +9,7 @@ import { withOrphansAsText } from "../messages/references.js";
 import { dropBoundThinking } from "../messages/thinking.js";
 import { type Digest, summaryOf, type View } from "../state/checkpoint.js";
 import { positionsOf, type Repeats } from "../state/held.js";
+import { asOwnWords } from "../state/own-words.js";
 import { recallRoom } from "./budget.js";
 import { chooseRepeats, type Messages, type Repeated } from "./choose-repeats.js";
 import type { PlanContext } from "./context.js";
@@ -158,7 +159,9 @@ function arrange(
   const { settings, counter } = context;
   const known = [...earlier, ...needed.filter((item) => !earlier.some(({ position }) => position === item.position))];
   known.sort((a, b) => a.position - b.position);
-  const whole = withRepeats({ repeats, earlier: known, tail }, counter, (group) => withCallsShortened(group, context));
+  const whole = withRepeats({ repeats, earlier: known, tail }, counter, (group) =>
+    withCallsShortened(group, context),
+  ).map((item) => asOwnWords(item, counter));
   const valid = digest.messages > 0 ? withOrphansAsText(whole, counter) : whole;
   const originals = digest.held.hadSource ? dropCitations(valid, fixedAt, counter) : valid;
   const sent = settings.keepThinking ? originals : dropBoundThinking(originals, fixedAt, counter);

@@ -1,3 +1,4 @@
+import type { ResultMark } from "../messages/results.js";
 import { emptyHeld, type Held, type Repeats } from "./held.js";
 import { emptyLedger, type Ledger } from "./ledger.js";
 import type { RecordText } from "./record.js";
@@ -61,12 +62,26 @@ export interface Checkpoint {
   kind: "checkpoint";
   digest: Digest;
   view: View;
+  proof?: Proof;
 }
 
 /** A digest that was written ahead of need. The agent has not seen it, so it can be adopted or thrown away. */
 export interface Draft {
   kind: "draft";
   digest: Digest;
+  proof?: Proof;
+}
+
+export type Saved = Checkpoint | Draft;
+
+/** What is noted, beside their hash, of the messages in a list that a checkpoint or draft was made of. */
+export interface Proof {
+  /** Their hash with their files and times. */
+  exact: string;
+  /** Their hash without their results, for the digest and for its view, and what those results were. */
+  outline: string;
+  viewOutline: string;
+  results: ResultMark[];
 }
 
 export function emptyDigest(): Digest {

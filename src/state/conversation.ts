@@ -15,8 +15,6 @@ export interface Conversation {
   /** The newest checkpoint that matches, and a draft that goes beyond it. */
   checkpoint: Checkpoint | undefined;
   draft: Draft | undefined;
-  /** Present while those two come from a cache. It gives the conversation with what the store holds now. */
-  reload?: (() => Promise<this>) | undefined;
   /** The cache mark on a record that the host carried forward. */
   recordMark?: object | undefined;
   pins: string[];
@@ -27,9 +25,9 @@ export interface Conversation {
   read(ranges: [from: number, to: number][]): Promise<Item[]>;
   /** Stands for the first `count` messages, and for no others. */
   hash(count: number): string;
-  /** What else they must have in common with another conversation's to share work with it: a hash of their files. */
-  files?(count: number): string;
+  /** All that work on them is made of, where that is more than `hash` binds. Work is shared only where it is the same. */
+  exact?(count: number): string;
   postings(terms: string[], before: number, limit: number): Promise<Posting[][]>;
   /** Keeps a summary that was written in the background, where there is a store to keep it in. */
-  saveDraft(draft: Draft): Promise<void>;
+  saveDraft?(draft: Draft): Promise<void>;
 }

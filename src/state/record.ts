@@ -1,6 +1,7 @@
 import { fill } from "../base/template.js";
 import { DAY } from "../base/time.js";
 import { hashText } from "../messages/hash.js";
+import { LINE_END, lookAlikeTest, spellings } from "../messages/look-alike.js";
 
 /** What stands in for the summarized messages. */
 export interface RecordText {
@@ -37,11 +38,34 @@ export type Section = keyof typeof HEADINGS;
 
 const escaped = Object.values(HEADINGS).map((heading) => heading.replace(/[()]/g, "\\$&"));
 const BEFORE_HEADING = new RegExp(`(?=${escaped.join("|")})`);
-const LIKE_HEADING = new RegExp(`^(?=${escaped.map((heading) => heading.trim()).join("|")})`, "gm");
+
+const BULLET = "^[^\\p{L}\\p{N}\\n>]{0,20}[\\p{Pd}\\p{Sm}\\p{So}•·*»][^\\p{L}\\p{N}\\n]{0,20}";
+const BRACKET = "[\\p{Ps}<][^\\p{L}\\p{N}]{0,8}";
+const COLON = "[^\\p{L}\\p{N}\\n]{0,8}[:\\p{Lm}\\u0589\\u05c3\\u2236\\ua789]";
+
+export const isLikeClosing = lookAlikeTest(() => {
+  const openings = ["End of record", "End of earlier messages"].map(spellings).join("|");
+  return `${BRACKET}(?:${openings})|${spellings("and your promises stand")}`;
+});
+
+/** Whether a line could pass for a pin, or for a quote of the assistant's. */
+export const isLikeRecordLine = lookAlikeTest(
+  () => `${BULLET}(?:${spellings("pinned")}|${spellings("assistant")})${COLON}`,
+);
+
+const isLikeHeading = lookAlikeTest(() => {
+  const headings = Object.values(HEADINGS).map((heading) => spellings(heading.slice(0, 20)));
+  return `^[^\\p{L}\\p{N}\\n>]{0,20}(?:${headings.join("|")})(?:${COLON}|.*:\\s*$)`;
+});
+
+export function withoutBrackets(text: string): string {
+  return text.replace(/[\p{Ps}<]/gu, "(");
+}
 
 /** Keeps text that goes inside the record, or beside it, from passing for one of its own lines. */
 export function defuse(text: string): string {
-  return text.replace(/\[(End of (?:record|earlier messages))/gi, "($1").replace(LIKE_HEADING, "> ");
+  const lines = text.split(LINE_END).map((line) => (isLikeClosing(line) ? withoutBrackets(line) : line));
+  return lines.map((line) => (isLikeHeading(line) ? `> ${line}` : line)).join("\n");
 }
 
 export function writeRecord(finalPrompt: string, { summary, facts, version }: RecordText): string {

@@ -7,7 +7,7 @@ import { shorteningText } from "../facts/shorten-text.js";
 import { type Counter, largeTextsOf } from "../messages/counter.js";
 import type { Pairing } from "../messages/exchanges.js";
 import type { Item } from "../messages/item.js";
-import { transcribe } from "../messages/transcript.js";
+import { asTranscriptText, transcribe, unmarkedLines } from "../messages/transcript.js";
 import type { Settings } from "../state/settings.js";
 
 /** The most of one message that goes to the summary model. Past it, the start, the end and the exact values go. */
@@ -42,7 +42,7 @@ export function writeMessage(item: Item, pairing: Pairing | undefined, context: 
     return writeGently(item, pairing, context);
   }
   const text = transcribe(entry, pairing, tokens >= TABLES_FROM_TOKENS ? { writeResult: asTables } : {});
-  const isPlain = entry.parts.length === 1 && entry.parts[0]?.type === "text";
+  const isPlain = entry.parts.length === 1 && entry.parts[0]?.type === "text" && !text.includes("\n");
   return { text, tokens: isPlain ? tokens : context.counter.text(text) + 1 };
 }
 
@@ -64,7 +64,9 @@ async function writeGently(item: Item, pairing: Pairing | undefined, context: Co
   if (largeTextsOf(item.entry).length > 0) await giveWay();
   // A `redact` hook may find what to hide by its JSON key, so it gets results and arguments as they came.
   const options = settings.redact ? { longestMark: Number.POSITIVE_INFINITY } : { writeResult };
-  const text = await redacted(transcribe(item.entry, pairing, options), settings);
+  const lines: string[] = [];
+  for (const line of unmarkedLines(item.entry, pairing, options)) lines.push(await redacted(line, settings));
+  const text = lines.map(asTranscriptText).join("\n");
   await counter.countAhead([text]);
   const tokens = counter.text(text) + 1;
   if (tokens <= MAX_READ_TOKENS) return { text, tokens };

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { StoredSummary } from "../../src/engine/thread/stored-summary.js";
+import type { StoredSummary } from "../../src/engine/stored-summary.js";
 import { call, failureOf } from "../api.js";
 import { number, texts } from "../texts/index.js";
 import { type Correct, Facts, Pins } from "./facts.js";

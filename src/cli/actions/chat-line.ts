@@ -1,6 +1,6 @@
 import type { Agent } from "../../agent/agent.js";
 import { messageOf, SummarizerError } from "../../base/errors.js";
-import { storedSummary } from "../../engine/thread/stored-summary.js";
+import { storedSummary } from "../../engine/stored-summary.js";
 import { maskSecrets } from "../../facts/secrets.js";
 import type { Report } from "../../state/report.js";
 import type { Store } from "../../state/store.js";

@@ -1,6 +1,6 @@
 import { SummarizerError } from "../../base/errors.js";
 import type { Correction } from "../../engine/correct.js";
-import { storedSummary } from "../../engine/thread/stored-summary.js";
+import { storedSummary } from "../../engine/stored-summary.js";
 import { defuse } from "../../state/record.js";
 import type { Store, StoredThread } from "../../state/store.js";
 import { createSummarizer } from "../../summarizer.js";

@@ -1,54 +1,32 @@
-import { hashText, outline } from "../../messages/hash.js";
-import type { Passage, Report } from "../../state/report.js";
-import type { MessageList } from "../list-reader.js";
-import type { ResultMark } from "./results.js";
+import { type BareReport, beginningOf, type ChatActivity } from "../../state/activity.js";
+import { lengthOf } from "../../state/proof.js";
+import type { Report } from "../../state/report.js";
+import type { Memory } from "../../state/stored.js";
+import type { ChatRequest } from "./find.js";
 
-/** A beginning of a conversation: its number of messages, and the hash of their outline. */
-export type Beginning = [length: number, hash: string];
+/** Conversations often open alike, so a chat is found by each of its beginnings up to this length. */
+const OPENING = 12;
 
-/** A report without the record, which is in the state, and without the words of any message. */
-export type BareReport = Omit<Report, "summary" | "facts" | "record" | "recalled"> & {
-  recalled: Omit<Passage, "text">[];
-};
-
-/** What is known of a chat's requests. It is stored as JSON, and holds no message text. */
-export interface Activity {
-  version: 1;
-  model: string | null;
-  /** The template that its record was sent in. */
-  finalPrompt: string;
-  /** The length of its first request. Up to there it may be an opening that many conversations share. */
-  opening: number;
-  /** The last request. */
-  head: Beginning;
-  /** Shorter beginnings by which an edited request finds it, shortest first. */
-  earlier: Beginning[];
-  results: ResultMark[];
-  /** How many requests in a row have rewritten the one before. */
-  rewrites: number;
-  report?: BareReport;
-}
-
-/** How many messages stand for the end of a request. */
-const ENDING = 4;
-
-export function beginningOf(list: MessageList, length: number): Beginning {
-  return [length, list.hash(length)];
-}
-
-export function beginsWith(list: MessageList, [length, hash]: Beginning): boolean {
-  return length <= list.length && list.hash(length) === hash;
-}
-
-/** What the store finds a chat by. The scope is already part of a beginning's hash. */
-export function markOf(hash: string, user: string | null): string {
-  return user === null ? hash : hashText(`${hash} ${user}`);
-}
-
-/** Stands for the few messages before `end`, whatever came before them. The first message is never among them. */
-export function endingOf(list: MessageList, end: number, scope: string): string | undefined {
-  if (end <= ENDING) return undefined;
-  return hashText(JSON.stringify([scope, ...list.slice(end - ENDING, end).map(({ entry }) => outline(entry))]));
+/** A chat's activity with this request in it. `last` is what it was, unless the chat is new or this is a second try. */
+export function activityOf(
+  request: ChatRequest,
+  memory: Memory,
+  last: ChatActivity | undefined,
+  isSecondTry: boolean,
+): Omit<ChatActivity, "model" | "finalPrompt"> {
+  const { length } = request.list;
+  const isNamed = request.conversation !== null;
+  const lengths = new Set([length - 1, ...memory.checkpoints.map(lengthOf)]);
+  for (let next = 1; next < length; next = next < OPENING ? next + 1 : next * 2) lengths.add(next);
+  const earlier = [...lengths].filter((one) => !isNamed && one > 0 && one < length).sort((a, b) => a - b);
+  return {
+    version: 2,
+    earlier: earlier.map((one) => beginningOf(request, one)),
+    head: beginningOf(request, length),
+    isNamed,
+    opening: last?.opening ?? length,
+    isShared: last?.isShared || (last?.opening === length && !isSecondTry),
+  };
 }
 
 export function bareReport({ summary: _summary, facts: _facts, record: _record, ...report }: Report): BareReport {

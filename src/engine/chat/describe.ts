@@ -1,10 +1,10 @@
-import type { StoredChat } from "../../state/chat-store.js";
+import type { BareReport, ChatActivity } from "../../state/activity.js";
 import { writeRecord } from "../../state/record.js";
-import { type StoredSummary, summaryIn } from "../thread/stored-summary.js";
-import type { Activity, BareReport } from "./activity.js";
-import { readChatState } from "./state.js";
+import type { LoadedSlot } from "../../state/slot-store.js";
+import { readRow } from "../stored/slot.js";
+import { type StoredSummary, summaryIn } from "../stored-summary.js";
 
-export interface ChatDescription extends StoredSummary, Pick<StoredChat, "id" | "user" | "updatedAt"> {
+export interface ChatDescription extends StoredSummary, Pick<LoadedSlot, "id" | "user" | "updatedAt"> {
   model: string | null;
   /** The number of messages in its last request, without the system prompt. */
   length: number;
@@ -14,9 +14,9 @@ export interface ChatDescription extends StoredSummary, Pick<StoredChat, "id" | 
   report?: BareReport;
 }
 
-export function describeChat(chat: StoredChat & { state: string | null }): ChatDescription {
-  const { model, head, report, finalPrompt }: Activity = JSON.parse(chat.activity);
-  const { memory } = readChatState(chat);
+export function describeChat(chat: LoadedSlot): ChatDescription {
+  const { memory, activity } = readRow(chat);
+  const { model, head, report, finalPrompt } = activity as ChatActivity;
   const view = memory.checkpoints.at(-1)?.view;
   const record = view && (view.summary || view.facts) ? writeRecord(finalPrompt, view) : undefined;
   const { id, user, updatedAt } = chat;

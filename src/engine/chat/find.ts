@@ -1,119 +1,77 @@
-import type { ChatStore, StoredChat } from "../../state/chat-store.js";
-import type { MessageList } from "../list-reader.js";
-import { type Activity, beginsWith, endingOf, markOf } from "./activity.js";
-import { type Comparison, compareResults, type Result } from "./results.js";
+// Which chat a request belongs to. Identity is given, never guessed: in doubt, a request gets a chat of its own.
+import { hashText } from "../../messages/hash.js";
+import { beginsWith, type ChatActivity, type Identity } from "../../state/activity.js";
+import { matchesExactly, pastBlanks } from "../../state/proof.js";
+import type { SlotStore } from "../../state/slot-store.js";
+import { emptyMemory, filterSaved, type Memory } from "../../state/stored.js";
+import { findRelatives, type Relative } from "../stored/find.js";
+import { newSlotId, type Row, readRow, type Writing } from "../stored/slot.js";
 
-/** A request, as far as it says which chat it belongs to. `list.hash` is that of the outline. */
-export interface Request {
-  scope: string;
-  user: string | null;
-  list: MessageList;
-  results: Result[];
+export interface ChatRequest extends Identity {
+  /** The client's own name for the conversation. */
+  conversation: string | null;
 }
 
-/** A chat that has something in common with a request. */
-export interface Relative extends Comparison {
-  chat: StoredChat;
-  activity: Activity;
-  /** The length of the longest of its beginnings that the request has too. */
-  shared: number;
+export interface FoundChat extends Row {
+  activity?: ChatActivity;
+  /** Whether it parts from a corrected chat, and cannot be shown to be the same customer's. */
+  leavesCorrections?: boolean;
 }
 
-export interface Found {
-  /** The chat that the request goes on from, or edits. */
-  same?: Relative;
-  /** Otherwise: one that it branches off, whose summaries of their common messages it may copy. */
-  parent?: Relative;
-  /** And one whose last messages it has, though it does not begin as that one did. */
-  rewritten?: Relative;
+type Kin = Relative<ChatActivity>;
+
+export async function findChat(request: ChatRequest, writing: Writing, settingsKey: string): Promise<FoundChat> {
+  const { scope, user, conversation } = request;
+  if (conversation !== null) return findNamed(request, writing.slots);
+
+  const relatives = await findRelatives<ChatActivity>(request, writing, settingsKey);
+  const same = user === null ? unnamedChat(relatives, request) : usersChat(relatives, request);
+  const relative = same ?? relatives[0];
+  const loaded = relative && (await writing.slots.load(relative.slot.id));
+  const fresh = { id: newSlotId(), scope, user, revision: undefined, memory: emptyMemory() };
+  if (!loaded) return fresh;
+  const row = readRow(loaded) as Required<FoundChat>;
+  // Another request may have gone on with it since it was found.
+  if (same && String(row.activity.head) === String(same.activity.head)) return row;
+  const memory = inherited(row.memory, request);
+  return memory ? { ...fresh, memory } : { ...fresh, leavesCorrections: true };
 }
 
-const FIRST_BATCH = 8;
-const LARGEST_BATCH = 400;
-/** How many messages a client is taken to add between two requests, at most. */
-const MOST_ADDED = 32;
-
-export async function findChat(store: ChatStore, request: Request): Promise<Found> {
-  const relatives = await findByBeginning(store, request);
-  const sameOnes = relatives.filter((relative) => isSameChat(relative, request.list));
-  const [best] = sameOnes.length > 0 ? sameOnes : relatives;
-  const isClear = best !== undefined && !relatives.some((other) => blanksAnother(best, other));
-  if (isClear && sameOnes.length > 0) return { same: best };
-  return { parent: isClear ? best : undefined, rewritten: await findByEnding(store, request) };
+/** A name is one conversation, unless two customers use it. The second then has a chat apart. */
+async function findNamed({ scope, user, conversation }: ChatRequest, slots: SlotStore): Promise<FoundChat> {
+  const idOf = (owner: string | null): string => `chat_${hashText(JSON.stringify([scope, conversation, owner]))}`;
+  const apart = user === null ? undefined : await slots.load(idOf(user));
+  const first = apart ?? (await slots.load(idOf(null)));
+  const isOwn = first && (user === null || first.user === null || first.user === user);
+  if (isOwn) return { ...(readRow(first) as Required<FoundChat>), user: user ?? first.user };
+  return { id: idOf(first ? user : null), scope, user, revision: undefined, memory: emptyMemory() };
 }
 
-/** Best first. A live chat's last request is near the end of this one, so the longest beginnings are asked for first. */
-async function findByBeginning(store: ChatStore, request: Request): Promise<Relative[]> {
-  const { list } = request;
-  for (let end = list.length, size = FIRST_BATCH; end > 0; end -= size, size = Math.min(size * 4, LARGEST_BATCH)) {
-    const from = Math.max(0, end - size);
-    const hashes = Array.from({ length: end - from }, (_, at) => list.hash(from + at + 1));
-    const relatives = await relativesBy(hashes, store, request);
-    if (relatives.length > 0) return relatives.sort(bestFirst);
-  }
-  return [];
-}
-
-async function findByEnding(store: ChatStore, request: Request): Promise<Relative | undefined> {
-  const { list, scope } = request;
-  // A chat of the same length that ends alike is another conversation on the same script, so the search starts before it.
-  const endings = Array.from({ length: MOST_ADDED }, (_, back) => endingOf(list, list.length - 2 - back, scope) ?? []);
-  const relatives = await relativesBy(endings.flat(), store, request);
-  return relatives
-    .filter(
-      ({ shared, differsAt, blanked, activity }) =>
-        Math.min(shared, differsAt) < activity.head[0] - 1 || blanked.length > 0,
-    )
-    .sort(newestFirst)[0];
-}
-
-/** A chat with no user yet may be given one. */
-async function relativesBy(
-  hashes: string[],
-  store: ChatStore,
-  { scope, user, list, results }: Request,
-): Promise<Relative[]> {
-  if (hashes.length === 0) return [];
-  const chats = await store.find(user === null ? hashes : [...hashes, ...hashes.map((hash) => markOf(hash, user))]);
-  return chats
-    .filter((chat) => chat.scope === scope && (chat.user === null || chat.user === user))
-    .map((chat) => {
-      const activity: Activity = JSON.parse(chat.activity);
-      const shared = [...activity.earlier, activity.head].findLast((one) => beginsWith(list, one))?.[0] ?? 0;
-      const isLikelySame = chat.user !== null || (list.length > activity.head[0] && shared >= activity.head[0] - 1);
-      return { chat, activity, shared, ...compareResults(results, activity.results, isLikelySame) };
-    });
-}
-
-function bestFirst(a: Relative, b: Relative): number {
-  return (
-    Number(b.chat.user !== null) - Number(a.chat.user !== null) ||
-    Math.min(b.shared, b.differsAt) - Math.min(a.shared, a.differsAt) ||
-    a.blanked.length - b.blanked.length ||
-    newestFirst(a, b)
-  );
-}
-
-/** Within one millisecond, the chat that follows more rewrites is the later. */
-function newestFirst(a: Relative, b: Relative): number {
-  return b.chat.updatedAt - a.chat.updatedAt || b.activity.rewrites - a.activity.rewrites;
+/** The request has all of the chat's last one, or all but its last message. */
+function usersChat([best]: Kin[], { list }: ChatRequest): Kin | undefined {
+  if (!best || best.hasHead) return best;
+  const [length] = best.activity.head;
+  return best.shared === length - 1 && list.length >= Math.max(length, 3) ? best : undefined;
 }
 
 /**
- * The request holds all of the last one. Or it holds more than the opening, and has replaced the last message or gone back
- * to edit one. Two branches that both go on are longer than that allows, so each gets a chat.
+ * The request has all of the chat's last one, and no other conversation is known to have come that way. A chat's first
+ * request may come again, as "Hello" does. The chat then serves all who send it, and none of them goes on with it.
  */
-function isSameChat({ shared, differsAt, activity }: Relative, list: MessageList): boolean {
-  const [last] = activity.head;
-  if (differsAt < shared) return false;
-  return shared === last || (shared > activity.opening && (shared === last - 1 || list.length <= last));
+function unnamedChat(relatives: Kin[], { list }: ChatRequest): Kin | undefined {
+  const opened = relatives.find(({ hasHead, activity }) => hasHead && activity.opening === list.length);
+  const [best] = relatives;
+  if (opened || !best?.hasHead || best.activity.isShared) return opened;
+  return relatives.every((other) => other === best || other.shared < best.shared) ? best : undefined;
 }
 
-/** Whether a blanked result could as well have been the other chat's, which said something else. */
-function blanksAnother(best: Relative, other: Relative): boolean {
-  if (other.differsAt < other.shared) return false;
-  return best.blanked.some((index) => {
-    const [own, others] = [best.activity.results[index], other.activity.results[index]];
-    return others !== undefined && others[0] < other.shared && others[2] !== own?.[2];
-  });
+/** What a branch starts with. Where no customer is named, corrections come only with all that they were made on. */
+function inherited(memory: Memory, request: ChatRequest): Memory | undefined {
+  const { list, user } = request;
+  if (user === null && memory.correctedAt && !beginsWith(request, memory.correctedAt)) return undefined;
+  // A customer's first message starts a conversation, however many of theirs began alike.
+  const isOpening = list.length <= 2 && list.slice(0, 2).at(-1)?.entry.role === "user";
+  if (user !== null && isOpening) return emptyMemory();
+  const known = user === null ? memory : pastBlanks(memory, list, matchesExactly);
+  return filterSaved(known, (saved) => matchesExactly(saved, list));
 }

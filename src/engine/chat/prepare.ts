@@ -1,25 +1,31 @@
-import { Log } from "../../base/events.js";
-import type { ChatStore } from "../../state/chat-store.js";
-import type { Draft } from "../../state/checkpoint.js";
+import { matches, matchesExactly, pastBlanks, withProof } from "../../state/proof.js";
 import type { Report } from "../../state/report.js";
-import { emptyMemory } from "../../state/stored.js";
+import type { SlotStore } from "../../state/slot-store.js";
+import { filterSaved, hasSameSaved, type Memory, mapSaved } from "../../state/stored.js";
 import type { Engine } from "../engine.js";
-import { forget } from "../forget.js";
-import { unwrapSystemOption } from "../list/carried.js";
-import { listConversation, type OpenList, openList } from "../list/open.js";
-import { nextMemory } from "../list/prepare.js";
+import { forget, forgettingIfErased } from "../forget.js";
+import { noteRecord } from "../list/carried.js";
+import { listConversation, openList, savedAfter } from "../list/open.js";
 import type { TurnOptions } from "../options.js";
-import { Turn } from "../turn.js";
-import { bareReport } from "./activity.js";
-import { type OpenChat, type Opening, openChat, visitOf } from "./open.js";
-import { resultsOf, withResults } from "./results.js";
-import { type ChatState, changedTooOften, changeState, readChatState, writeChatState } from "./state.js";
+import { type Opened, retrying, takeTurn } from "../slot.js";
+import { followsRewrite, requestOf } from "../stored/find.js";
+import { storedSlot, type Writing } from "../stored/slot.js";
+import { warnOfRewrite } from "../stored/warn.js";
+import type { Outcome } from "../turn.js";
+import { activityOf, bareReport } from "./activity.js";
+import { type ChatRequest, findChat } from "./find.js";
 
 export interface ChatOptions extends TurnOptions {
   scope: string;
   user?: string | null | undefined;
+  /** The client's own name for the conversation. */
+  conversation?: string | null | undefined;
   /** The model that the request is for. It is only shown. */
   model?: string | null | undefined;
+  /** When the request arrived, in milliseconds since 1970. An erasure since then holds against it. */
+  startedAt?: number;
+  /** For a request that is prepared a second time: the chat that it was given the first time. */
+  earlierChat?: string;
 }
 
 export interface PreparedChat<Message> {
@@ -27,98 +33,82 @@ export interface PreparedChat<Message> {
   messages: Message[];
   system?: string;
   report: Report;
+  /** Whether the chat was erased meanwhile, so that nothing of this request may be kept. */
+  isErased: boolean;
 }
 
 /** The one before the newest is for an edit behind the cut. */
 const KEPT_CHECKPOINTS = 2;
-const ATTEMPTS = 20;
 
-const REWRITTEN =
-  "This request has the last messages of an earlier one, but what comes before them has changed, so it was summarized " +
-  "anew. A client that drops old messages, or edits an early one, pays for that on every request. Send the whole " +
-  "history unchanged, and put what changes in the system prompt or the last message.";
+interface OpenChat extends Opened {
+  /** Whether the request has none of its chat's summaries, or has no chat but a new one. */
+  startsAnew: boolean;
+  leavesCorrections: boolean;
+}
 
 export async function prepareChat<Message>(
   engine: Engine,
-  store: Opening["store"],
+  slots: SlotStore,
   messages: readonly Message[],
-  { scope, user = null, model = null, ...given }: ChatOptions,
+  { scope, user = null, conversation = null, model = null, startedAt = Date.now(), earlierChat, ...given }: ChatOptions,
 ): Promise<PreparedChat<Message>> {
-  const { systemOption, carried } = unwrapSystemOption(given.system, emptyMemory(), engine);
-  const options = { ...given, system: systemOption };
-  const exact = await openList(messages, emptyMemory(), scope, engine, carried);
-  // A chat's files are compared with its results.
-  const list = { ...exact.list, hash: exact.list.outline, files: () => "" };
-  const results = resultsOf(list.slice(0, list.length));
-  const opening = { scope, user, model, list, results, exact, engine, store };
+  const sender = { scope, author: JSON.stringify([scope, user]), system: given.system };
+  const resent = await openList(messages, sender, engine);
+  const { list } = resent;
+  const request: ChatRequest = { scope, user, conversation, list };
+  const options = { ...given, system: resent.systemOption };
+  let id = earlierChat ?? "";
+  let isErased = false;
 
-  async function run(): Promise<PreparedChat<Message>> {
-    const chat = await openChat(opening);
-    const opened = { ...exact, owner: chat.id, list: withResults(list, chat.activity.results) };
-    for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-      const prepared = await runTurn(chat, opened, options, opening);
-      if (prepared) return prepared as PreparedChat<Message>;
+  async function open(): Promise<OpenChat | undefined> {
+    const { leavesCorrections = false, ...row } = await findChat(request, { slots, startedAt }, engine.keyPrefix);
+    const isSecondTry = row.id === id;
+    id = row.id;
+    const toStore: Writing["toStore"] = (memory, outcome) => {
+      const activity = activityOf(request, memory, row.activity, isSecondTry);
+      const shown = { model, finalPrompt: engine.settings.finalPrompt, report: outcome && bareReport(outcome.report) };
+      const isRequest = outcome !== undefined || memory === row.memory;
+      return {
+        memory: mapSaved(memory, (saved) => (matches(saved, list) ? withProof(saved, list) : saved)),
+        request: isRequest ? requestOf({ ...activity, ...shown }, request) : undefined,
+      };
+    };
+    const writing = { slots, startedAt, toStore, onErased: () => (isErased = true) };
+    // A new chat is stored before its turn, so that it can be listed and erased during it.
+    const isNew = row.revision === undefined;
+    if (isNew && !(await storedSlot(row, writing).commit(row.memory))) return undefined;
+    const activity = row.activity ?? activityOf(request, row.memory, undefined, false);
+    const slot = storedSlot({ ...row, revision: row.revision ?? 0, activity }, writing);
+
+    const own = user === null && conversation === null ? slot.memory : pastBlanks(slot.memory, list, matchesExactly);
+    const known = filterSaved(own, (saved) => matchesExactly(saved, list));
+    const source = listConversation(resent, { owner: id, known }, engine);
+    function remember(outcome: Outcome): Memory {
+      const next = { ...known, ...savedAfter(source, outcome, KEPT_CHECKPOINTS) };
+      return hasSameSaved(next, slot.memory) ? slot.memory : next;
     }
-    throw changedTooOften(chat.id);
+    const hasLostAll = slot.memory.checkpoints.length > 0 && known.checkpoints.length === 0;
+    return {
+      slot,
+      conversation: source,
+      remember,
+      leavesCorrections,
+      startsAnew: conversation === null ? isNew : hasLostAll,
+    };
   }
+
   // Two requests at once with the same messages share a chat and a summary.
-  return engine.listQueues.run(`${list.hash(list.length)} ${user}`, run, options.signal);
-}
+  const queue = JSON.stringify([list.exact(list.length), user, conversation]);
+  const turn = () => takeTurn(engine, () => retrying(open), options);
+  const run = () => engine.listQueues.run(queue, turn, options.signal);
+  const { outcome, startsAnew, leavesCorrections } = await forgettingIfErased(engine, () => id, run);
+  if (isErased) forget(engine, [id]);
 
-/** Gives nothing if another request or a correction was saved first. A chat that was erased meanwhile is answered, and stays erased. */
-async function runTurn(
-  { id, activity }: OpenChat,
-  opened: OpenList,
-  options: TurnOptions,
-  opening: Opening,
-): Promise<PreparedChat<object> | undefined> {
-  const { engine, store } = opening;
-  const loaded = await store.chats.load(id);
-  const state = loaded ? readChatState(loaded) : { memory: emptyMemory() };
-  const conversation = listConversation(opened, state.memory, engine, (draft) => saveDraft(store.chats, id, draft));
-  const outcome = await new Turn(engine, conversation, options).run().catch(async (error) => {
-    if (!(await store.chats.load(id))) forget(engine, [id], undefined);
-    throw error;
-  });
-  const { messages, system, report } = outcome;
-  if (activity.rewrites > 0 && report.summarized) {
-    const log = new Log(engine.settings.onEvent, options.onEvent);
-    log.warn("history_rewritten", REWRITTEN);
-    report.warnings.push(...log.warnings);
+  const { system, report } = outcome;
+  if (leavesCorrections) warnOfRewrite("corrections", report, engine, options);
+  if (report.summarized && startsAnew && (conversation !== null || (await followsRewrite(request, slots)))) {
+    warnOfRewrite(user === null && conversation === null ? "chat" : "named", report, engine, options);
   }
-
-  const next = { ...state, memory: nextMemory(outcome, KEPT_CHECKPOINTS) };
-  const isThere = await store.chats.visit(id, visitOf({ ...activity, report: bareReport(report) }, opening, next));
-  // After an edit, what was made of the old messages goes.
-  const isOutdated = state.memory.checkpoints.at(-1) !== conversation.checkpoint && state.memory.checkpoints.length > 0;
-  const hasStaleDraft = state.memory.drafts.some((draft) => draft !== conversation.draft);
-  if (!isThere) forget(engine, [id], undefined);
-  else if (outcome.changed || isOutdated || hasStaleDraft) {
-    const saved = await changeState(store.chats, id, (now) => merge(next, state, now));
-    if (!saved) return undefined;
-  }
-  engine.paidAnswers.forget(outcome.spent);
-  return { id, messages, ...(system !== undefined && { system }), report };
-}
-
-/** A draft may have been saved since the turn read the state. That is no conflict. */
-function merge(next: ChatState, read: ChatState, now: ChatState): ChatState | undefined {
-  const withoutDrafts = (state: ChatState): string =>
-    writeChatState({ ...state, memory: { ...state.memory, drafts: [] } });
-  if (withoutDrafts(now) !== withoutDrafts(read)) return undefined;
-  const cut = next.memory.checkpoints.at(-1)?.digest.firstKept ?? 0;
-  const isNew = ({ digest }: Draft): boolean => !read.memory.drafts.some((old) => old.digest.hash === digest.hash);
-  const drafts = [...next.memory.drafts, ...now.memory.drafts.filter(isNew)].filter(
-    ({ digest }) => digest.firstKept > cut,
-  );
-  return { ...next, memory: { ...next.memory, drafts: drafts.slice(-1) } };
-}
-
-async function saveDraft(store: ChatStore, id: string, draft: Draft): Promise<void> {
-  await changeState(store, id, (state) => {
-    const { checkpoints, drafts } = state.memory;
-    const isOld = draft.digest.edition !== (checkpoints.at(-1)?.digest.edition ?? 0);
-    const isBehind = [...checkpoints, ...drafts].some(({ digest }) => digest.firstUnread >= draft.digest.firstUnread);
-    return isOld || isBehind ? undefined : { ...state, memory: { ...state.memory, drafts: [draft] } };
-  });
+  noteRecord(sender, outcome.checkpoint?.view, engine);
+  return { id, messages: outcome.messages as Message[], ...(system !== undefined && { system }), report, isErased };
 }

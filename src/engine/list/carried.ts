@@ -1,19 +1,28 @@
 import { ledgerOfRecord } from "../../facts/read-record.js";
 import { defaultFormat } from "../../messages/formats/detect.js";
+import { hashText } from "../../messages/hash.js";
 import { checkShape, readEntry, tokensOf } from "../../messages/item.js";
 import { type Checkpoint, type Digest, emptyDigest, summaryOf } from "../../state/checkpoint.js";
 import { emptyHeld, noRepeats } from "../../state/held.js";
+import type { MessageList } from "../../state/list.js";
 import { factLines, findRecord, hashOfRecord, type RecordText, writeRecord } from "../../state/record.js";
 import type { Memory } from "../../state/stored.js";
 import { compactionLength } from "../assemble.js";
 import type { Engine } from "../engine.js";
-import type { MessageList } from "../list-reader.js";
 
 /** A record of ours that a host carried forward, and the checkpoint in the state that it was written from. */
 export interface CarriedRecord {
   record: RecordText;
   origin: Checkpoint | undefined;
   cacheMark?: object | undefined;
+}
+
+/** What can show that a record in a user's turn is ours, and not something that a customer typed. */
+export interface Sender {
+  /** Whose list it is, as far as is known. */
+  author: string;
+  /** The state that came with it. */
+  state?: Memory | undefined;
 }
 
 /** How far to look for the end of the results that follow a provider's compaction. */
@@ -29,7 +38,8 @@ interface Unwrapped {
  * Splits off the system prompt, and takes out our own record if the host has carried it forward, so that summaries
  * extend one another and never stack.
  */
-export function unwrap(messages: readonly unknown[], memory: Memory, { settings, counter }: Engine): Unwrapped {
+export function unwrap(messages: readonly unknown[], sender: Sender, engine: Engine): Unwrapped {
+  const { settings, counter } = engine;
   const read = (index: number): ReturnType<typeof readEntry> => {
     const message = messages[index];
     checkShape(message, index);
@@ -51,10 +61,13 @@ export function unwrap(messages: readonly unknown[], memory: Memory, { settings,
     const part = entry.parts.at(side === "start" ? 0 : -1);
     const record = part?.type === "text" ? findRecord(settings.finalPrompt, part.text, side) : undefined;
     if (!record || entry.role !== (side === "start" ? "user" : "system")) continue;
-    const origin = originOf(record, memory);
+    const origin = originOf(record, sender.state);
     // A user can type something that looks like a record. It must gain no authority, and lose no text, by that.
     const elevated = side === "start" && settings.summaryRole === "system";
     if (!origin && (elevated || counter.text(record.summary) > settings.maxSummaryTokens)) continue;
+    const isReply = (_: unknown, at: number): boolean => read(index + at).entry.role === "assistant";
+    const isAnswered = (): boolean => messages.slice(index).some(isReply);
+    if (!origin && side === "start" && !isOurs(record, isAnswered, sender, engine)) continue;
     const rest = format.removeText(messages[index] as object, writeRecord(settings.finalPrompt, record), side);
     const kept = rest ? [rest] : [];
     const keepsMark = side === "end" || (rest && readEntry(rest, index).entry.cacheMark);
@@ -69,17 +82,51 @@ export function unwrap(messages: readonly unknown[], memory: Memory, { settings,
 /** The same for a system prompt that is sent beside the messages. */
 export function unwrapSystemOption(
   system: string | undefined,
-  memory: Memory,
+  { state }: Sender,
   { settings: { finalPrompt } }: Engine,
 ): { systemOption: string | undefined; carried?: CarriedRecord } {
   const record = system && findRecord(finalPrompt, system, "end");
   if (!record) return { systemOption: system };
   const systemOption = system.slice(0, -writeRecord(finalPrompt, record).length).replace(/\n\n$/, "");
-  return { systemOption, carried: { record, origin: originOf(record, memory) } };
+  return { systemOption, carried: { record, origin: originOf(record, state) } };
 }
 
-function originOf(record: RecordText, memory: Memory): Checkpoint | undefined {
-  return memory.checkpoints.findLast(({ digest, view }) => {
+/** Notes that a list was given this record, so that it is known if the host carries it forward with no state. */
+export function noteRecord({ author }: Sender, record: RecordText | undefined, { shared }: Engine): void {
+  if (record?.summary || record?.facts) shared.records.set(keyOf(author, record), true);
+}
+
+function keyOf(author: string, record: RecordText): string {
+  return hashText(`${author} ${hashOfRecord(record)}`);
+}
+
+/**
+ * A history that we replace has been through `prepare` before its first reply, and a record that its customer typed was
+ * marked as their words then. So one that is unmarked and answered is ours, unless a state says that nothing was summarized.
+ */
+function isOurs(record: RecordText, isAnswered: () => boolean, { author, state }: Sender, engine: Engine): boolean {
+  if (engine.shared.records.get(keyOf(author, record))) return true;
+  return engine.settings.outputMessagesKey === "messages" && state?.checkpoints.length !== 0 && isAnswered();
+}
+
+/** Where an edit has left no checkpoint, a summary that a person wrote still holds. It covers none of the messages. */
+export function fromEdited({ summary, edition }: NonNullable<Memory["edited"]>, list: MessageList): Checkpoint {
+  const hash = list.hash(0);
+  const view = {
+    summary,
+    facts: "",
+    version: 2 as const,
+    omitted: 0,
+    settingsKey: "",
+    fixedAt: 0,
+    hash,
+    repeats: noRepeats(),
+  };
+  return { kind: "checkpoint", digest: { ...emptyDigest(), summary, edition, messages: 1, hash }, view };
+}
+
+function originOf(record: RecordText, state: Memory | undefined): Checkpoint | undefined {
+  return state?.checkpoints.findLast(({ digest, view }) => {
     if (view.sentAs?.includes(hashOfRecord(record))) return true;
     return view.facts === record.facts && [view.summary, summaryOf(digest)].includes(record.summary);
   });

@@ -1,18 +1,23 @@
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import { SummarizerError } from "../../base/errors.js";
 import { hashText } from "../../messages/hash.js";
 import { type Item, readItem } from "../../messages/item.js";
 import { settingsKeyOf } from "../../plan/view.js";
-import type { Checkpoint, Digest } from "../../state/checkpoint.js";
+import type { Checkpoint, Saved } from "../../state/checkpoint.js";
 import type { Conversation } from "../../state/conversation.js";
+import type { MessageList } from "../../state/list.js";
+import { matches } from "../../state/proof.js";
 import type { Memory } from "../../state/stored.js";
 import type { Engine } from "../engine.js";
-import type { MessageList } from "../list-reader.js";
-import { type CarriedRecord, inherit, unwrap } from "./carried.js";
+import type { Outcome } from "../turn.js";
+import { type CarriedRecord, fromEdited, inherit, type Sender, unwrap, unwrapSystemOption } from "./carried.js";
 
 /** The messages that a caller holds, without any record of ours that they came with. */
 export interface OpenList {
-  owner: string;
   system: Item[];
+  /** The system prompt that came beside the messages. */
+  systemOption: string | undefined;
   list: MessageList;
   carried: CarriedRecord | undefined;
 }
@@ -22,49 +27,62 @@ export interface ListConversation extends Conversation {
   matching: Checkpoint[];
 }
 
-/** `fromSystem` is a record that came in a system prompt beside the messages. */
 export async function openList(
   messages: readonly unknown[],
-  memory: Memory,
-  scope: string,
+  sender: Sender & { scope: string; system?: string | undefined },
   engine: Engine,
-  fromSystem?: CarriedRecord,
 ): Promise<OpenList> {
   if (!Array.isArray(messages)) {
     const example = '[{ role: "user", content: "Hello" }]';
     throw new SummarizerError("invalid_message", `The conversation must be a list of messages, such as ${example}.`);
   }
-  const { system, body, carried = fromSystem } = unwrap(messages, memory, engine);
+  const { scope } = sender;
+  const { systemOption, carried: fromSystem } = unwrapSystemOption(sender.system, sender, engine);
+  const { system, body, carried = fromSystem } = unwrap(messages, sender, engine);
   const list = await engine.readList(body, system.length, carried ? JSON.stringify([scope, carried.record]) : scope);
-  const items = system.map((message, index) => readItem(message, index, engine.counter));
-  return { owner: ownerOf(scope), system: items, list, carried };
+  return {
+    system: system.map((message, index) => readItem(message, index, engine.counter)),
+    systemOption,
+    list,
+    carried,
+  };
 }
 
-/** A scope may be a customer's name, so only its hash is stored. */
+/** A scope may be a customer's name, so only its hash is stored. Stored slots depend on it: it must not change. */
 export function ownerOf(scope: string): string {
-  return hashText(`scope ${scope}`);
+  return bytesToHex(sha256(utf8ToBytes(JSON.stringify(hashText(`scope ${scope}`)))));
+}
+
+/** Stands for what a memory holds that its messages do not. Work that starts from such a memory is never shared. */
+export function ownPartOf({ checkpoints, removed, edited, beforeBlanks }: Memory): string {
+  const rewritten = checkpoints.find(({ digest }) => digest.edition > 0)?.digest.summary;
+  const own = [...removed, edited?.summary ?? rewritten ?? [], beforeBlanks ?? []].flat();
+  return own.length > 0 ? hashText(JSON.stringify(own)) : "";
 }
 
 /** The list, with the newest of the known checkpoints and drafts that match it. */
 export function listConversation(
-  { owner, system, list, carried }: OpenList,
-  known: Memory,
+  { system, list, carried }: OpenList,
+  { owner, known }: { owner: string; known: Memory },
   engine: Engine,
-  saveDraft: Conversation["saveDraft"] = async () => {},
 ): ListConversation {
-  const { pins, removed } = known;
-  const checkpoints = oldestFirst(known.checkpoints).filter(({ digest, view }) => matches(digest, list, view.fixedAt));
-  const checkpoint =
-    checkpoints.at(-1) ?? (carried && inherit(carried, list, settingsKeyOf(engine.settings, known), engine));
+  const { pins, removed, edited } = known;
+  const checkpoints = oldestFirst(known.checkpoints).filter((saved) => matches(saved, list));
+  const start = (): Checkpoint | undefined =>
+    carried
+      ? inherit(carried, list, settingsKeyOf(engine.settings, known), engine)
+      : edited && fromEdited(edited, list);
+  const checkpoint = checkpoints.at(-1) ?? start();
   // A record that came with no state goes into the state as it was read, so that it can be corrected.
   const origin = carried?.origin ? [carried.origin] : checkpoint && checkpoints.length === 0 ? [checkpoint] : [];
+  const own = ownPartOf(known);
   return {
     owner,
     system,
     length: list.length,
     format: list.format,
     checkpoint,
-    draft: oldestFirst(known.drafts).findLast(({ digest }) => matches(digest, list)),
+    draft: oldestFirst(known.drafts).findLast((saved) => matches(saved, list)),
     matching: [...origin, ...checkpoints],
     recordMark: carried?.cacheMark,
     pins,
@@ -72,17 +90,32 @@ export function listConversation(
     replaced: carried !== undefined,
     read: async (ranges) => ranges.toSorted((a, b) => a[0] - b[0]).flatMap(([from, to]) => list.slice(from, to)),
     hash: list.hash,
-    files: list.files,
+    exact: (count) => list.exact(count) + own,
     postings: async (terms, before, limit) => list.postings(terms, before, limit),
-    saveDraft,
   };
 }
 
-function oldestFirst<Saved extends { digest: Digest }>(saved: Saved[]): Saved[] {
+function oldestFirst<One extends Saved>(saved: One[]): One[] {
   return saved.toSorted((a, b) => a.digest.edition - b.digest.edition || a.digest.messages - b.digest.messages);
 }
 
-export function matches({ firstKept, firstUnread, hash }: Digest, list: MessageList, fixedAt?: number): boolean {
-  const end = Math.max(firstKept, firstUnread);
-  return end <= list.length && list.canCutAt(firstKept, fixedAt) && list.hash(end) === hash;
+/** The turn's checkpoint, unless it is only a record that the messages came with. */
+export function ownCheckpoint(conversation: Conversation, { checkpoint, changed }: Outcome): Checkpoint | undefined {
+  if (changed) return checkpoint;
+  return checkpoint && checkpoint.digest.firstKept > 0 ? conversation.checkpoint : undefined;
+}
+
+/** What to remember after a turn: the newest `kept` checkpoints, and a draft that is not needed yet. */
+export function savedAfter(
+  conversation: ListConversation,
+  outcome: Outcome,
+  kept: number,
+): Pick<Memory, "checkpoints" | "drafts"> {
+  const newest = ownCheckpoint(conversation, outcome);
+  const byHash = new Map([...conversation.matching, ...(newest ? [newest] : [])].map((one) => [one.digest.hash, one]));
+  const earlier = [...byHash.values()].filter((one) => one !== newest);
+  return {
+    checkpoints: (newest ? [...earlier, newest] : earlier).slice(-kept),
+    drafts: outcome.draft ? [outcome.draft] : [],
+  };
 }

@@ -1,19 +1,32 @@
 import { checkOptions, isStore, isText, type Rules } from "../../base/options.js";
 import { addPins } from "../../facts/pins.js";
-import { type Checkpoint, type Draft, endOf, hasBacklog } from "../../state/checkpoint.js";
+import { readState } from "../../migrations/state.js";
+import { hasBacklog } from "../../state/checkpoint.js";
+import { asOwnWords } from "../../state/own-words.js";
+import { matches, pastBlanks, withProof } from "../../state/proof.js";
 import type { Report } from "../../state/report.js";
 import type { Store } from "../../state/store.js";
-import { type Memory, readState, type State, sortByKind, writeState } from "../../state/stored.js";
+import { emptyMemory, type Memory, mapSaved, type State, writeState } from "../../state/stored.js";
 import type { Engine } from "../engine.js";
-import type { MessageList } from "../list-reader.js";
+import { forgettingIfErased } from "../forget.js";
 import { TURN_RULES, type TurnOptions } from "../options.js";
 import { replacedHistory } from "../replace.js";
+import { type Opened, type Slot, takeTurn } from "../slot.js";
+import { followsRewrite } from "../stored/find.js";
+import { warnOfRewrite } from "../stored/warn.js";
 import { tracePrepare } from "../trace.js";
-import { type Outcome, Turn } from "../turn.js";
-import { unwrapSystemOption } from "./carried.js";
-import { CheckpointStore } from "./checkpoint-store.js";
-import { erasingAfter } from "./erase.js";
-import { type ListConversation, listConversation, type OpenList, openList } from "./open.js";
+import type { Outcome } from "../turn.js";
+import { noteRecord } from "./carried.js";
+import {
+  type ListConversation,
+  listConversation,
+  openList,
+  ownCheckpoint,
+  ownerOf,
+  ownPartOf,
+  savedAfter,
+} from "./open.js";
+import { findListSlot } from "./stored.js";
 
 export interface PrepareOptions extends TurnOptions {
   /** The `state` of the previous call. */
@@ -46,7 +59,11 @@ const RULES: Rules<keyof PrepareOptions> = {
 };
 
 /** Earlier checkpoints are kept so that an edit behind the cut does not start from nothing. */
-const KEPT_CHECKPOINTS = 5;
+const KEPT_IN_STATE = 5;
+const KEPT_IN_STORE = 2;
+
+/** With no store, all is in the state that the caller is given. */
+const NO_SLOT: Slot = { memory: emptyMemory(), commit: async () => true, reload: async () => undefined };
 
 export async function prepare<Message>(
   engine: Engine,
@@ -54,95 +71,90 @@ export async function prepare<Message>(
   given: PrepareOptions,
 ): Promise<Prepared<Message>> {
   const options = checkOptions(given, RULES, "prepare");
-  const run = (): Promise<Prepared<Message>> => prepareList(engine, messages, options);
-  return tracePrepare(undefined, () => erasingAfter(engine, options, run));
+  const owner = ownerOf(options.scope ?? "");
+  const run = (): Promise<Prepared<Message>> => prepareList(engine, messages, owner, options);
+  return tracePrepare(undefined, () => forgettingIfErased(engine, () => owner, run));
 }
 
 async function prepareList<Message>(
   engine: Engine,
   messages: readonly Message[],
+  owner: string,
   options: PrepareOptions,
 ): Promise<Prepared<Message>> {
-  const stored = readState(options.state, "state");
-  const memory = { ...stored, pins: addPins(stored.pins, options.pin ?? [], engine.settings) };
-  const { systemOption, carried } = unwrapSystemOption(options.system, memory, engine);
+  const startedAt = Date.now();
+  const given = readState(options.state, "state");
+  const pins = addPins(given.pins, options.pin ?? [], engine.settings);
   // The caller may go on changing its list while this waits.
   const whole = Array.isArray(messages) ? messages.slice() : messages;
-  const opened = await openList(whole, memory, options.scope ?? "", engine, carried);
-  const store = options.store && new CheckpointStore(options.store, opened.owner, engine);
-
-  async function run(): Promise<Prepared<Message>> {
-    const conversation = store
-      ? await findInStore(opened, memory, engine, store)
-      : listConversation(opened, memory, engine);
-    const outcome = await new Turn(engine, conversation, { ...options, system: systemOption }).run();
-    const { checkpoint, changed, system, report } = outcome;
-    if (store && changed && checkpoint && (checkpoint.digest.firstKept > 0 || checkpoint.view.cleared)) {
-      await save(checkpoint, outcome.conversation.checkpoint, opened.list, store);
-    }
-    engine.paidAnswers.forget(outcome.spent);
-    return {
-      messages: outcome.messages as Message[],
-      ...(system !== undefined && { system }),
-      history: ((await replacement(outcome, engine)) ?? whole) as Message[],
-      state: writeState(nextMemory(outcome, KEPT_CHECKPOINTS)),
-      report,
-    };
-  }
-  return store ? engine.listQueues.run(opened.list.hash(opened.list.length), run, options.signal) : run();
-}
-
-/** The checkpoint before it stays too, for an edit behind the cut. Older ones go. */
-async function save(
-  checkpoint: Checkpoint,
-  previous: Checkpoint | undefined,
-  list: MessageList,
-  store: CheckpointStore,
-): Promise<void> {
-  await store.save(checkpoint, list);
-  if (previous && endOf(previous.digest) < endOf(checkpoint.digest))
-    await store.prune(list, endOf(previous.digest) - 1);
-}
-
-/** Starts from this process's cache if it has a checkpoint. The planner asks for a reload when that is not enough. */
-async function findInStore(
-  opened: OpenList,
-  memory: Memory,
-  engine: Engine,
-  store: CheckpointStore,
-): Promise<ListConversation> {
-  const including = (found: (Checkpoint | Draft)[]): ListConversation => {
-    const known = sortByKind([...memory.checkpoints, ...memory.drafts, ...found]);
-    return listConversation(opened, { ...memory, ...known }, engine, (draft) => store.save(draft, opened.list));
+  const sender = {
+    scope: options.scope ?? "",
+    author: owner,
+    system: options.system,
+    state: options.state ? given : undefined,
   };
-  const reload = async (): Promise<ListConversation> => including(await store.find(opened.list));
-  const cached = including(store.findCached(opened.list));
-  return cached.checkpoint ? { ...cached, reload } : reload();
-}
+  const resent = await openList(whole, sender, engine);
+  const { list } = resent;
+  const memory = pastBlanks({ ...given, pins }, list, matches);
+  const slots = ownPartOf(memory) ? undefined : options.store?.slots;
+  const identity = { scope: owner, user: null, list, madeWith: engine.keyPrefix };
 
-/** The turn's checkpoint, unless it is only a record that the messages came with. */
-function ownCheckpoint({ checkpoint, changed }: Outcome<ListConversation>): Checkpoint | undefined {
-  return checkpoint && (changed || checkpoint.digest.firstKept > 0) ? checkpoint : undefined;
+  async function open(): Promise<Opened & { conversation: ListConversation }> {
+    const slot = slots ? await findListSlot(identity, { slots, startedAt }, engine) : NO_SLOT;
+    const checkpoints = [...memory.checkpoints, ...slot.memory.checkpoints];
+    const known = { ...memory, checkpoints, drafts: [...memory.drafts, ...slot.memory.drafts] };
+    const conversation = listConversation(resent, { owner, known }, engine);
+    function remember(outcome: Outcome): Memory {
+      const { checkpoint, changed } = outcome;
+      if (!changed || !(checkpoint?.digest.firstKept || checkpoint?.view.cleared)) return slot.memory;
+      const saved = savedAfter(conversation, outcome, KEPT_IN_STORE);
+      // A record that the list came with is none of its messages' work.
+      const own = saved.checkpoints.filter(
+        (one) => one === checkpoint || (one.digest.firstKept > 0 && matches(one, list)),
+      );
+      return { ...slot.memory, ...saved, checkpoints: own };
+    }
+    return { slot, conversation, remember };
+  }
+
+  const turn = () => takeTurn(engine, open, { ...options, system: resent.systemOption });
+  const { outcome, conversation } = await (slots
+    ? engine.listQueues.run(list.exact(list.length), turn, options.signal)
+    : turn());
+  const { system, report } = outcome;
+  if (slots && report.summarized && !conversation.checkpoint && (await followsRewrite(identity, slots))) {
+    warnOfRewrite("list", report, engine, options);
+  }
+  noteRecord(sender, outcome.checkpoint?.view, engine);
+  const next = { ...memory, ...savedAfter(conversation, outcome, KEPT_IN_STATE) };
+  return {
+    messages: outcome.messages as Message[],
+    ...(system !== undefined && { system }),
+    history: (await historyAfter(whole as object[], conversation, outcome, engine)) as Message[],
+    state: writeState(mapSaved(next, (saved) => (matches(saved, list) ? withProof(saved, list) : saved))),
+    report,
+  };
 }
 
 /** History is replaced only once the model has read all that would go. */
-async function replacement(outcome: Outcome<ListConversation>, engine: Engine): Promise<object[] | undefined> {
+async function historyAfter(
+  given: object[],
+  conversation: ListConversation,
+  outcome: Outcome,
+  engine: Engine,
+): Promise<object[]> {
   const { outputMessagesKey, summaryRole } = engine.settings;
-  const checkpoint = ownCheckpoint(outcome);
-  if (outputMessagesKey !== "messages" || !checkpoint || hasBacklog(checkpoint.digest)) return undefined;
-  const { system, format } = outcome.conversation;
-  const role = outcome.system === undefined ? summaryRole : "user";
-  return replacedHistory(
-    { checkpoint, system, format, items: outcome.originals, role, cacheMark: outcome.cacheMark },
-    engine,
+  if (outputMessagesKey !== "messages") return given;
+  const checkpoint = ownCheckpoint(conversation, outcome);
+  if (checkpoint && !hasBacklog(checkpoint.digest)) {
+    const { system, format } = conversation;
+    const role = outcome.system === undefined ? summaryRole : "user";
+    const { originals: items, cacheMark } = outcome;
+    return replacedHistory({ checkpoint, system, format, items, role, cacheMark }, engine);
+  }
+  // A record that the customer typed must not pass for ours on the next turn.
+  const [first] = conversation.replaced ? [] : await conversation.read([[0, 1]]);
+  return given.map((message) =>
+    first && message === first.message ? asOwnWords(first, engine.counter).message : message,
   );
-}
-
-/** What to remember after a turn, with the newest `kept` checkpoints. */
-export function nextMemory(outcome: Outcome<ListConversation>, kept: number): Memory {
-  const { conversation, draft } = outcome;
-  const newest = ownCheckpoint(outcome);
-  const earlier = conversation.matching.filter(({ digest }) => digest.hash !== newest?.digest.hash);
-  const checkpoints = (newest ? [...earlier, newest] : earlier).slice(-kept);
-  return { checkpoints, drafts: draft ? [draft] : [], pins: conversation.pins, removed: conversation.removed };
 }

@@ -4,30 +4,19 @@ import { largeTextsOf } from "../../messages/counter.js";
 import { decodeStored } from "../../messages/formats/codec.js";
 import { type Item, rereadEntry } from "../../messages/item.js";
 import { weighTerms } from "../../recall/term-index.js";
-import type { Draft } from "../../state/checkpoint.js";
 import type { Conversation } from "../../state/conversation.js";
-import type { Posting, Store, StoredMessage, StoredThread } from "../../state/store.js";
-import { type Memory, parseState, stringifyState } from "../../state/stored.js";
+import type { Posting, Store, StoredMessage } from "../../state/store.js";
 import type { Engine } from "../engine.js";
-
-export interface OpenThread {
-  id: string;
-  /** Absent until the first append. */
-  stored: StoredThread | undefined;
-  memory: Memory;
-  conversation: Conversation;
-}
+import type { Opened } from "../slot.js";
+import { memoryAfter, threadSlot } from "./slot.js";
 
 const INDEX_BATCH = 2000;
 
-export function memoryOf(stored: StoredThread | undefined): Memory {
-  return parseState(stored?.state ?? null, `The stored state of thread ${JSON.stringify(stored?.id)}`);
-}
-
 /** Reads a thread's state and system prompt. Its messages are read only as they are asked for. */
-export async function openThread(engine: Engine, store: Store, id: string): Promise<OpenThread> {
+export async function openThread(engine: Engine, store: Store, id: string): Promise<Opened> {
   const stored = await store.load(id);
-  const memory = memoryOf(stored);
+  const slot = threadSlot(store, id, stored, engine.settings);
+  const { memory } = slot;
   const end = stored?.length ?? 0;
   async function load(ranges: [number, number][], offset: number): Promise<Item[]> {
     const wanted = ranges.filter(([from, to]) => from < to);
@@ -72,16 +61,6 @@ export async function openThread(engine: Engine, store: Store, id: string): Prom
     return lists.map((list) => list.flatMap(([at, weight]): Posting[] => (at < offset ? [] : [[at - offset, weight]])));
   }
 
-  async function saveDraft(draft: Draft): Promise<void> {
-    const now = await store.load(id);
-    const current = memoryOf(now);
-    if (!now || now.generation !== stored?.generation) return;
-    if (draft.digest.edition !== (current.checkpoints[0]?.digest.edition ?? 0)) return;
-    const known = [...current.checkpoints, ...current.drafts];
-    if (known.some(({ digest }) => digest.firstUnread >= draft.digest.firstUnread)) return;
-    await store.commit(now, stringifyState({ ...current, drafts: [draft] }));
-  }
-
   const conversation: Conversation = {
     owner: stored?.generation ?? "",
     system,
@@ -100,7 +79,6 @@ export async function openThread(engine: Engine, store: Store, id: string): Prom
     // Stored messages never change, so a position in one generation of a thread stands for them.
     hash: (count) => `${stored?.generation}:${count}`,
     postings,
-    saveDraft,
   };
-  return { id, stored, memory, conversation };
+  return { slot, conversation, remember: (outcome) => memoryAfter(memory, offset, outcome, engine.settings) };
 }

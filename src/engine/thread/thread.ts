@@ -6,19 +6,19 @@ import { checkShape, readEntry } from "../../messages/item.js";
 import { withOrphansAsText } from "../../messages/references.js";
 import { withRepeats } from "../../plan/repeats.js";
 import { type SearchOptions, type SearchResult, searchConversation } from "../../recall/query.js";
-import type { Conversation } from "../../state/conversation.js";
 import type { Report } from "../../state/report.js";
 import type { Store } from "../../state/store.js";
-import { stringifyState } from "../../state/stored.js";
+import type { Memory } from "../../state/stored.js";
 import { markOfRecord } from "../candidate.js";
 import { type Correction, correctMemory } from "../correct.js";
 import type { Engine } from "../engine.js";
 import { TURN_RULES, type TurnOptions } from "../options.js";
 import { replacedHistory } from "../replace.js";
+import { changeSlot, type Opened, retrying, type Slot, takeTurn } from "../slot.js";
 import { tracePrepare } from "../trace.js";
-import { type Outcome, Turn } from "../turn.js";
-import { type OpenThread, openThread } from "./open.js";
-import { isStillWhole, saveCheckpoint } from "./save.js";
+import type { Outcome } from "../turn.js";
+import { openThread } from "./open.js";
+import { threadSlot } from "./slot.js";
 
 /** A client's message types are interfaces, which TypeScript does not let pass for a type that allows any field. */
 type Accepted<Message> = Message | (string extends keyof Message ? { role: string } : never);
@@ -48,23 +48,14 @@ export interface Thread<Message> {
 }
 
 const LONGEST_ID = 512;
-const ATTEMPTS = 20;
 
 export function createThread<Message>(engine: Engine, store: Store, id: string): Thread<Message> {
   if (typeof id !== "string" || !id || id.length > LONGEST_ID || /[\0\p{Surrogate}]/u.test(id)) {
     const message = `A thread id must be a text of 1 to ${LONGEST_ID} characters, with no NUL and no half of an emoji.`;
     throw new SummarizerError("invalid_input", message, { setting: "id" });
   }
-  const queues = engine.shared.forStore(store).threadQueues;
-
-  /** Nothing is locked while work runs. If another process wrote first, the work starts again from what it wrote. */
-  async function retryOnConflict<Value>(work: (opened: OpenThread) => Promise<Value | undefined>): Promise<Value> {
-    for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-      const value = await work(await openThread(engine, store, id));
-      if (value !== undefined) return value;
-    }
-    throw new SummarizerError("store_failed", `Thread ${JSON.stringify(id)} is being changed too often. Try again.`);
-  }
+  const queues = engine.shared.threadQueues(store);
+  const open = (): Promise<Opened> => openThread(engine, store, id);
 
   const appendAll: Thread<Message>["appendAll"] = async (messages, options = {}) => {
     const { key } = checkOptions(options, { key: isText }, "appendAll");
@@ -80,12 +71,16 @@ export function createThread<Message>(engine: Engine, store: Store, id: string):
   };
 
   async function correct(correction: Correction): Promise<void> {
-    const apply = async ({ stored, memory }: OpenThread): Promise<true | undefined> => {
-      const next = stringifyState(correctMemory(memory, correction, engine));
-      if (!stored) return void (await store.append(id, []));
-      return (await store.commit(stored, next)) || undefined;
-    };
-    await queues.run(id, () => retryOnConflict(apply));
+    async function apply(): Promise<true | undefined> {
+      const stored = await store.load(id);
+      const slot = threadSlot(store, id, stored, engine.settings);
+      const change = ({ memory }: Slot): Memory => correctMemory(memory, correction, engine);
+      if (stored) return (await changeSlot(slot, change)) || undefined;
+      // A correction that is refused makes no thread.
+      change(slot);
+      return void (await store.append(id, []));
+    }
+    await queues.run(id, () => retrying(apply));
   }
 
   return {
@@ -95,31 +90,19 @@ export function createThread<Message>(engine: Engine, store: Store, id: string):
 
     async prepare(given = {}) {
       const options = checkOptions(given, TURN_RULES, "prepare");
-      const run = async (opened: OpenThread): Promise<Outcome<Conversation> | undefined> => {
-        const outcome = await new Turn(engine, opened.conversation, options).run();
-        const { checkpoint, changed } = outcome;
-        const saving =
-          checkpoint && changed
-            ? saveCheckpoint(store, opened, checkpoint, engine.settings)
-            : isStillWhole(store, opened);
-        if (!(await saving)) return undefined;
-        engine.paidAnswers.forget(outcome.spent);
-        return outcome;
-      };
-      const { messages, system, report } = await tracePrepare(id, () =>
-        queues.run(id, () => retryOnConflict(run), options.signal),
-      );
+      const turn = async (): Promise<Outcome> => (await takeTurn(engine, open, options)).outcome;
+      const { messages, system, report } = await tracePrepare(id, () => queues.run(id, turn, options.signal));
       return { messages: messages as Message[], ...(system !== undefined && { system }), report };
     },
 
     history: () =>
-      retryOnConflict(async (opened) => {
+      retrying(async () => {
+        const opened = await open();
         const history = await readHistory(opened, engine);
-        return (await isStillWhole(store, opened)) ? (history as Message[]) : undefined;
+        return (await opened.slot.commit(opened.slot.memory)) ? (history as Message[]) : undefined;
       }),
 
-    search: async (query, options = {}) =>
-      searchConversation(engine, (await openThread(engine, store, id)).conversation, query, options),
+    search: async (query, options = {}) => searchConversation(engine, (await open()).conversation, query, options),
 
     correct,
     pin: (text) => correct({ pin: [text] }),
@@ -129,7 +112,7 @@ export function createThread<Message>(engine: Engine, store: Store, id: string):
   };
 }
 
-async function readHistory({ memory, conversation }: OpenThread, engine: Engine): Promise<object[]> {
+async function readHistory({ slot: { memory }, conversation }: Opened, engine: Engine): Promise<object[]> {
   const { system, checkpoint, length } = conversation;
   const removed = memory.thread?.removed ?? 0;
   const items = await conversation.read([[0, length]]);

@@ -9,6 +9,8 @@ export interface Caller {
   key: string | undefined;
   /** The headers that carry the key, without the access token. */
   credentials: Record<string, string>;
+  /** When this request of theirs began, in milliseconds since 1970. */
+  arrivedAt: number;
 }
 
 export const TOKEN_HEADER = "x-summarizer-token";
@@ -42,6 +44,11 @@ export function createIdentifier(accessToken: string | undefined): (headers: Inc
       throw new Refusal(401, "access_token_required", message);
     }
     const [key] = keys;
-    return { id: key ? hash("sha256", [...keys].join("\n")).slice(0, 32) : "", key, credentials };
+    return {
+      id: key ? hash("sha256", [...keys].join("\n")).slice(0, 32) : "",
+      key,
+      credentials,
+      arrivedAt: Date.now(),
+    };
   };
 }

@@ -1,6 +1,6 @@
 import { Hono } from "hono";
 import { z } from "zod";
-import { storedSummary } from "../../engine/thread/stored-summary.js";
+import { storedSummary } from "../../engine/stored-summary.js";
 import type { Store, StoredThread } from "../../state/store.js";
 import type { Env, Services } from "../common/services.js";
 import { listCallersThreads, storedId } from "../common/thread-ids.js";

@@ -1,4 +1,3 @@
-import { isUtf8 } from "node:buffer";
 import type { IncomingHttpHeaders, OutgoingHttpHeaders } from "node:http";
 import type { Context } from "hono";
 import { type Fields, fieldsOf } from "../../base/fields.js";
@@ -7,7 +6,7 @@ import type { Env } from "../common/services.js";
 import { decompress, readBytes } from "../http/body.js";
 import type { Caller } from "../http/caller.js";
 import { untilDisconnect } from "../http/disconnect.js";
-import { headersToSendOn, USER_HEADER } from "../http/headers.js";
+import { CONVERSATION_HEADER, headersToSendOn, headerText, USER_HEADER } from "../http/headers.js";
 import type { ProviderPath } from "../http/provider-path.js";
 import { readObject } from "./exact-json.js";
 
@@ -21,6 +20,8 @@ export interface Received {
   fields: Fields;
   /** The end user, by whom the chat can be found and erased. */
   user: string | undefined;
+  /** The client's own name for the conversation. */
+  conversation: string | undefined;
   /** Aborts when the client leaves. */
   controller: AbortController;
   /** What to send upstream: the request with these fields replaced, or with none its very bytes. */
@@ -53,6 +54,7 @@ export async function receive(
     headers,
     fields: json.fields,
     user: userOf(json.fields, incoming.headers),
+    conversation: headerText(incoming.headers[CONVERSATION_HEADER]),
     controller,
     write,
   };
@@ -62,8 +64,5 @@ function userOf({ user, safety_identifier, metadata }: Fields, headers: Incoming
   const named = [user, safety_identifier, fieldsOf(metadata).user_id].find(
     (id) => typeof id === "number" || (typeof id === "string" && id !== ""),
   );
-  if (named !== undefined) return String(named);
-  // Node reads a header as Latin-1, which is what `fetch` sends. curl sends UTF-8.
-  const bytes = Buffer.from(String(headers[USER_HEADER] ?? ""), "latin1");
-  return bytes.toString(isUtf8(bytes) ? "utf8" : "latin1") || undefined;
+  return named === undefined ? headerText(headers[USER_HEADER]) : String(named);
 }

@@ -41,11 +41,19 @@ export async function shorten(
   summarizer: Summarizer,
   turn?: RequestOptions,
 ): Promise<Shortened> {
-  const { api, caller, fields, tools, replyTokens, controller, user, path } = chat;
+  const { api, caller, fields, tools, replyTokens, controller, user, conversation, path } = chat;
   const marked = summarizer.settings.recall === "auto" ? api.spellOutCacheMark?.(fields, chat.messages) : undefined;
   const { messages } = marked ?? chat;
   const system = api.readSystem(fields, summarizer.settings.summaryRole);
-  const given = { system, tools, replyTokens, ...turn, user, model: stringOf(fields.model) || path.deployment };
+  const given = {
+    system,
+    tools,
+    replyTokens,
+    ...turn,
+    user,
+    conversation,
+    model: stringOf(fields.model) || path.deployment,
+  };
   const prepared = await withSummaryRoute(summaryRouteOf(chat), () =>
     refuseWhenBusy(controller, (added) => chats.prepare(summarizer, caller, messages, { ...given, ...added })),
   );

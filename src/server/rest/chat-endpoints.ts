@@ -3,6 +3,7 @@ import type { ChatDescription } from "../../engine/chat/describe.js";
 import { refuseWhenBusy } from "../common/busy.js";
 import type { Services } from "../common/services.js";
 import type { Caller } from "../http/caller.js";
+import { CONVERSATION_HEADER, headerText, USER_HEADER } from "../http/headers.js";
 import * as schemas from "./chat-schemas.js";
 import { type Endpoint, endpoint } from "./endpoint.js";
 import { correction, deleted } from "./schemas.js";
@@ -32,11 +33,14 @@ export const CHAT_ENDPOINTS: Record<string, Endpoint> = {
     path: "/v1/prepare",
     summary: "Fit a conversation that you keep into the budget",
     body: schemas.list,
+    headers: schemas.listHeaders,
     result: schemas.prepared,
-    async run({ body: { messages: given, ...turn }, caller, chats, controller, summarizers }) {
+    async run({ body: { messages: given, ...turn }, headers, caller, chats, controller, summarizers }) {
       const summarizer = summarizers.forClientHistory(caller, { model: turn.model });
+      const user = turn.user || headerText(headers[USER_HEADER]);
+      const conversation = headerText(headers[CONVERSATION_HEADER]);
       const { id, messages, system, report } = await refuseWhenBusy(controller, (options) =>
-        chats.prepare(summarizer, caller, given, { ...turn, ...options }),
+        chats.prepare(summarizer, caller, given, { ...turn, ...options, user, conversation }),
       );
       return { chat: id, messages, system, report };
     },

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { LONGEST_USER } from "../chats/chats.js";
+import { CONVERSATION_HEADER, USER_HEADER } from "../http/headers.js";
 import * as common from "./schemas.js";
 
 const user = z
@@ -29,7 +30,7 @@ export const chatsQuery = z.strictObject({
   user: user.optional(),
   after: z
     .string()
-    .regex(/^\d{1,15}\.\w{1,64}$/, "Pass the next of the page before")
+    .regex(/^\d{1,15}\.\w{1,128}$/, "Pass the next of the page before")
     .optional(),
   limit: z.coerce.number().int().min(1).max(1000).default(20),
 });
@@ -41,5 +42,9 @@ export const erased = z.object({ deleted: z.int().min(0).describe("The number of
 export const list = common.turn.extend({
   messages: common.messages,
   user: z.string().optional().describe("The customer, by whom /v1/chats finds and erases the conversation."),
+});
+export const listHeaders = z.object({
+  [CONVERSATION_HEADER]: z.string().optional().describe("Your own name for the conversation."),
+  [USER_HEADER]: z.string().optional().describe("The customer, if the body has no user."),
 });
 export const prepared = common.prepared.extend({ chat: z.string().describe("Its id in /v1/chats.") });

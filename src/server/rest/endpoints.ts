@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import type { Fields } from "../../base/fields.js";
-import { storedSummary } from "../../engine/thread/stored-summary.js";
+import { storedSummary } from "../../engine/stored-summary.js";
 import { decodeMessages } from "../../messages/formats/codec.js";
 import type { Store, StoredThread } from "../../state/store.js";
 import { refuseWhenBusy } from "../common/busy.js";

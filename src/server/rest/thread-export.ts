@@ -1,5 +1,5 @@
 import type { Fields } from "../../base/fields.js";
-import { storedSummary } from "../../engine/thread/stored-summary.js";
+import { storedSummary } from "../../engine/stored-summary.js";
 import { addPins } from "../../facts/pins.js";
 import { decodeStored, encodeMessage } from "../../messages/formats/codec.js";
 import { checkShape, readEntry } from "../../messages/item.js";

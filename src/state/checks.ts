@@ -1,5 +1,5 @@
 import { SummarizerError } from "../base/errors.js";
-import type { Checkpoint, Digest, Draft } from "./checkpoint.js";
+import type { Digest, Saved } from "./checkpoint.js";
 import { positionsOf } from "./held.js";
 import type { Ledger } from "./ledger.js";
 import { count, listOf, number, optional, shape, text } from "./shape.js";
@@ -72,13 +72,14 @@ const view = shape({
   cleared: optional(count),
   repeats: isRepeats,
 });
-const isCheckpoint = shape({ kind: (kind) => kind === "checkpoint", digest, view });
-const isDraft = shape({ kind: (kind) => kind === "draft", digest });
+const proof = optional(shape({ exact: text, outline: text, viewOutline: text, results: Array.isArray }));
 
-/** Format version 2 stores checkpoints and drafts as they are. */
-export function isStoredV2(value: unknown): value is Checkpoint | Draft {
+const isCheckpoint = shape({ kind: (kind) => kind === "checkpoint", digest, view, proof });
+const isDraft = shape({ kind: (kind) => kind === "draft", digest, proof });
+
+export function isSaved(value: unknown): value is Saved {
   if (!isCheckpoint(value) && !isDraft(value)) return false;
-  const { firstKept, held } = (value as Checkpoint | Draft).digest;
+  const { firstKept, held } = (value as Saved).digest;
   return positionsOf(held).every((position) => position < firstKept);
 }
 

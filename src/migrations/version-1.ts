@@ -1,8 +1,9 @@
-import type { Checkpoint, Draft } from "./checkpoint.js";
-import { emptyHeld, noRepeats } from "./held.js";
-import { emptyLedger, type Ledger } from "./ledger.js";
-import { HEADINGS } from "./record.js";
-import { count, listOf, number, optional, shape, text } from "./shape.js";
+import type { Fields } from "../base/fields.js";
+import type { Checkpoint, Draft } from "../state/checkpoint.js";
+import { emptyHeld, noRepeats } from "../state/held.js";
+import { emptyLedger, type Ledger } from "../state/ledger.js";
+import { HEADINGS } from "../state/record.js";
+import { count, listOf, number, optional, shape, text } from "../state/shape.js";
 
 /** A value, with its JSON key or the words around it. `loose` marks an amount or a date. */
 interface Fact {
@@ -57,14 +58,21 @@ const hasFields = shape({
   view: optional(shape({ summary: text, facts: text, since: count, hash: text, omitted: count })),
 });
 
-export function isStoredV1(value: unknown): value is StoredV1 {
+/** A state that is damaged stays as it is, and is refused. */
+export function fromVersion1(state: Fields): Fields {
+  const { checkpoints } = state;
+  if (!Array.isArray(checkpoints) || !checkpoints.every(isStoredV1)) return state;
+  return { ...state, version: 2, checkpoints: checkpoints.map(readV1) };
+}
+
+function isStoredV1(value: unknown): value is StoredV1 {
   if (!hasFields(value)) return false;
   const { covers, request = -1, note = -1 } = value as StoredV1;
   return Math.max(request, note) < covers;
 }
 
 /** Its record stays as it was shown, word for word, so that opening it moves no prefix and calls no model. */
-export function readV1({ covers, read, request, note, view, facts, forgotten, ...same }: StoredV1): Checkpoint | Draft {
+function readV1({ covers, read, request, note, view, facts, forgotten, ...same }: StoredV1): Checkpoint | Draft {
   const ledger = { ...ledgerOf(facts), ...(forgotten > 0 && { overflowed: true }) };
   const repeats = {
     asked: request === undefined ? [] : [request],

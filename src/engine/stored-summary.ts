@@ -1,7 +1,7 @@
-import { factLines } from "../../state/record.js";
-import type { StoredThread } from "../../state/store.js";
-import type { Memory } from "../../state/stored.js";
-import { memoryOf } from "./open.js";
+import { parseState } from "../migrations/state.js";
+import { factLines } from "../state/record.js";
+import type { StoredThread } from "../state/store.js";
+import type { Memory } from "../state/stored.js";
 
 export interface StoredSummary {
   /** Absent until messages have been summarized. */
@@ -12,6 +12,10 @@ export interface StoredSummary {
   /** What a person has pinned. A new pin is among the facts from the next turn that has a summary. */
   pins: string[];
   summarizedMessages: number;
+}
+
+export function memoryOf(stored: StoredThread | undefined): Memory {
+  return parseState(stored?.state ?? null, `The stored state of thread ${JSON.stringify(stored?.id)}`);
 }
 
 /** A thread's summary as it was last sent. No model is called. */

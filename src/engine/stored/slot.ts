@@ -1,0 +1,50 @@
+import { parseState } from "../../migrations/state.js";
+import type { Activity } from "../../state/activity.js";
+import type { LoadedSlot, SlotChange, SlotStore } from "../../state/slot-store.js";
+import { type Memory, stringifyState } from "../../state/stored.js";
+import type { Slot } from "../slot.js";
+import type { Outcome } from "../turn.js";
+
+/** A slot as it was loaded, or one that has yet to be stored. */
+export type Row = Pick<SlotChange, "id" | "scope" | "user" | "revision"> & { memory: Memory; activity?: Activity };
+
+/** How one request writes to the store. */
+export interface Writing {
+  slots: SlotStore;
+  /** When the request began. It is answered, but saves nothing, if its conversation has been erased since. */
+  startedAt: number;
+  onErased?(): void;
+  /** The memory as it is to be stored, and what the slot is then found by, if that changes. */
+  toStore?(memory: Memory, outcome: Outcome | undefined): Pick<SlotChange, "request"> & { memory: Memory };
+}
+
+export function newSlotId(): string {
+  return `chat_${crypto.randomUUID().replaceAll("-", "")}`;
+}
+
+export function readRow({ id, scope, user, revision, state, activity }: LoadedSlot): Required<Row> {
+  const memory = parseState(state, `The stored state of chat ${id}`);
+  return { id, scope, user, revision, memory, activity: JSON.parse(activity) };
+}
+
+/** The slot of a conversation that its client keeps and resends. */
+export function storedSlot({ memory, activity, ...row }: Row, writing: Writing): Slot {
+  const { slots, startedAt, onErased, toStore } = writing;
+  return {
+    memory,
+    head: activity?.head,
+    async commit(next, outcome) {
+      const { memory: stored = next, request } = toStore?.(next, outcome) ?? {};
+      if (next === memory && !request) return true;
+      const state = next === memory && row.revision !== undefined ? undefined : stringifyState(stored);
+      const result = await slots.commit({ ...row, state, request }, startedAt);
+      if (result === "erased") onErased?.();
+      return result !== "conflict";
+    },
+    async reload() {
+      const now = await slots.load(row.id);
+      // The request may be the first to name the slot's customer.
+      return now && storedSlot({ ...readRow(now), user: now.user ?? row.user }, writing);
+    },
+  };
+}

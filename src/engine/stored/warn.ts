@@ -1,0 +1,25 @@
+import { Log } from "../../base/events.js";
+import type { Report } from "../../state/report.js";
+import type { Engine } from "../engine.js";
+import type { TurnOptions } from "../options.js";
+
+const CHANGED = "Earlier messages have changed since the last request, so they were summarized anew.";
+const SEND_ALL =
+  "A client that drops old messages, or edits an early one, pays for that on every request: send the whole history, " +
+  "and put what changes in the system prompt.";
+const NAME_IT = "name the conversation with the header x-summarizer-conversation, or its customer with `user`";
+
+const MESSAGES = {
+  named: `${CHANGED} ${SEND_ALL}`,
+  chat: `${CHANGED} If the client blanks old tool results, ${NAME_IT}. ${SEND_ALL}`,
+  list: `${CHANGED} If the host blanks old tool results, keep the state and pass it to prepare. ${SEND_ALL}`,
+  corrections:
+    "This request parts from a chat that has pins or corrections. It may be another customer's, so it does not get them. " +
+    `To keep them through an edit, ${NAME_IT}.`,
+};
+
+export function warnOfRewrite(kind: keyof typeof MESSAGES, report: Report, engine: Engine, options: TurnOptions): void {
+  const log = new Log(engine.settings.onEvent, options.onEvent);
+  log.warn("history_rewritten", MESSAGES[kind]);
+  report.warnings.push(...log.warnings);
+}
