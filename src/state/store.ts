@@ -1,4 +1,4 @@
-import type { ChatStore } from "./chat-store.js";
+import type { SlotStore } from "./slot-store.js";
 
 /** A thread as its store holds it. Positions count from 0 and are never reused or renumbered. */
 export interface StoredThread {
@@ -32,17 +32,9 @@ export interface Removal {
   keep: number[];
 }
 
-/** Whose checkpoint it is. */
-export interface CheckpointOwner {
-  /** A hash of the `scope` option. */
-  scope: string;
-  /** When the work on it began, in milliseconds since 1970. */
-  startedAt: number;
-}
-
 /**
  * Where conversations are kept. Each method is atomic, is durable once it resolves, and holds no lock afterwards.
- * Messages, state and checkpoints are opaque JSON text.
+ * Messages and state are opaque JSON text.
  */
 export interface Store {
   load(id: string): Promise<StoredThread | undefined>;
@@ -66,17 +58,10 @@ export interface Store {
   list(options?: { prefix?: string; after?: string; limit?: number }): Promise<StoredThread[]>;
   /** Removes all that is held for the thread. Returns whether there was one. */
   delete(id: string): Promise<boolean>;
-  /** Checkpoints of conversations that have no id, by key. Keys that are not held are left out. */
-  findCheckpoints(keys: string[]): Promise<Map<string, string>>;
-  /** Adds or replaces one. A store with `eraseScope` stores nothing if that scope was erased after `startedAt`. */
-  saveCheckpoint(key: string, json: string, owner?: CheckpointOwner): Promise<void>;
-  /** Without it, superseded checkpoints stay until they expire. */
-  deleteCheckpoints?(keys: string[]): Promise<void>;
-  /** Removes the checkpoints that were saved with this scope, and returns their number. `erase` needs it. */
-  eraseScope?(scope: string): Promise<number>;
-  /** Removes the threads and checkpoints last written before this time. It is atomic for each thread. */
+  /** Conversations that a client keeps and resends: the server's chats, and lists that are prepared with a store. */
+  slots: SlotStore;
+
+  /** Removes the threads and slots last written before this time, and counts slots as `checkpoints`. It is atomic for each thread. */
   expire(before: number): Promise<{ threads: number; checkpoints: number }>;
   close(): Promise<void>;
-  /** @internal */
-  chats?: ChatStore;
 }
