@@ -1,7 +1,6 @@
 import type { Posting, Store, StoredMessage, StoredThread } from "../state/store.js";
-import { MemoryChats } from "./memory-chats.js";
-import { MemoryCheckpoints } from "./memory-checkpoints.js";
-import { byCodePoint, nextMillisecond } from "./shared.js";
+import { MemorySlots } from "./memory-slots.js";
+import { byCodePoint } from "./shared.js";
 
 interface Thread {
   header: StoredThread;
@@ -16,8 +15,7 @@ interface Thread {
 /** Keeps conversations in this process, until it ends. */
 export function memoryStore(): Store {
   const threads = new Map<string, Thread>();
-  const checkpoints = new MemoryCheckpoints();
-  const chats = new MemoryChats();
+  const slots = new MemorySlots();
 
   return {
     async load(id) {
@@ -95,25 +93,15 @@ export function memoryStore(): Store {
       return threads.delete(id);
     },
 
-    findCheckpoints: async (keys) => checkpoints.find(keys),
-    saveCheckpoint: async (key, json, owner) => checkpoints.save(key, json, owner),
-    deleteCheckpoints: async (keys) => checkpoints.delete(keys),
-
-    async eraseScope(scope) {
-      const count = checkpoints.erase(scope);
-      await nextMillisecond();
-      return count;
-    },
+    slots,
 
     async expire(before) {
       const old = [...threads].filter(([, { header }]) => header.updatedAt < before);
       for (const [id] of old) threads.delete(id);
-      return { threads: old.length, checkpoints: checkpoints.expire(before) + chats.expire(before) };
+      return { threads: old.length, checkpoints: slots.expire(before) };
     },
 
     async close() {},
-
-    chats,
   };
 }
 

@@ -4,7 +4,8 @@ import { setTimeout } from "node:timers/promises";
 import { inspect } from "node:util";
 import pg from "pg";
 import { afterAll, beforeAll, beforeEach, expect, it, onTestFinished } from "vitest";
-import { databaseFormats } from "../../test/support/database-formats.js";
+import { commit } from "../../test/support/chat-conformance.js";
+import { databaseFormats, readDump } from "../../test/support/database-formats.js";
 import { startPostgres } from "../../test/support/postgres.js";
 import { storeConformance } from "../../test/support/store-conformance.js";
 import { postgresRows } from "../../test/support/stored-text.js";
@@ -49,21 +50,28 @@ databaseFormats("postgres", async (dump) => {
   return postgresStore(url);
 });
 
-it("leaves nothing of an erased chat or scope in any table", async () => {
-  const store = open();
-  await store.chats.create({ id: "c", scope: "s", user: "secreto", activity: "{}", marks: ["secreto"] }, '"secreto"');
-  await store.saveCheckpoint("key", '"secreto"', { scope: "secreto", startedAt: Date.now() });
-  expect(await postgresRows(url)).toContain("secreto");
-  await store.chats.delete({ scope: "s", user: "secreto" });
-  await store.eraseScope("secreto");
-  expect(await postgresRows(url)).not.toContain("secreto");
+it.each([{}, { user: "secreto" }, { id: "secreto" }])(
+  "leaves nothing in any table of a slot erased by %j",
+  async (by) => {
+    const { slots } = open();
+    await commit(slots, { id: "secreto", scope: "secreto", user: "secreto", state: '"secreto"', marks: ["secreto"] });
+    expect(await postgresRows(url)).toContain("secreto");
+    await slots.erase({ scope: "secreto", ...by });
+    expect(await postgresRows(url)).not.toContain("secreto");
+  },
+);
+
+it("upgrades once when many servers start together", async () => {
+  await sql(readDump("postgres", 2));
+  const lists = Array.from({ length: 16 }, () => open().slots.list({ scope: "unowned" }, { limit: 9 }));
+  for (const slots of await Promise.all(lists)) expect(slots).toMatchObject([{ id: "chat_plain" }]);
 });
 
 it("migrates once when many servers start together, beside other tables", async () => {
   await sql("CREATE TABLE summarizer_notes (text text)");
   await Promise.all(Array.from({ length: 16 }, () => open().append("t", ["1"])));
   expect(await sql("SELECT version, length FROM summarizer_format, summarizer_threads")).toEqual([
-    { version: 2, length: "16" },
+    { version: 3, length: "16" },
   ]);
 });
 
@@ -138,7 +146,7 @@ it("keeps the password out of its errors", async () => {
   }
 });
 
-it("touches few pages for a turn among 100,000 messages or chats, with or without statistics", async () => {
+it("touches few pages for a turn among 100,000 messages or slots, with or without statistics", async () => {
   const driver = postgresDriver(new pg.Pool({ connectionString: url }), { owned: true });
   let pages;
   const measured = (query) => async (text, parameters) => {
@@ -164,12 +172,12 @@ it("touches few pages for a turn among 100,000 messages or chats, with or withou
         ]),
     ),
   );
-  await sql("INSERT INTO summarizer_checkpoints SELECT n, 0, '{}' FROM generate_series(1, 100000) AS n");
+  await sql("INSERT INTO summarizer_tombstones SELECT md5(n::text), n FROM generate_series(1, 100000) AS n");
   await sql(`
-    INSERT INTO summarizer_chats (id, scope, user_hash, updated_at, activity)
+    INSERT INTO summarizer_slots (id, scope, user_hash, updated_at, activity)
     SELECT n, 's', n, n, '{}' FROM generate_series(1, 100000) AS n;
-    INSERT INTO summarizer_marks (mark, chat) SELECT 'hello', number FROM summarizer_chats;
-    INSERT INTO summarizer_marks (mark, chat) SELECT id, number FROM summarizer_chats`);
+    INSERT INTO summarizer_marks (mark, chat) SELECT 'hello', number FROM summarizer_slots;
+    INSERT INTO summarizer_marks (mark, chat) SELECT id, number FROM summarizer_slots`);
 
   for (const statistics of ["SELECT 1", "ANALYZE"]) {
     await sql(statistics);
@@ -179,13 +187,14 @@ it("touches few pages for a turn among 100,000 messages or chats, with or withou
       [99_980, Infinity],
     ]);
     await store.postings("t", ["common", "7"], 99_000, 200);
-    await store.findCheckpoints(messages.slice(0, 10));
     await store.commit(await store.load("t"), "{}");
     await store.append("t", ["1"], statistics);
-    await store.chats.find(["hello", "7", "unknown"]);
-    await store.chats.visit("9", { user: "ana", activity: "{}", marks: ["a"] });
-    await store.chats.list({ scope: "s", user: "ana" }, { limit: 10 });
-    await store.chats.list({ scope: "s" }, { after: { updatedAt: 500, id: "500" }, limit: 10 });
+    await store.slots.find(["hello", "7", "unknown"]);
+    const { revision } = await store.slots.load("9");
+    expect(await commit(store.slots, { id: "9", user: "ana", revision, marks: ["9", statistics] }, 0)).toBe("saved");
+    await store.slots.erase({ scope: "s", user: "luis" });
+    await store.slots.list({ scope: "s", user: "ana" }, { limit: 10 });
+    await store.slots.list({ scope: "s" }, { after: { updatedAt: 500, id: "500" }, limit: 10 });
     // A scan of any of these tables reads more than 500.
     expect(Math.max(...pages)).toBeLessThan(100);
   }

@@ -1,4 +1,5 @@
 import type { Fields } from "../base/fields.js";
+import type { SchemaDialect } from "../migrations/database.js";
 
 export type Row = Fields;
 
@@ -9,23 +10,15 @@ export type Parameter = string | number | null | (string | number)[][];
 export type Query = (sql: string, parameters?: Parameter[]) => Promise<Row[]>;
 
 /** The pieces of SQL that the databases spell differently. */
-export interface Dialect {
+export interface Dialect extends SchemaDialect {
   /** Starts a transaction that will write. */
   begin: string;
   /** Makes other migrations wait for this transaction, where `begin` does not. */
   migrationLock?: string;
-  /** Holds the scope `$1` until this transaction ends, where `begin` does not. Saves share it; an erasure does not. */
+  /** Holds the scope `$1` until this transaction ends, where `begin` does not. Commits share it; an erasure does not. */
   scopeLock?: Record<"shared" | "exclusive", string>;
-  /** White space to put before JSON that must leave no copy behind when it is deleted. */
-  padding: string;
   /** Selects the `name` of each table that the store must answer for. */
   tables: string;
-  /** The type of a primary key that numbers its rows. */
-  serial: string;
-  /** The type of text that sorts by its bytes. */
-  sortedText: string;
-  /** Ends the definition of a table of small rows that are only found by their primary key. */
-  clustered: string;
   /** Ends a selection of rows to delete, so that two deleters never wait for each other. */
   skipLocked: string;
   /** The rows in an array parameter, as a table named `item` with these columns. */

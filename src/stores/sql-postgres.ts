@@ -1,6 +1,8 @@
 import type { Pool } from "pg";
+import { TABLES_BY_FORMAT } from "../migrations/database.js";
 import { codeOf, type Dialect, type Query, type SqlDriver } from "./sql-driver.js";
-import { TABLES } from "./sql-schema.js";
+
+const OUR_TABLES = [...new Set(TABLES_BY_FORMAT.flat())];
 
 const dialect: Dialect = {
   // The time-out frees a thread's row if a server freezes or drops off the network while it holds the lock.
@@ -12,7 +14,7 @@ const dialect: Dialect = {
   },
   padding: "",
   tables: `SELECT tablename AS name FROM pg_tables
-    WHERE schemaname = current_schema() AND tablename IN ('${TABLES.join("', '")}')`,
+    WHERE schemaname = current_schema() AND tablename IN ('${OUR_TABLES.join("', '")}')`,
   serial: "bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY",
   sortedText: 'text COLLATE "C"',
   clustered: "",

@@ -1,10 +1,9 @@
 import type { Posting, Store } from "../state/store.js";
 import { byCodePoint } from "./shared.js";
-import { sqlChats } from "./sql-chats.js";
-import { sqlCheckpoints } from "./sql-checkpoints.js";
 import { SqlDatabase } from "./sql-database.js";
 import type { SqlDriver } from "./sql-driver.js";
 import { remove, removeOld } from "./sql-removal.js";
+import { sqlSlots } from "./sql-slots.js";
 import { statements } from "./sql-statements.js";
 import { batches, bound, disjoint, indexable, numbered, toRecord } from "./sql-values.js";
 
@@ -15,8 +14,7 @@ const LAST_SUFFIX = "\u{10FFFF}".repeat(512);
 export function sqlStore(driver: SqlDriver): Store {
   const database = new SqlDatabase(driver);
   const sql = statements(driver.dialect);
-  const checkpoints = sqlCheckpoints(database, driver.dialect);
-  const chats = sqlChats(database, driver.dialect);
+  const slots = sqlSlots(database, driver.dialect);
 
   return {
     async load(id) {
@@ -86,18 +84,13 @@ export function sqlStore(driver: SqlDriver): Store {
       return (await remove(database, sql.deleteThread, [id], sql.deleteContents)).length > 0;
     },
 
-    findCheckpoints: checkpoints.find,
-    saveCheckpoint: checkpoints.save,
-    deleteCheckpoints: checkpoints.delete,
-    eraseScope: checkpoints.erase,
+    slots,
 
     async expire(before) {
       const threads = await removeOld(database, sql.expireThreads, before, sql.deleteContents);
-      return { threads, checkpoints: (await checkpoints.expire(before)) + (await chats.expire(before)) };
+      return { threads, checkpoints: await slots.expire(before) };
     },
 
     close: () => database.close(),
-
-    chats,
   };
 }

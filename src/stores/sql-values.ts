@@ -1,6 +1,5 @@
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import type { StoredThread } from "../state/store.js";
+import { hashOf } from "./shared.js";
 import type { Row } from "./sql-driver.js";
 
 const BATCH_ROWS = 5_000;
@@ -24,8 +23,9 @@ export function indexable(text: string): string {
   return `#${hashOf(text)}`;
 }
 
-export function hashOf(value: string | string[]): string {
-  return bytesToHex(sha256(utf8ToBytes(JSON.stringify(value))));
+/** Each text once, as rows of one column. */
+export function distinct(texts: string[]): string[][] {
+  return Array.from(new Set(texts), (text) => [indexable(text)]);
 }
 
 /** Each text with its place in the list, as rows to look up. */

@@ -16,7 +16,8 @@ import { createInterface } from "node:readline";
 import { setTimeout } from "node:timers/promises";
 import Database from "libsql";
 import { afterAll, expect, it, onTestFinished, vi } from "vitest";
-import { databaseFormats } from "../../test/support/database-formats.js";
+import { commit } from "../../test/support/chat-conformance.js";
+import { databaseFormats, readDump } from "../../test/support/database-formats.js";
 import { storeConformance } from "../../test/support/store-conformance.js";
 import { TABLES } from "./sql-schema.js";
 import { sqliteStore } from "./sqlite.js";
@@ -198,7 +199,7 @@ it("clears, when it closes, the copies of deleted text that moving rows between 
   expect(/secreto[0-6]/.test(bytesBeside(path))).toBe(false);
 });
 
-it("leaves no copy of an erased chat or scope in the file or its log, while it stays open", async () => {
+it("leaves no copy of an erased slot in the file or its log, while it stays open", async () => {
   const path = newPath();
   const store = sqliteStore(path);
   // Without the dialect's padding, this seed leaves a stale copy of one row.
@@ -213,25 +214,49 @@ it("leaves no copy of an erased chat or scope in the file or its log, while it s
     const number = turn < users.length ? turn : random(users.length);
     const [id, user] = [`${number}`, users[number]];
     const json = JSON.stringify(user.repeat(1 + random(80)));
-    if (turn === number) await store.chats.create({ id, scope: "s", user, activity: "{}", marks: [id] }, json);
-    else await store.chats.commit(await store.chats.load(id), json);
-    await store.saveCheckpoint(id, json, { scope: user, startedAt: Date.now() });
+    const revision = (await store.slots.load(id))?.revision;
+    await commit(store.slots, { id, scope: id, user, revision, state: json, marks: [id] });
   }
   expect(left()).toEqual(new Set(users));
-  for (const user of users.filter((_, number) => number % 4)) {
-    await store.chats.delete({ scope: "s", user });
-    await store.eraseScope(user);
+  for (const [number, user] of users.entries()) {
+    const scope = `${number}`;
+    const filter = [undefined, { scope }, { scope, user }, { scope, id: scope }][number % 4];
+    if (filter) await store.slots.erase(filter);
   }
   expect(left()).toEqual(new Set(users.filter((_, number) => number % 4 === 0)));
 }, 60_000);
 
-it("clears pruned checkpoints from its log when their scope is erased", async () => {
+it("clears a slot's older revisions from its log when it is erased", async () => {
   const path = newPath();
-  const store = sqliteStore(path);
-  await store.saveCheckpoint("key", '"secreto"', { scope: "secreto", startedAt: Date.now() });
-  await store.deleteCheckpoints(["key"]);
-  expect(await store.eraseScope("secreto")).toBe(0);
+  const { slots } = sqliteStore(path);
+  await commit(slots, { id: "c", state: '"secreto"' });
+  await commit(slots, { id: "c", revision: 0, state: "{}" });
+  expect(bytesBeside(path).includes("secreto")).toBe(true);
+  await slots.erase({ scope: "s", id: "c" });
   expect(bytesBeside(path).includes("secreto")).toBe(false);
+});
+
+it.each([1, 2])("leaves no copy of an erased checkpoint of database format %i", async (format) => {
+  const path = newPath();
+  const old = new Database(path);
+  old.exec(readDump("sqlite", format));
+  old.exec(`
+    WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < 200)
+    INSERT INTO summarizer_checkpoints (key, updated_at, json) SELECT n, n, '"secreto' || n || 'x"' FROM numbers`);
+  const { slots } = sqliteStore(path);
+  for (let number = 2; number <= 200; number++) await slots.erase({ scope: "unowned", id: `chat_${number}` });
+  expect(new Set(bytesBeside(path).match(/secreto\d+x/g))).toEqual(new Set(["secreto1x"]));
+});
+
+it("writes only the marks that changed", async () => {
+  const path = newPath();
+  const { slots } = sqliteStore(path);
+  await commit(slots, { id: "c", marks: ["dropped", "kept"] });
+  await commit(slots, { id: "c", revision: 0, marks: ["added", "kept"] });
+  expect(new Database(path).prepare("SELECT taken, mark FROM summarizer_marks ORDER BY taken").all()).toEqual([
+    { taken: 2, mark: "kept" },
+    { taken: 3, mark: "added" },
+  ]);
 });
 
 it("loses no acknowledged append when processes create one file at once and are killed as they write", async () => {
@@ -285,7 +310,7 @@ it("opens a file that another connection finishes creating while it waits for th
   const store = sqliteStore(path);
   const appended = store.append("t", ["{}"]);
   await setTimeout(100);
-  other.exec(`${schema.map(({ sql }) => sql).join(";")}; INSERT INTO summarizer_format VALUES (2); COMMIT`);
+  other.exec(`${schema.map(({ sql }) => sql).join(";")}; INSERT INTO summarizer_format VALUES (3); COMMIT`);
   expect(await appended).toEqual({ length: 1, repeated: false });
   await store.close();
 });

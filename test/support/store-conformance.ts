@@ -2,7 +2,7 @@ import assert from "node:assert";
 import { setTimeout } from "node:timers/promises";
 import { afterEach, beforeEach, describe, expect, it } from "vitest";
 import type { Store } from "../../src/state/store.js";
-import { chatConformance } from "./chat-conformance.js";
+import { chatConformance, commit } from "./chat-conformance.js";
 import { erasureConformance } from "./erasure-conformance.js";
 
 export interface Fixture {
@@ -104,10 +104,10 @@ export function storeConformance(name: string, create: () => Fixture | Promise<F
       ];
       await store.append("t", jsons);
       expect(await texts()).toEqual(jsons);
-      for (const json of jsons) {
+      for (const [index, json] of jsons.entries()) {
         await store.commit(await load(), json);
-        await store.saveCheckpoint("k", json);
-        expect([(await load()).state, (await peer.findCheckpoints(["k"])).get("k")]).toEqual([json, json]);
+        await commit(store.slots, { id: `${index}`, state: json });
+        expect([(await load()).state, (await peer.slots.load(`${index}`))?.state]).toEqual([json, json]);
       }
     });
 
@@ -236,42 +236,37 @@ export function storeConformance(name: string, create: () => Fixture | Promise<F
       }
     });
 
-    it("takes any text as a key or a term", async () => {
+    it("takes any text as a key, a term or a mark", async () => {
       const id = noise(512);
       const keys = [...AWKWARD, noise(5000), `${noise(5000)}.`, "a\0b", "a\0c", "\ud83d", "\ufffd"];
       for (const [index, key] of keys.entries()) {
         expect(await store.append(id, ["1"], key)).toEqual({ length: index + 1, repeated: false });
         expect(await store.append(id, ["1"], key)).toEqual({ length: index + 1, repeated: true });
-        await store.saveCheckpoint(key, `${index}`);
+        await commit(store.slots, { id: `${index}`, marks: [key] });
       }
       await store.index(
         await load(id),
         keys.map((key) => new Map([[key, 1]])),
       );
       expect(await store.postings(id, keys, 99, 9)).toEqual(keys.map((_, index) => [[index, 1]]));
-      expect(await store.findCheckpoints(keys)).toEqual(new Map(keys.map((key, index) => [key, `${index}`])));
-    });
-
-    it("finds the checkpoints that it holds among 1,000 keys", async () => {
-      await Promise.all(times(10, (index) => either(index).saveCheckpoint("7", "1")));
-      await store.saveCheckpoint("7", "2");
-      expect(await peer.findCheckpoints(times(1000, String))).toEqual(new Map([["7", "2"]]));
-      expect(await peer.findCheckpoints([])).toEqual(new Map());
+      for (const [index, key] of keys.entries()) {
+        expect(await store.slots.find([key])).toMatchObject([{ id: `${index}` }]);
+      }
     });
 
     it("expires what was last written before a time, once, when two servers try", async () => {
       await Promise.all([fill("old"), ...times(250, (index) => store.append(`old ${index}`, ["1"]))]);
       for (const id of ["appended", "committed"]) await store.append(id, ["1"]);
-      for (const key of ["old", "saved"]) await store.saveCheckpoint(key, "1");
+      for (const id of ["old", "saved"]) await commit(store.slots, { id, marks: ["a"] });
       await setTimeout(3);
       await store.append("appended", ["2"]);
       await store.commit(await load("committed"), "{}");
-      await store.saveCheckpoint("saved", "2");
+      await commit(store.slots, { id: "saved", revision: 0, marks: ["a"] });
       const { updatedAt } = await load("appended");
       const [a, b] = await Promise.all([store.expire(updatedAt), peer.expire(updatedAt)]);
       expect([a.threads + b.threads, a.checkpoints + b.checkpoints]).toEqual([251, 1]);
       expect(await ids()).toEqual(["appended", "committed"]);
-      expect(await store.findCheckpoints(["old", "saved"])).toEqual(new Map([["saved", "2"]]));
+      expect(await store.slots.find(["a"])).toMatchObject([{ id: "saved" }]);
       expect(await store.expire(Infinity)).toEqual({ threads: 2, checkpoints: 1 });
       if (countRows) expect(await countRows()).toBe(0);
     });
