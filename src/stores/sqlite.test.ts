@@ -203,7 +203,7 @@ it("leaves no copy of an erased slot in the file or its log, while it stays open
   const path = newPath();
   const store = sqliteStore(path);
   // Without the dialect's padding, this seed leaves a stale copy of one row.
-  let seed = 3;
+  let seed = 7;
   const random = (below) => {
     seed = (seed * 48_271) % 2_147_483_647;
     return seed % below;
