@@ -2,7 +2,7 @@ import { type Counter, textsOf } from "../messages/counter.js";
 import { hashWithDetails } from "../messages/files.js";
 import type { Entry, Format } from "../messages/formats/format.js";
 import { addText, canonical, type Hasher, hashText, hexOf, outline, startHash } from "../messages/hash.js";
-import { checkShape, type Item, type Reading, readEntry } from "../messages/item.js";
+import { checkShape, type Reading, readEntry } from "../messages/item.js";
 import { type Snapshot, sizeOfSnapshot, takeSnapshot } from "../messages/snapshot.js";
 import { TermIndex } from "../recall/term-index.js";
 import type { MessageList } from "../state/list.js";

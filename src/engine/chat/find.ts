@@ -14,8 +14,8 @@ export interface ChatRequest extends Identity {
 
 export interface FoundChat extends Row {
   activity?: ChatActivity;
-  /** Whether it parts from a corrected chat, and cannot be shown to be the same customer's. */
-  leavesCorrections?: boolean;
+  /** Where nobody is named: that it leaves a chat's corrections behind, or parts from one only in its last message. */
+  parting?: "corrections" | "lastMessage";
 }
 
 type Kin = Relative<ChatActivity>;
@@ -34,7 +34,10 @@ export async function findChat(request: ChatRequest, writing: Writing, settingsK
   // Another request may have gone on with it since it was found.
   if (same && String(row.activity.head) === String(same.activity.head)) return row;
   const memory = inherited(row.memory, request);
-  return memory ? { ...fresh, memory } : { ...fresh, leavesCorrections: true };
+  if (!memory) return { ...fresh, parting: "corrections" };
+  const [length] = row.activity.head;
+  const isNext = user === null && relative.shared === length - 1 && request.list.length > length;
+  return { ...fresh, memory, ...(isNext && memory.checkpoints.length > 0 && { parting: "lastMessage" }) };
 }
 
 /** A name is one conversation, unless two customers use it. The second then has a chat apart. */

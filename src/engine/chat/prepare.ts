@@ -13,7 +13,7 @@ import { storedSlot, type Writing } from "../stored/slot.js";
 import { warnOfRewrite } from "../stored/warn.js";
 import type { Outcome } from "../turn.js";
 import { activityOf, bareReport } from "./activity.js";
-import { type ChatRequest, findChat } from "./find.js";
+import { type ChatRequest, type FoundChat, findChat } from "./find.js";
 
 export interface ChatOptions extends TurnOptions {
   scope: string;
@@ -43,7 +43,7 @@ const KEPT_CHECKPOINTS = 2;
 interface OpenChat extends Opened {
   /** Whether the request has none of its chat's summaries, or has no chat but a new one. */
   startsAnew: boolean;
-  leavesCorrections: boolean;
+  parting: FoundChat["parting"];
 }
 
 export async function prepareChat<Message>(
@@ -61,7 +61,7 @@ export async function prepareChat<Message>(
   let isErased = false;
 
   async function open(): Promise<OpenChat | undefined> {
-    const { leavesCorrections = false, ...row } = await findChat(request, { slots, startedAt }, engine.keyPrefix);
+    const { parting, ...row } = await findChat(request, { slots, startedAt }, engine.keyPrefix);
     const isSecondTry = row.id === id;
     id = row.id;
     const toStore: Writing["toStore"] = (memory, outcome) => {
@@ -78,7 +78,7 @@ export async function prepareChat<Message>(
     const isNew = row.revision === undefined;
     if (isNew && !(await storedSlot(row, writing).commit(row.memory))) return undefined;
     const activity = row.activity ?? activityOf(request, row.memory, undefined, false);
-    const slot = storedSlot({ ...row, revision: row.revision ?? 0, activity }, writing);
+    const slot = storedSlot({ ...row, revision: isNew && !isErased ? 0 : row.revision, activity }, writing);
 
     const own = user === null && conversation === null ? slot.memory : pastBlanks(slot.memory, list, matchesExactly);
     const known = filterSaved(own, (saved) => matchesExactly(saved, list));
@@ -92,7 +92,7 @@ export async function prepareChat<Message>(
       slot,
       conversation: source,
       remember,
-      leavesCorrections,
+      parting,
       startsAnew: conversation === null ? isNew : hasLostAll,
     };
   }
@@ -101,11 +101,11 @@ export async function prepareChat<Message>(
   const queue = JSON.stringify([list.exact(list.length), user, conversation]);
   const turn = () => takeTurn(engine, () => retrying(open), options);
   const run = () => engine.listQueues.run(queue, turn, options.signal);
-  const { outcome, startsAnew, leavesCorrections } = await forgettingIfErased(engine, () => id, run);
+  const { outcome, startsAnew, parting } = await forgettingIfErased(engine, () => id, run);
   if (isErased) forget(engine, [id]);
 
   const { system, report } = outcome;
-  if (leavesCorrections) warnOfRewrite("corrections", report, engine, options);
+  if (parting) warnOfRewrite(parting, report, engine, options);
   if (report.summarized && startsAnew && (conversation !== null || (await followsRewrite(request, slots)))) {
     warnOfRewrite(user === null && conversation === null ? "chat" : "named", report, engine, options);
   }

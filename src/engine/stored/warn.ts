@@ -13,6 +13,9 @@ const MESSAGES = {
   named: `${CHANGED} ${SEND_ALL}`,
   chat: `${CHANGED} If the client blanks old tool results, ${NAME_IT}. ${SEND_ALL}`,
   list: `${CHANGED} If the host blanks old tool results, keep the state and pass it to prepare. ${SEND_ALL}`,
+  lastMessage:
+    "The last message of the request before has changed, so this one starts a new chat. If the client adds context to its " +
+    `last message only, ${NAME_IT}.`,
   corrections:
     "This request parts from a chat that has pins or corrections. It may be another customer's, so it does not get them. " +
     `To keep them through an edit, ${NAME_IT}.`,
