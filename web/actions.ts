@@ -15,7 +15,7 @@ export const sidebar = keptSignal<{ tab: "settings" | "threads"; open: boolean }
 /** Goes up when the stored threads may have changed. */
 export const threadsVersion = signal(0);
 
-/** The sample's system prompt alone is over the default budget. */
+/** The sample is rich in tool results, so it gets about twice the default's room beside its system prompt. */
 const SAMPLE_BUDGET = 4000;
 
 settingsValid.subscribe((valid) => {
@@ -110,8 +110,7 @@ export async function replay(
 }
 
 export function playSample(): Promise<void> {
-  const { settings, defaults } = info.value?.presets.none ?? {};
-  const needs = settings?.maxTokens === defaults?.maxTokens ? { maxTokens: SAMPLE_BUDGET } : undefined;
+  const needs = info.value?.settings.maxTokens === undefined ? { maxTokens: SAMPLE_BUDGET } : undefined;
   return attempt(async () =>
     replay(texts.value.sampleTitle, await call(`page/sample?language=${language.value}`), { needs }),
   );

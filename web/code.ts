@@ -41,13 +41,13 @@ function modelCode({ provider, baseURL }: ModelSource, name: string): ModelCode 
   return { install, imports: [`import { ${create} } from "${install}";`], setup, model };
 }
 
-/** The program that these settings stand for. Settings at the library's default are left out, but for the budget. */
+/** The program that these settings stand for. Settings at the library's default are left out. */
 export function codeFor({ model, ...chosen }: PageSettings, info: PageInfo, modelName: string): string {
   const code: ModelCode =
     model === "server" && info.source
       ? modelCode(info.source, modelName)
       : { imports: [], setup: [], model: '"extractive"' };
-  const usual = { ...info.presets[chosen.preset].defaults, preset: "none", maxTokens: undefined };
+  const usual = { ...info.presets[chosen.preset].defaults, preset: "none" };
   const options = Object.entries({ ...chosen, ...info.others })
     .filter(([name, value]) => value !== undefined && value !== Reflect.get(usual, name))
     .map(([name, value]) => `  ${name}: ${JSON.stringify(value)},`);

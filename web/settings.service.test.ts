@@ -3,6 +3,7 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { resolveModel } from "../src/cli/common/models.js";
+import { createSummarizer } from "../src/index.js";
 import { mockUpstream } from "../test/support/mock-upstream.js";
 import { finished, openPage, orders, pick, press, sees, setAdvanced, useBrowser } from "../test/support/page.js";
 
@@ -25,7 +26,8 @@ test.each(["en-GB", "es-ES"])("takes Max Tokens as it is typed, in %s", async (l
     await sees(page, "#maxTokens-note.error", "0");
   }
   await press(page, locale === "es-ES" ? "Restablecer" : "Reset settings");
-  expect(await field.inputValue()).toBe("1024");
+  expect(await field.inputValue()).toBe("");
+  expect(await field.getAttribute("placeholder")).toMatch(/^1,?024 \+ (system prompt|prompt de sistema)$/);
 });
 
 test("keeps the settings over a reload, an emptied one too", async () => {
@@ -50,7 +52,23 @@ test("gives the sample's budget to the sample alone", async () => {
   await sees(page, ".meter", "of 4,000 tokens");
   await pick(page, "chat.json", JSON.stringify(orders(10)));
   await sees(page, ".meter", "of 1,024 tokens");
-  await sees(page, ".code", "maxTokens: 1024");
+  expect(await page.innerText(".code pre")).not.toContain("maxTokens");
+});
+
+test("puts the system prompt on top of an empty Max Tokens, as the copied code does", async () => {
+  const { page } = await openPage({ settings: { maxTokens: 500 } });
+  const messages = [{ role: "system", content: "Check the customer's email first.\n".repeat(200) }, ...orders(81)];
+  await setAdvanced(page, { "Max Tokens": "" });
+  await pick(page, "chat.json", JSON.stringify(messages));
+  await finished(page);
+
+  const code = (await page.innerText(".code pre")).replace(/^import .*/, "");
+  const copied = new Function("createSummarizer", `${code}; return summarizer`)(createSummarizer);
+  const { budget, sections } = (await copied.prepare(messages)).report;
+  expect(budget).toBe(sections.system + 1024);
+  await sees(page, ".meter", `of ${budget.toLocaleString("en")} tokens`);
+  await page.locator(".cost .link").click();
+  await sees(page, "th", "1,024 + system prompt");
 });
 
 const SUMMARY = "The customer awaits parcels.";

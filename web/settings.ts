@@ -31,6 +31,11 @@ export function settingsFor(use: Scene["kind"] | undefined, needed?: Scene["need
   return serverModel.value ? chosen : { ...chosen, model: "extractive" };
 }
 
+/** The number that Max Tokens stands for, also when it is empty. */
+export function maxTokensOf({ maxTokens, preset }: PageSettings): number {
+  return maxTokens ?? info.value?.defaultTokens[preset] ?? Number.NaN;
+}
+
 export function edit(changes: Partial<PageSettings> | undefined): void {
   edits.value = changes ? { ...edits.value, ...changes } : {};
   refusal.value = undefined;
@@ -39,6 +44,7 @@ export function edit(changes: Partial<PageSettings> | undefined): void {
 export const settingErrors = computed(() => {
   const [t, now, refused] = [texts.value, settings.value, refusal.value];
   const count = (value: number) => !(Number.isSafeInteger(value) && value > 0) && t.wholeNumber;
+  const maxTokens = maxTokensOf(now);
   const summary = now.maxSummaryTokens ?? 0;
   const isLeftToPreset = now.preset === "agent" && now.maxSummaryTokens === undefined;
   const holds = (prompt: string, placeholder: string) => !prompt.includes(placeholder) && t.mustContain(placeholder);
@@ -46,9 +52,9 @@ export const settingErrors = computed(() => {
     initialSummarizationPrompt: !now.initialSummarizationPrompt.trim() && t.required,
     existingSummarizationPrompt: holds(now.existingSummarizationPrompt, "{existing_summary}"),
     finalPrompt: holds(now.finalPrompt, "{summary}"),
-    maxTokens: count(now.maxTokens),
+    maxTokens: count(maxTokens),
     maxSummaryTokens:
-      !isLeftToPreset && (count(summary) || (now.maxTokens > 0 && summary >= now.maxTokens && t.belowMaxTokens)),
+      !isLeftToPreset && (count(summary) || (maxTokens > 0 && summary >= maxTokens && t.belowMaxTokens)),
     timeZone: now.timeZone !== undefined && !isTimeZone(now.timeZone) && t.unknownTimeZone,
     recall: now.recall && now.outputMessagesKey === "messages" && t.recallNeedsHistory,
   };

@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { AIMessage, HumanMessage, ToolMessage } from "@langchain/core/messages";
+import { AIMessage, HumanMessage, SystemMessage, ToolMessage } from "@langchain/core/messages";
 import { afterAll, expect, it, vi } from "vitest";
 import { node, scripted, supply } from "../test/supply.js";
 import { builtInStore, credentialStore, poolSettings } from "./stores.js";
@@ -56,6 +56,19 @@ it("gives the agent a summary with quotes, as LangChain messages, and keeps the 
   expect(step.log.outputs.at(-1).report.tokensAfter).toBeLessThanOrEqual(1024);
   expect(await step.memory.chatHistory.getMessages()).toHaveLength(50);
   expect(step.model.invoke).toHaveBeenCalledWith(expect.anything(), expect.objectContaining({ callbacks: [] }));
+});
+
+it.each([
+  ["on top of the default", {}, true],
+  ["inside a Max Tokens that was added and left at 1024", { maxTokens: 1024 }, false],
+])("counts a stored system message %s", async (workflow, options, isOnTop) => {
+  const step = await supply({ workflow, options });
+  await step.memory.chatHistory.addMessage(new SystemMessage("Verifica al cliente con su correo. ".repeat(30)));
+  await fill(step);
+  await step.load();
+  const { budget, sections } = step.log.outputs.at(-1).report;
+  expect(sections.system).toBeGreaterThan(200);
+  expect(budget).toBe(isOnTop ? 1024 + sections.system : 1024);
 });
 
 it("clears old results under the agent preset, whose prompts replace those that were left as they came", async () => {

@@ -12,6 +12,7 @@ import { hasBacklog, summaryOf } from "../state/checkpoint.js";
 import type { Conversation } from "../state/conversation.js";
 import { factLines, writeRecord } from "../state/record.js";
 import type { Passage, Report } from "../state/report.js";
+import { inputLimit } from "../state/settings.js";
 
 type Context = PlanContext & { conversation: Pick<Conversation, "system"> };
 
@@ -45,6 +46,7 @@ export function describeTurn(
       (cleared?.tokens ?? 0) +
       tokensOf(originals.filter(({ position }) => position >= digest.firstKept)),
     tokensAfter,
+    budget: context.budget.total,
     sections: { system: tokensOf(system), summary, facts, recall, messages: rest - summary },
     summarized,
     ...(started && { summary: view.summary, summarySource: hasBacklog(digest) ? "stand-in" : digest.source }),
@@ -152,7 +154,8 @@ function warnOfWhatLeft(
 
 export function tooLarge(items: Item[], { settings, conversation, budget }: Context): SummarizerError {
   const largest = items.reduce<Item | undefined>((a, b) => (a && a.tokens >= b.tokens ? a : b), undefined);
-  const fix = settings.maxTokens - budget.room + tokensOf(items) + budget.frame + settings.maxSummaryTokens;
+  const limit = inputLimit(settings, budget.total - budget.room);
+  const fix = limit - budget.room + tokensOf(items) + budget.frame + settings.maxSummaryTokens;
   return new SummarizerError(
     "message_too_large",
     `Message ${(largest?.position ?? 0) + conversation.system.length} and what must stay with it take ${tokensOf(items)} ` +

@@ -4,7 +4,7 @@ import type { LedgerContext } from "../facts/ledger.js";
 import { hashText } from "../messages/hash.js";
 import { toGenerate } from "../models/generate.js";
 import { ledgerSize } from "../plan/budget.js";
-import type { Settings } from "../state/settings.js";
+import type { ResolvedSettings, Settings } from "../state/settings.js";
 import { ModelStatus } from "../summary/model-status.js";
 import { PaidAnswers } from "../summary/paid-answers.js";
 import { Writer } from "../summary/writer.js";
@@ -14,7 +14,7 @@ import { Drafts } from "./drafts.js";
 
 /** All that one summarizer keeps between calls. */
 export interface Engine extends Readers {
-  settings: Settings;
+  settings: ResolvedSettings;
   /** Absent for the extractive model. */
   writer: Writer | undefined;
   modelStatus: ModelStatus;
@@ -30,7 +30,7 @@ export interface Engine extends Readers {
   shared: SharedCaches;
 }
 
-export function createEngine(settings: Settings, shared: SharedCaches): Engine {
+export function createEngine(settings: ResolvedSettings, shared: SharedCaches): Engine {
   const generate = toGenerate(settings.model);
   const id = shared.newId();
   const readers = shared.readers(settings.countTokens, settings.mediaTokens);

@@ -2,7 +2,7 @@ import type { SummarizerEvent } from "../base/events.js";
 import { isCount, isFunction, isText, type Rules } from "../base/options.js";
 
 export interface TurnOptions {
-  /** A system prompt that is sent beside the messages, as Anthropic's is. It counts toward `maxTokens`. */
+  /** A system prompt that is sent beside the messages, as Anthropic's is. It counts toward a `maxTokens` that is given. */
   system?: string;
   /** The tool definitions of the request, as JSON of any shape. They count toward `contextWindow`. */
   tools?: unknown;

@@ -2,7 +2,7 @@ import { SummarizerError } from "../base/errors.js";
 import type { LedgerSize } from "../facts/ledger-builder.js";
 import { type Counter, MESSAGE_TOKENS } from "../messages/counter.js";
 import { type RecordText, writeRecord } from "../state/record.js";
-import type { Settings } from "../state/settings.js";
+import { inputLimit, type ResolvedSettings, type Settings } from "../state/settings.js";
 import {
   AGENT_FACTS,
   BESIDE_QUOTES,
@@ -19,6 +19,8 @@ import {
 
 /** How one call's tokens are shared out. */
 export interface Budget {
+  /** For the whole input, system prompt included. */
+  total: number;
   /** For everything after the system prompt. */
   room: number;
   /** What the record takes with no summary and no facts in it. */
@@ -50,25 +52,29 @@ export function frameTokens({ finalPrompt }: Settings, version: RecordText["vers
   return counter.fixed(writeRecord(finalPrompt, { summary: "", facts: "", version })) + MESSAGE_TOKENS + 2;
 }
 
-export function planBudget(settings: Settings, counter: Counter, overhead: Overhead): Budget {
+export function planBudget(settings: ResolvedSettings, counter: Counter, overhead: Overhead): Budget {
   const { maxTokens, maxSummaryTokens, contextWindow = Number.POSITIVE_INFINITY } = settings;
   const { systemTokens, scale } = overhead;
   const reserved = toolsAndReply(overhead, settings.contextWindow, counter);
   const frame = frameTokens(settings, 2, counter);
   const least = systemTokens + frame + LEAST_ROOM;
   const window = contextWindow - reserved;
-  if (Math.min(maxTokens, window) < least) {
-    const [setting, beside] = maxTokens <= window ? ["maxTokens", 0] : ["contextWindow", reserved];
+  const limit = inputLimit(settings, systemTokens);
+  if (Math.min(limit, window) < least) {
+    const [setting, beside] = limit <= window ? ["maxTokens", 0] : ["contextWindow", reserved];
     const taken = `the system prompt takes ${systemTokens} tokens${beside ? `, and tools and reply ${beside}` : ""}`;
     const fix = Math.max(least, systemTokens + 3 * maxSummaryTokens) + beside;
     throw new SummarizerError(
       "budget_too_small",
-      `${setting} is ${beside ? contextWindow : Math.min(maxTokens, window)} and ${taken}, ` +
+      `${setting} is ${limit <= window ? maxTokens : contextWindow} and ${taken}, ` +
         `which leaves no room for the conversation. Set ${setting} to ${fix} or more.`,
       { setting },
     );
   }
-  const room = Math.max(least, Math.floor(Math.min(maxTokens, window) / scale)) - systemTokens;
+  // A system prompt that comes on top is added after scaling, or a long one would take the conversation's room.
+  const scaled = Math.floor(maxTokens / scale) + (limit - maxTokens);
+  const total = Math.max(least, Math.min(scaled, Math.floor(window / scale)));
+  const room = total - systemTokens;
   const summary = Math.min(maxSummaryTokens, Math.floor((room - frame) * SUMMARY_SHARE));
   const share = (part: number): number => Math.floor((room - frame - summary) * part);
   const shares = settings.recall === "auto" ? SHARES.withRecall : SHARES.withoutRecall;
@@ -77,6 +83,7 @@ export function planBudget(settings: Settings, counter: Counter, overhead: Overh
   const facts = (usual: number): number =>
     settings.facts ? Math.max(Math.min(MOST_FACTS, usual), settings.preset ? share(AGENT_FACTS) : 0) : 0;
   return {
+    total,
     room,
     frame,
     summary,

@@ -1,11 +1,11 @@
 import type { Counter } from "../messages/counter.js";
 import type { Conversation } from "../state/conversation.js";
-import type { Settings } from "../state/settings.js";
+import type { ResolvedSettings } from "../state/settings.js";
 import type { Budget } from "./budget.js";
 
 /** What planning needs that stays the same from step to step. None of it does any I/O. */
 export interface PlanContext {
-  settings: Settings;
+  settings: ResolvedSettings;
   counter: Counter;
   budget: Budget;
   conversation: Pick<Conversation, "length" | "hash" | "pins" | "removed" | "replaced">;

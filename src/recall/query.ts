@@ -6,7 +6,7 @@ import { groupExchanges, pairCalls } from "../messages/exchanges.js";
 import { tokensOf } from "../messages/item.js";
 import type { Conversation } from "../state/conversation.js";
 import type { Passage } from "../state/report.js";
-import { recallUnavailable, type Settings } from "../state/settings.js";
+import { inputLimit, type ResolvedSettings, recallUnavailable } from "../state/settings.js";
 import { isReference, reread } from "./reread.js";
 import { findPassages, writePassages } from "./search.js";
 import { NOTHING_FOUND, recallTool } from "./tool.js";
@@ -26,7 +26,7 @@ export interface SearchResult {
 const INPUT_SHARE = 0.7;
 
 export async function searchConversation(
-  { settings, counter, dayOf }: { settings: Settings; counter: Counter; dayOf: DayOf },
+  { settings, counter, dayOf }: { settings: ResolvedSettings; counter: Counter; dayOf: DayOf },
   conversation: Conversation,
   query: string,
   options: SearchOptions,
@@ -35,9 +35,11 @@ export async function searchConversation(
   if (settings.outputMessagesKey === "messages" || conversation.replaced) throw recallUnavailable();
   if (typeof query !== "string") throw new SummarizerError("invalid_input", "The query must be a text.");
   if (isReference(query)) {
+    const { contextWindow = Number.POSITIVE_INFINITY } = settings;
+    const systemTokens = tokensOf(conversation.system);
+    const room = Math.min(inputLimit(settings, systemTokens), contextWindow * INPUT_SHARE) - systemTokens;
     // An answer that the next turn had to shorten would not hold the range that it names.
-    const window = Math.min(settings.maxTokens, (settings.contextWindow ?? Number.POSITIVE_INFINITY) * INPUT_SHARE);
-    return reread(conversation, query, maxTokens ?? Math.floor((window - tokensOf(conversation.system)) / 2), counter);
+    return reread(conversation, query, maxTokens ?? Math.floor(room / 2), counter);
   }
   // The call that asks for this search holds the query itself, and would be its best match.
   const { length } = conversation;

@@ -1,4 +1,5 @@
 import { type ErrorCode, SummarizerError } from "../base/errors.js";
+import { defaultsFor } from "../defaults.js";
 import type { Conversation } from "../files/common/conversation.js";
 import type { SummarizerOptions } from "../state/settings.js";
 import { createSummarizer, type Summarizer } from "../summarizer.js";
@@ -30,7 +31,8 @@ export interface Comparison {
 
 export interface CompareOptions {
   options: SummarizerOptions;
-  budgets: number[];
+  /** Each is given as `maxTokens`. Without them, `options` is played as it is. */
+  budgets?: number[] | undefined;
   prices?: Prices | undefined;
   /** Hears the place of the conversation in the list, and how many of its messages have been played. */
   onTurn?: (progress: { maxTokens: number; conversation: number; at: number }) => void;
@@ -42,17 +44,18 @@ export interface CompareOptions {
  */
 export async function compare(
   given: Conversation[],
-  { options, budgets, prices, onTurn }: CompareOptions,
+  { options, budgets: chosen, prices, onTurn }: CompareOptions,
 ): Promise<Comparison> {
   const conversations: Played[] = given.map(({ id, messages }) => ({ id, messages: messages.length, runs: [] }));
   const patterns = typeof options.facts === "object" ? options.facts.patterns : undefined;
+  const budgets = chosen ?? [options.maxTokens ?? defaultsFor(options).maxTokens];
   let failure: SummarizerError | undefined;
   for (const maxTokens of budgets) {
     let summarizer: Summarizer | undefined;
     for (const [at, conversation] of given.entries()) {
       const { runs } = conversations[at] as Played;
       try {
-        summarizer ??= createSummarizer({ ...options, maxTokens });
+        summarizer ??= createSummarizer(chosen ? { ...options, maxTokens } : options);
         const turns: ReplayTurn[] = [];
         for await (const turn of replay(summarizer, conversation)) {
           turns.push(turn);

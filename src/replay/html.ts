@@ -99,7 +99,7 @@ function chart({ runs }: Played): Content {
     if (run.error) continue;
     const tokens = run.turns.map(({ tokensAfter }) => tokensAfter);
     const marks = run.totals.summaries.map(({ turn }) => turn);
-    series.push({ label: titleOf(run), tokens, budget: run.maxTokens, marks });
+    series.push({ label: titleOf(run), tokens, budget: run.turns.at(-1)?.budget, marks });
   }
   const ends = series.map(({ label, tokens }) => `${label}: ${number(tokens.at(-1) ?? 0)}`).join("; ");
   const description = `After ${plural(whole.length, "turn")}. ${ends}.`;

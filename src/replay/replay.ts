@@ -30,7 +30,14 @@ export interface Summary {
 }
 
 type Reported =
-  "tokensBefore" | "tokensAfter" | "sections" | "summarized" | "summarizedMessages" | "clearedMessages" | "recalled";
+  | "tokensBefore"
+  | "tokensAfter"
+  | "budget"
+  | "sections"
+  | "summarized"
+  | "summarizedMessages"
+  | "clearedMessages"
+  | "recalled";
 
 /** One call to the agent's model. It is plain JSON, and repeats no text that an earlier turn holds. */
 export interface ReplayTurn extends Pick<Report, Reported | "usage" | "warnings"> {

@@ -60,6 +60,15 @@ function costRows(comparison: Comparison): Row[] {
   });
 }
 
+/** The default Max Tokens leaves the system prompt out. Without this row, an input would seem to be over its budget. */
+function systemOnTopRows({ budgets, conversations }: Comparison): Table {
+  const largest = budgets.map(({ maxTokens }, at) =>
+    conversations.reduce((most, { runs }) => Math.max(most, runs[at]?.turns?.at(-1)?.budget ?? 0), maxTokens),
+  );
+  const isOnTop = budgets.some(({ maxTokens }, at) => largest[at] !== maxTokens);
+  return isOnTop ? [["With the system prompt on top", ...largest.map((tokens) => number(tokens))]] : [];
+}
+
 /** A column for each budget. */
 export function budgetTable(comparison: Comparison): Table {
   const {
@@ -70,6 +79,7 @@ export function budgetTable(comparison: Comparison): Table {
   const cleared = budgets.some(({ messagesCleared }) => messagesCleared > 0) ? [CLEARED] : [];
   return [
     ["Max Tokens", ...budgets.map(({ maxTokens }) => number(maxTokens))],
+    ...systemOnTopRows(comparison),
     ...(length > 1 ? [["Conversations played", ...played]] : []),
     ...[...ROWS, ...cleared, VALUES, ...costRows(comparison)].map(([label, cell]) => [
       label,

@@ -18,6 +18,8 @@ export interface Report {
   tokensBefore: number;
   /** What the model receives. */
   tokensAfter: number;
+  /** The most that this call's input could take, system prompt included. */
+  budget: number;
   /** `tokensAfter`, by what takes it up. */
   sections: { system: number; summary: number; facts: number; recall: number; messages: number };
   /** Whether this call brought in a new summary. */

@@ -24,7 +24,7 @@ export interface Settings {
   finalPrompt: string;
   /** `"llm_input_messages"` shortens only the model's input. `"messages"` replaces the stored history too. */
   outputMessagesKey: "llm_input_messages" | "messages";
-  /** The most that the model receives: system prompt, summary and messages. */
+  /** The most that the model receives. A number that is given covers the system prompt too; the default does not. */
   maxTokens: number;
   /** The most that the summary may take. */
   maxSummaryTokens: number;
@@ -57,6 +57,16 @@ export interface Settings {
   redact: ((text: string) => string | Promise<string>) | undefined;
   /** Hears progress, usage and warnings. An error that it throws is ignored. */
   onEvent: ((event: SummarizerEvent) => void) | undefined;
+}
+
+export interface ResolvedSettings extends Settings {
+  /** `maxTokens` was not given, so the system prompt comes on top of it. It is no option, and a spread leaves it out. */
+  readonly systemOnTop: boolean;
+}
+
+/** The most that `maxTokens` allows an input with such a system prompt. */
+export function inputLimit({ maxTokens, systemOnTop }: ResolvedSettings, systemTokens: number): number {
+  return systemOnTop ? maxTokens + systemTokens : maxTokens;
 }
 
 export type SummarizerOptions = Pick<Settings, "model"> & Partial<Settings>;
@@ -97,9 +107,9 @@ const FACT_RULES: Rules<keyof FactOptions> = {
 export function resolveSettings(
   options: SummarizerOptions,
   defaultsOf: (given: SummarizerOptions) => Omit<Settings, "model">,
-): Settings {
+): ResolvedSettings {
   const given = checkOptions(options, RULES, "createSummarizer");
-  const settings = { ...defaultsOf(given), ...given } as Settings;
+  const settings = { ...defaultsOf(given), ...given } as ResolvedSettings;
   const { facts, maxTokens, maxSummaryTokens, recall, outputMessagesKey } = settings;
   if (typeof facts === "object") checkOptions(facts, FACT_RULES, "facts");
   if (maxSummaryTokens >= maxTokens) {
@@ -111,6 +121,8 @@ export function resolveSettings(
     );
   }
   if (recall && outputMessagesKey === "messages") throw recallUnavailable();
+  // Not enumerable, so that one summarizer's settings can be spread into the options of another.
+  Object.defineProperty(settings, "systemOnTop", { value: given.maxTokens === undefined });
   return Object.freeze(settings);
 }
 

@@ -6,8 +6,18 @@ import { codeFor } from "../code.js";
 import { parseCount } from "../count.js";
 import { liveTexts } from "../live/texts.js";
 import { liveChat } from "../scene.js";
-import { edit, edits, info, serverModel, settingErrors, settings, settingsValid, upstreamModel } from "../settings.js";
-import { texts } from "../texts/index.js";
+import {
+  edit,
+  edits,
+  info,
+  maxTokensOf,
+  serverModel,
+  settingErrors,
+  settings,
+  settingsValid,
+  upstreamModel,
+} from "../settings.js";
+import { number, texts } from "../texts/index.js";
 
 const PROMPTS = [
   ["initialSummarizationPrompt", "Initial Summarization Prompt"],
@@ -32,11 +42,17 @@ function Field(props: { name: string; label: string; hint?: string; children: Co
   );
 }
 
-function Count({ name, label }: { name: "maxTokens" | "maxSummaryTokens"; label: string }): VNode {
+interface CountProps {
+  name: "maxTokens" | "maxSummaryTokens";
+  label: string;
+  /** What the field stands for when it is empty, if it may be. */
+  placeholder: string | undefined;
+}
+
+function Count({ name, label, placeholder }: CountProps): VNode {
   const value = settings.value[name];
   // What is typed stays as it is typed, for as long as it stands for the setting.
   const [typed, setTyped] = useState("");
-  const mayBeEmpty = name === "maxSummaryTokens" && settings.value.preset === "agent";
   function type(text: string): void {
     setTyped(text);
     edit({ [name]: text.trim() ? parseCount(text) : undefined });
@@ -47,7 +63,7 @@ function Count({ name, label }: { name: "maxTokens" | "maxSummaryTokens"; label:
         {...control(name)}
         inputMode="numeric"
         autocomplete="off"
-        placeholder={mayBeEmpty ? texts.value.growsWithBudget : undefined}
+        placeholder={placeholder}
         value={Object.is(parseCount(typed), value) ? typed : Number.isNaN(value) ? "" : (value ?? "")}
         onInput={({ currentTarget }) => type(currentTarget.value)}
       />
@@ -57,6 +73,7 @@ function Count({ name, label }: { name: "maxTokens" | "maxSummaryTokens"; label:
 
 export function SettingsForm(): VNode {
   const [t, now] = [texts.value, settings.value];
+  const defaultTokens = maxTokensOf({ ...now, maxTokens: undefined });
   return (
     <div class="stack">
       {liveChat.value && <p class="notice calm">{liveTexts.value.settingsNote}</p>}
@@ -103,8 +120,12 @@ export function SettingsForm(): VNode {
       <details>
         <summary>{t.advanced}</summary>
         <div class="stack">
-          <Count name="maxTokens" label="Max Tokens" />
-          <Count name="maxSummaryTokens" label="Max Summary Tokens" />
+          <Count name="maxTokens" label="Max Tokens" placeholder={t.plusSystem(number(defaultTokens))} />
+          <Count
+            name="maxSummaryTokens"
+            label="Max Summary Tokens"
+            placeholder={now.preset === "agent" ? t.growsWithBudget : undefined}
+          />
           <Field
             name="outputMessagesKey"
             label="Output Messages Key"

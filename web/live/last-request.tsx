@@ -6,7 +6,6 @@ import { Choice, Empty } from "../components/controls.js";
 import { LongText, Message } from "../components/message.js";
 import { Meter } from "../components/meter.js";
 import { VirtualList } from "../components/virtual-list.js";
-import { info } from "../settings.js";
 import { number, texts } from "../texts/index.js";
 import { useRequest } from "../use-request.js";
 import { isCleared } from "../why/cleared.js";
@@ -62,7 +61,8 @@ export function LastRequest({ chat: { id, report, input, updatedAt } }: { chat: 
         <h2 class="grow">{own.lastRequest}</h2>
         {value && <Choice label={t.received} options={views} value={view} onChange={setView} />}
       </header>
-      {report && <Meter {...report} budget={info.value?.settings.maxTokens ?? report.tokensAfter} />}
+      {/* A report that an earlier version stored has no budget. */}
+      {report?.budget !== undefined && <Meter {...report} />}
       <VirtualList key={view} label={own.lastRequest} count={head.length + rest.length} row={row} />
     </section>
   );

@@ -3,7 +3,7 @@ import { type Cache, cachesOf } from "../../src/replay/cost.js";
 import type { Budget } from "../../src/replay/figures.js";
 import { dollars, percent, roundRatio, times } from "../../src/replay/format.js";
 import type { TracedValue } from "../../src/replay/values.js";
-import { language, number } from "../texts/index.js";
+import { language, number, texts } from "../texts/index.js";
 import type { Column } from "./other-budgets.js";
 import { prices } from "./prices.js";
 import { replayTexts } from "./texts.js";
@@ -59,6 +59,11 @@ function rowsFor(shown: Budget, columns: PricedColumn[]): Row[] {
   ];
 }
 
+function titleOf({ maxTokens, result }: Column): string {
+  const isSystemOnTop = result?.turns.some(({ budget }) => budget > maxTokens);
+  return isSystemOnTop ? texts.value.plusSystem(number(maxTokens)) : number(maxTokens);
+}
+
 interface Props {
   shown: Budget;
   columns: PricedColumn[];
@@ -70,9 +75,9 @@ interface Props {
 export function BudgetTable({ shown, columns, onUse, onRemove }: Props): VNode {
   const t = replayTexts.value;
   const rows = rowsFor(shown, columns);
-  const heading = ({ maxTokens, budget }: PricedColumn): VNode => (
+  const heading = ({ maxTokens, budget, result }: PricedColumn): VNode => (
     <th key={maxTokens} scope="col">
-      {number(maxTokens)}
+      {titleOf({ maxTokens, result })}
       <div>
         {maxTokens === shown.maxTokens ? (
           <small>{t.shown}</small>

@@ -6,7 +6,7 @@ import { type Budget, figuresOf } from "../../src/replay/figures.js";
 import { verdictsOf } from "../../src/replay/verdict.js";
 import { replay } from "../actions.js";
 import { type Scene, totals } from "../scene.js";
-import { edit } from "../settings.js";
+import { edit, maxTokensOf } from "../settings.js";
 import { type PricedColumn, Ratio } from "./budget-table.js";
 import { CostDialog } from "./cost-dialog.js";
 import { type Column, useOtherBudgets } from "./other-budgets.js";
@@ -35,7 +35,7 @@ export function Cost({ scene }: { scene: Scene }): VNode | null {
   const { kind, turns, expected, settings } = scene;
   const all = totals.value;
   const played = useMemo(
-    () => all && settings && { maxTokens: settings.maxTokens, result: { turns, totals: all } },
+    () => all && settings && { maxTokens: maxTokensOf(settings), result: { turns, totals: all } },
     [all],
   );
   return kind === "replay" && played && turns.length === expected ? <CostLine scene={scene} played={played} /> : null;

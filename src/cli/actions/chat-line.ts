@@ -16,22 +16,19 @@ export interface Session {
   threadId: string;
   instructions: string | undefined;
   json: boolean;
-  maxTokens: number;
   /** The warnings already shown. Each report repeats them, and the chat prints each only once. */
   warned: Set<string>;
 }
 
 /** Runs a command, or sends a message. A path such as "/etc/hosts is missing" is a message. */
 export async function answerLine(line: string, session: Session, signal: AbortSignal): Promise<void> {
-  const { agent, store, threadId, instructions: system, json, maxTokens } = session;
+  const { agent, store, threadId, instructions: system, json } = session;
   const [, command, focus] = /^\/([a-z]+)(?:\s+(.*))?$/.exec(line.trim()) ?? [];
   if (!command) return reply(line, session, signal);
   if (command === "help") return log(CHAT_HELP);
   if (command === "context") {
     const prepared = await agent.thread(threadId).prepare({ system, signal });
-    return json
-      ? printJson(prepared)
-      : print(`${showMessages(prepared)}\n\n${describeReport(prepared.report, maxTokens)}`);
+    return json ? printJson(prepared) : print(`${showMessages(prepared)}\n\n${describeReport(prepared.report)}`);
   }
   if (command === "compact") {
     announce((await agent.thread(threadId).prepare({ system, signal, compact: { focus } })).report, session);
@@ -59,8 +56,8 @@ async function reply(line: string, session: Session, signal: AbortSignal): Promi
   for (const report of (await result).reports) announce(report, session);
 }
 
-function announce(report: Report, { maxTokens, warned }: Session): void {
-  if (report.summarized) log(`New summary (see /summary). Now ${describeReport(report, maxTokens)}`);
+function announce(report: Report, { warned }: Session): void {
+  if (report.summarized) log(`New summary (see /summary). Now ${describeReport(report)}`);
   logWarnings({ ...report, warnings: report.warnings.filter(({ message }) => !warned.has(message)) });
   for (const { message } of report.warnings) warned.add(message);
   if (report.summarized && !process.stdin.isTTY) failOnStandIn(report);

@@ -84,3 +84,10 @@ it("refuses a thread with OpenAI's tool calls before it stores or sends anything
   expect(await thread.history()).toHaveLength(2);
   await store.close();
 });
+
+it("puts long instructions on top of the default budget", async () => {
+  const { model } = await scriptedProvider(answer);
+  const words = ["chat", "--model", model, "--store", "memory", "--instructions", long.repeat(20)];
+  const { code, stdout } = await runCli(words, { input: "Hello\n/context\n" });
+  expect([code, stdout]).toEqual([0, expect.stringMatching(/^Noted\..*1,\d{3} tokens of a budget of 2,\d{3}\./s)]);
+});

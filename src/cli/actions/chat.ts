@@ -46,8 +46,7 @@ export async function chat(flags: Flags): Promise<void> {
     log(
       `Replies by ${speaker.label}${speaker === writer ? "" : `, summaries by ${writer.label}`}. Type /help for commands.`,
     );
-    const { maxTokens } = summarizer.settings;
-    await converse({ agent, store, threadId, instructions, json, maxTokens, warned: new Set() });
+    await converse({ agent, store, threadId, instructions, json, warned: new Set() });
     if (writing) log("Finishing a summary. Ctrl-C leaves without it, and loses no message.");
     await summarizer.idle();
   });

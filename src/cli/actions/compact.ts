@@ -20,7 +20,6 @@ interface Flags extends SettingFlags, FileFlags, JsonFlags, Correction {
 
 export async function compact(file: string | undefined, flags: Flags): Promise<void> {
   const summarizer = lazySummarizer(flags);
-  const { maxTokens } = summarizer.settings;
   const correction = correctionOf(flags);
   if (correction && flags.state === undefined) {
     throw new SummarizerError(
@@ -40,7 +39,7 @@ export async function compact(file: string | undefined, flags: Flags): Promise<v
     // A provider may refuse a field that it does not know.
     if (flags.json) printJson({ id, ...result, messages: result.messages.map(withoutAddedTime) });
     else print(name ? `=== ${name.slice(0, -2)} ===\n\n${showMessages(result)}\n` : showMessages(result));
-    log(name + describeReport(result.report, maxTokens));
+    log(name + describeReport(result.report));
     logWarnings(result.report);
     failOnStandIn(result.report);
   }

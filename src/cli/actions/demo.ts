@@ -51,7 +51,7 @@ export async function demo(flags: Flags): Promise<void> {
   else if (lines) show(`${heading("From the facts that code keeps beside the summary (--full prints all)")}\n${lines}`);
   show(`${heading("Is the answer in what the agent receives?")}\n${checks.map(describeCheck).join("\n")}`);
   if (checks.every(({ summarized }) => summarized)) show("Every message that held them is summarized.");
-  show(`${heading("Tokens")}\nThis call: ${describeReport(sent.report, maxTokens)}`);
+  show(`${heading("Tokens")}\nThis call: ${describeReport(sent.report)}`);
   show(
     `All ${tokens.calls} calls: ${count(tokens.sent, "token")} in place of ${tokens.whole.toLocaleString("en")}, and ${tokens.summarizing.toLocaleString("en")} more to write the summaries.`,
   );

@@ -84,6 +84,23 @@ describe("replay", () => {
     expect(errors).toMatch(/At 300 tokens: Not played.*Set --max-tokens to \d+/);
   });
 
+  it("puts the system prompt on top of the default budget, and inside the same number when it is given", async () => {
+    const policy = { role: "system", content: "Verifica al cliente con su correo.\n".repeat(200) };
+    const file = ["policy.json", JSON.stringify([policy, ...messages, ...messages])];
+    const { conversations } = JSON.parse((await run("replay", file, "--json")).out);
+    const [{ maxTokens, turns }] = conversations[0].runs;
+    const budget = turns[0].sections.system + 1024;
+    expect([maxTokens, turns.at(-1).budget]).toEqual([1024, budget]);
+
+    const shown = budget.toLocaleString("en");
+    expect((await run("replay", file)).out).toMatch(new RegExp(`^With the system prompt on top +${shown}$`, "m"));
+    expect((await run("replay", file, "--max-tokens", "4000")).out).not.toContain("on top");
+    expect((await run("compact", file)).errors).toContain(`of a budget of ${shown}.`);
+    for (const command of ["replay", "compact"]) {
+      await expect(run(command, file, "--max-tokens", "1024")).rejects.toMatchObject({ code: "budget_too_small" });
+    }
+  });
+
   it("fails when no budget can be played, or there is no turn", async () => {
     await expect(run("replay", strict, ...small, "200,300")).rejects.toMatchObject({ code: "budget_too_small" });
     await expect(run("replay", ["system.json", JSON.stringify([system])])).rejects.toThrow("no turn to play");

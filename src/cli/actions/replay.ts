@@ -1,7 +1,6 @@
 import { access, constants, stat, writeFile } from "node:fs/promises";
 import { basename, dirname } from "node:path";
 import { messageOf, SummarizerError } from "../../base/errors.js";
-import { defaultsFor } from "../../defaults.js";
 import { pairPrices } from "../../replay/bill.js";
 import { type CompareOptions, compare } from "../../replay/compare.js";
 import { modelLine } from "../../replay/findings.js";
@@ -20,13 +19,13 @@ type OwnFlags = { maxTokens?: number[]; html?: string; price?: string; summaryPr
 type Flags = Omit<SettingFlags, "maxTokens"> & FileFlags & JsonFlags & OwnFlags;
 
 export async function replay(file: string | undefined, flags: Flags): Promise<void> {
-  const { maxTokens: budgets = [defaultsFor({ preset: flags.preset }).maxTokens], html } = flags;
+  const { maxTokens: budgets, html } = flags;
   if (html !== undefined) await checkWritable(html, file);
   const [agent, summary] = await Promise.all(
     [flags.price, flags.summaryPrice].map((name) => (name === undefined ? undefined : requirePrice(name))),
   );
   const conversations = await readInputConversations(file, flags);
-  const { options, label } = await summarizerOptions({ ...flags, maxTokens: Math.max(...budgets) });
+  const { options, label } = await summarizerOptions({ ...flags, maxTokens: budgets && Math.max(...budgets) });
   const prices = pairPrices(agent, summary ?? (isHosted(label) ? await findPrice(label) : undefined));
 
   const progress = progressLine();

@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { addExample, addFileFlags, addJsonFlag, addSettingFlags } from "../common/flags.js";
 
 export function replayCommand(program: Command): void {
-  const help = "one budget, or several to compare, such as 1024,4000 (default: 1024)";
+  const help = "one budget, or several to compare, such as 1024,4000 (default: 1024 plus the system prompt)";
   const command = program
     .command("replay")
     .description("play a conversation turn by turn: what a budget costs, saves and loses")

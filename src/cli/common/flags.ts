@@ -23,7 +23,7 @@ const SETTINGS = {
     "for long tool-using runs: clears old results first (30000 tokens by default)",
     "agent",
   ),
-  maxTokens: number("--max-tokens <n>", "most that the agent's model receives (default: 1024)"),
+  maxTokens: number("--max-tokens <n>", "most that the agent's model receives (default: 1024 plus the system prompt)"),
   maxSummaryTokens: number("--max-summary-tokens <n>", "most that the summary may take (default: 256)"),
   initialSummarizationPrompt: new Option("--initial-summarization-prompt <text>", "asks for the first summary"),
   existingSummarizationPrompt: new Option("--existing-summarization-prompt <text>", "extends {existing_summary}"),

@@ -14,8 +14,8 @@ export function logWarnings({ warnings }: Report): void {
   for (const { message } of warnings) log(`warning: ${nameFlags(message)}`);
 }
 
-export function describeReport({ tokensBefore, tokensAfter, summarizedMessages }: Report, maxTokens: number): string {
-  const sent = `${count(tokensAfter, "token")} of a budget of ${maxTokens.toLocaleString("en")}`;
+export function describeReport({ tokensBefore, tokensAfter, budget, summarizedMessages }: Report): string {
+  const sent = `${count(tokensAfter, "token")} of a budget of ${budget.toLocaleString("en")}`;
   if (summarizedMessages === 0) return `${sent}. Nothing is summarized.`;
   const whole = `The whole conversation takes ${tokensBefore.toLocaleString("en")}`;
   return `${sent}. ${whole}; the summary stands for ${count(summarizedMessages, "message")}.`;

@@ -14,7 +14,8 @@ function formOf(preset: PageSettings["preset"], overrides: Overrides = {}): Page
   const given: Overrides = Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined));
   const all = { ...defaultsFor({ ...given, preset: preset === "none" ? undefined : preset }), ...given };
   const { maxSummaryTokens } = preset === "none" ? all : given;
-  return SETTINGS.parse({ ...all, model: "extractive", preset, maxSummaryTokens, facts: !!all.facts });
+  const { maxTokens } = given;
+  return SETTINGS.parse({ ...all, model: "extractive", preset, maxTokens, maxSummaryTokens, facts: !!all.facts });
 }
 
 export function infoFor({ options, upstream }: Services, { id, key }: Caller): PageInfo {
@@ -41,5 +42,6 @@ export function infoFor({ options, upstream }: Services, { id, key }: Caller): P
     settings: formOf(options.settings?.preset ?? "none", options.settings),
     others: Object.fromEntries(others),
     presets: { none: under("none"), agent: under("agent") },
+    defaultTokens: { none: DEFAULTS.maxTokens, agent: defaultsFor({ preset: "agent" }).maxTokens },
   };
 }

@@ -36,7 +36,7 @@ export async function readLines(
 
 /** The summary and the passages are joined to messages. The page shows them apart, so they are taken out again. */
 export function showTurn(turn: ReplayTurn, settings: Settings): PageTurn {
-  const { finalPrompt, summaryRole, maxTokens } = settings;
+  const { finalPrompt, summaryRole } = settings;
   const counter = counterOf(settings);
   const passages = writePassages(turn.recalled);
 
@@ -48,5 +48,5 @@ export function showTurn(turn: ReplayTurn, settings: Settings): PageTurn {
   }
 
   const entries = turn.made.map(entryOf).map((entry) => ({ ...entry, parts: entry.parts.flatMap(ownPart) }));
-  return { ...turn, budget: maxTokens, lines: entries.map((entry) => toLine(entry, counter)) };
+  return { ...turn, lines: entries.map((entry) => toLine(entry, counter)) };
 }

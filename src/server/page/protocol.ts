@@ -9,15 +9,12 @@ import type { ReplayEvent } from "./replay-protocol.js";
 export interface PageSettings
   extends Pick<
     Settings,
-    | "initialSummarizationPrompt"
-    | "existingSummarizationPrompt"
-    | "finalPrompt"
-    | "outputMessagesKey"
-    | "maxTokens"
-    | "recall"
+    "initialSummarizationPrompt" | "existingSummarizationPrompt" | "finalPrompt" | "outputMessagesKey" | "recall"
   > {
   model: "server" | "extractive";
   preset: "none" | "agent";
+  /** Left out, it is the preset's default, and the system prompt comes on top. */
+  maxTokens?: number | undefined;
   /** Under the agent preset it may be left to grow with `maxTokens`. */
   maxSummaryTokens?: number | undefined;
   timeZone?: string | undefined;
@@ -45,6 +42,8 @@ export interface PageInfo {
   others: Record<string, unknown>;
   /** For each preset, the server's settings under it, and the library's own, which the code to copy leaves out. */
   presets: Record<PageSettings["preset"], { settings: PageSettings; defaults: PageSettings }>;
+  /** For each preset, what an empty Max Tokens stands for. */
+  defaultTokens: Record<PageSettings["preset"], number>;
 }
 
 /** A message as it is shown. */
@@ -55,7 +54,6 @@ export interface Line extends Pick<Entry, "role" | "parts"> {
 }
 
 export interface PageTurn extends ReplayTurn, Pick<Report, "clearedMessages"> {
-  budget: number;
   /** The messages of `made`, less the summary and the passages, which are shown apart. */
   lines: Line[];
 }

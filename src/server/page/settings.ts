@@ -11,7 +11,7 @@ export const SETTINGS = z.object({
   initialSummarizationPrompt: prompt,
   existingSummarizationPrompt: prompt,
   finalPrompt: prompt,
-  maxTokens: z.number(),
+  maxTokens: z.number().optional(),
   maxSummaryTokens: z.number().optional(),
   outputMessagesKey: z.enum(["llm_input_messages", "messages"]),
   timeZone: z.string().max(100).optional(),
@@ -30,7 +30,7 @@ export function summarizerFor(
 ): Summarizer {
   const { model, preset, ...chosen } = run.settings;
   // An emptied field must override the server's own value.
-  const emptied = { timeZone: undefined, maxSummaryTokens: undefined };
+  const emptied = { timeZone: undefined, maxTokens: undefined, maxSummaryTokens: undefined };
   const settings = { ...emptied, ...chosen, preset: preset === "none" ? undefined : preset, ...more };
   if (model === "extractive") return createSummarizer({ ...options.settings, ...settings, model, background: false });
   return summarizers.get(caller, { model: run.upstreamModel, settings });

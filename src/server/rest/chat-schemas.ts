@@ -10,6 +10,8 @@ const user = z
 
 const report = common.report
   .omit({ summary: true, facts: true, record: true })
+  // A report that an earlier version stored has none.
+  .partial({ budget: true })
   .extend({ recalled: z.array(common.passage.omit({ text: true })) });
 
 export const chat = common.described.extend({

@@ -18,6 +18,7 @@ export const passage = z.object({
 export const report = z.object({
   tokensBefore: count,
   tokensAfter: count,
+  budget: count,
   sections: z.object({ system: count, summary: count, facts: count, recall: count, messages: count }),
   summarized: z.boolean(),
   summary: z.string().optional(),
