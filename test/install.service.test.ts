@@ -53,7 +53,7 @@ describe.each([
   it("runs an agent on SQLite", async () => {
     const program = `import { createAgent } from "summarizer-node";
       import { sqliteStore } from "summarizer-node/sqlite";
-      await createAgent({ model: () => "Hola", store: sqliteStore("agent.db") }).generate("Hi");`;
+      await createAgent({ model: () => "Hola", store: sqliteStore("agent.db") }).generate("Hi", { threadId: "t" });`;
     await run(project, process.execPath, "--input-type=module", "--eval", program);
     expect((await cli("threads", "show", "default", "--store", "agent.db")).stdout).toContain("Assistant: Hola");
   });

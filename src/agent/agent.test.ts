@@ -7,6 +7,7 @@ import { describe, expect, it, vi } from "vitest";
 import { z } from "zod";
 import { createAgent, createSummarizer, memoryStore, recallTool } from "../index.js";
 
+const threadId = "ticket-1";
 const say = (text) => [{ type: "text", text }];
 const call = (id, toolName = "lookUp", input: object = {}) => [
   { type: "tool-call", toolCallId: `call-${id}`, toolName, input: JSON.stringify(input) },
@@ -47,22 +48,25 @@ describe("a failed reply", () => {
     const replies = [() => call(1), () => Promise.reject(new Error("Down")), () => say("On Monday."), () => say("Bye")];
     const { model, calls } = scripted((at) => replies[at]());
     const agent = createAgent({ model, tools: { lookUp } });
-    await expect(agent.generate("When?", { key: "a" })).rejects.toThrow("Down");
-    expect(await agent.generate("When?", { key: "a" })).toMatchObject({ text: "On Monday.", finishReason: "stop" });
-    await agent.generate("Thanks", { key: "b" });
-    const { textStream, result } = agent.stream("When?", { key: "a" });
+    await expect(agent.generate("When?", { threadId, key: "a" })).rejects.toThrow("Down");
+    expect(await agent.generate("When?", { threadId, key: "a" })).toMatchObject({
+      text: "On Monday.",
+      finishReason: "stop",
+    });
+    await agent.generate("Thanks", { threadId, key: "b" });
+    const { textStream, result } = agent.stream("When?", { threadId, key: "a" });
     for await (const piece of textStream) expect(piece).toBe("On Monday.");
     expect(await result).toMatchObject({ text: "On Monday.", finishReason: "repeated" });
     expect(calls).toHaveLength(4);
-    expect(roles(await agent.thread().history())).toBe("user assistant tool assistant user assistant");
+    expect(roles(await agent.thread(threadId).history())).toBe("user assistant tool assistant user assistant");
   });
 
   it.each([[[]], [say(" \n")], [[{ type: "reasoning", text: "Hmm" }]]])(
     "is not stored if it is %j",
     async (content) => {
       const agent = createAgent({ model: scripted((at) => (at ? say("Hello") : content)).model });
-      expect((await agent.generate("Hi")).messages).toEqual([]);
-      expect((await agent.generate([])).text).toBe("Hello");
+      expect((await agent.generate("Hi", { threadId })).messages).toEqual([]);
+      expect((await agent.generate([], { threadId })).text).toBe("Hello");
     },
   );
 
@@ -70,10 +74,10 @@ describe("a failed reply", () => {
     "is an Error in words when the stream brings %j",
     async (error) => {
       const agent = createAgent({ model: scripted(() => [...say("It "), { type: "error", error }]).model });
-      const failure = await agent.stream("Hi").result.catch((thrown) => thrown);
+      const failure = await agent.stream("Hi", { threadId }).result.catch((thrown) => thrown);
       expect(failure).toBeInstanceOf(Error);
       expect(failure).toMatchObject({ message: expect.stringContaining("Overloaded"), cause: error });
-      expect(roles(await agent.thread().history())).toBe("user");
+      expect(roles(await agent.thread(threadId).history())).toBe("user");
     },
   );
 });
@@ -84,7 +88,10 @@ describe.each([
   ["generate", "v4", MockLanguageModelV4, tool7],
   ["stream", "v4", MockLanguageModelV4, tool7],
 ])("%s on a %s model", (method, _, Mock, define: any) => {
-  const run = (agent, ...rest) => (method === "stream" ? agent.stream(...rest).result : agent.generate(...rest));
+  function run(agent, input, more = {}) {
+    const options = { threadId, ...more };
+    return method === "stream" ? agent.stream(input, options).result : agent.generate(input, options);
+  }
   const tools = { lookUp: define({ inputSchema: z.object({}), execute: async () => long("Result") }) };
 
   it("summarizes between tool steps, keeping the request and storing every step", async () => {
@@ -100,7 +107,7 @@ describe.each([
       expect(JSON.stringify(prompt)).toContain("Where is order PED-48213?");
       expect(JSON.stringify(prompt).split("Result.").length - 1).toBeLessThan(3);
     }
-    expect(roles(await agent.thread().history())).toBe(`user ${"assistant tool ".repeat(8)}assistant`);
+    expect(roles(await agent.thread(threadId).history())).toBe(`user ${"assistant tool ".repeat(8)}assistant`);
     expect(result.messages).toHaveLength(17);
   });
 
@@ -109,9 +116,9 @@ describe.each([
     const script = (step) => (step === 1 ? Promise.reject(failure) : step === 0 ? call(0) : say("Done."));
     const agent = createAgent({ model: scripted(script, { Mock }).model, tools });
     await expect(run(agent, "Look it up")).rejects.toBe(failure);
-    expect(roles(await agent.thread().history())).toBe("user assistant tool");
+    expect(roles(await agent.thread(threadId).history())).toBe("user assistant tool");
     expect((await run(agent, [])).text).toBe("Done.");
-    expect(roles(await agent.thread().history())).toBe("user assistant tool assistant");
+    expect(roles(await agent.thread(threadId).history())).toBe("user assistant tool assistant");
     await expect(run(agent, [])).rejects.toThrow(/nothing in the thread awaits/);
   });
 
@@ -127,8 +134,41 @@ describe.each([
     await expect(run(agent, "One", { signal: controller.signal })).rejects.toThrow("Stop");
     finish("late");
     await run(agent, "Two");
-    expect(roles(await agent.thread().history())).toBe("user user assistant");
+    expect(roles(await agent.thread(threadId).history())).toBe("user user assistant");
     expect(calls.at(-1).prompt).toMatchObject([{ role: "user", content: [...say("One"), ...say("Two")] }]);
+  });
+
+  it.each([undefined, null, {}, { threadId: undefined }, { threadId: "" }])(
+    "refuses a run whose options, %j, name no thread",
+    async (options) => {
+      const store = memoryStore();
+      const { model, calls } = scripted(() => say("Noted."), { Mock });
+      const started = (createAgent({ model, store }) as any)[method]("I live at 12 Elm Street.", options);
+      await expect(started.result ?? started).rejects.toMatchObject({
+        code: "invalid_setting",
+        setting: "threadId",
+        message: expect.stringContaining(`agent.${method}(input, { threadId:`),
+      });
+      expect([calls, await store.list()]).toEqual([[], []]);
+    },
+  );
+
+  it.each([
+    ["a tool step", 0],
+    ["the last reply", 1],
+  ])("writes nothing back to a thread that is cleared during %s", async (_, clearedAt) => {
+    const store = memoryStore();
+    async function reply(step) {
+      if (step === clearedAt) await store.delete(threadId);
+      return step === 0 ? call(0) : say("It goes to 12 Elm Street.");
+    }
+    const { model, calls } = scripted(reply, { Mock });
+    const agent = createAgent({ model, tools, store });
+    await expect(run(agent, "Where does it go?")).rejects.toMatchObject({ code: "thread_deleted" });
+    expect(await store.list()).toEqual([]);
+    expect(calls).toHaveLength(clearedAt + 1);
+    await run(agent, "Hello again");
+    expect(roles(await agent.thread(threadId).history())).toBe("user assistant");
   });
 
   it.each([2, 3])("fails when write %i to the store fails, and calls the model no further", async (failing) => {
@@ -160,7 +200,7 @@ describe.each([
 describe("memory", () => {
   async function talk(agent, turns = 12) {
     let result;
-    for (let turn = 0; turn < turns; turn++) result = await agent.generate(long(`Turn ${turn}`));
+    for (let turn = 0; turn < turns; turn++) result = await agent.generate(long(`Turn ${turn}`), { threadId });
     return result;
   }
 
@@ -177,9 +217,12 @@ describe("memory", () => {
     expect(calls).toHaveLength(13);
   });
 
-  it("says where to raise the budget when the instructions fill its own", async () => {
+  it("puts long instructions on top of its own budget", async () => {
     const agent = createAgent({ model: () => "Hi", instructions: long("Rule").repeat(10), summarizeMemory: true });
-    await expect(agent.generate("Hello")).rejects.toThrow(/Set maxTokens to \d+.*createSummarizer/);
+    const [report] = (await talk(agent)).reports;
+    expect(report.sections.system).toBeGreaterThan(1024);
+    expect(report.budget).toBe(report.sections.system + 1024);
+    expect(report.summarizedMessages).toBeGreaterThan(0);
   });
 
   it("keeps the summary's tokens out of the stream, though one model writes both", async () => {
@@ -193,7 +236,7 @@ describe("memory", () => {
     };
     for (let turn = 0; turn < 10; turn++) {
       const pieces: string[] = [];
-      for await (const piece of agent.stream(long("Hi"), { onEvent }).textStream) pieces.push(piece);
+      for await (const piece of agent.stream(long("Hi"), { threadId, onEvent }).textStream) pieces.push(piece);
       expect(pieces).toEqual(["On ", "its ", "way."]);
     }
     expect(heard).toContain("summary");
@@ -203,7 +246,7 @@ describe("memory", () => {
     const recall = call(0, recallTool.name, { query: "doorbell" });
     const { model } = scripted((step) => (step === 7 ? recall : say("Noted.")));
     const agent = createAgent({ model, summarizeMemory: true, summarizer: small({ recall: "tool" }) });
-    await agent.generate("The doorbell is broken.");
+    await agent.generate("The doorbell is broken.", { threadId });
     await agent.thread("other").append({ role: "user", content: "My doorbell is purple." });
     const { messages } = await talk(agent, 7);
     expect(JSON.stringify(messages[1])).toContain("The doorbell is broken.");
@@ -214,7 +257,7 @@ describe("memory", () => {
     const tools = { lookUp: tool({ inputSchema: z.object({ id: z.string().describe(long("Id").repeat(4)) }) }) };
     const summarizer = small({ contextWindow: 600 });
     const agent = createAgent({ model: scripted(() => say("Hi")).model, tools, summarizeMemory: true, summarizer });
-    await expect(agent.generate("Hello")).rejects.toMatchObject({ setting: "contextWindow" });
+    await expect(agent.generate("Hello", { threadId })).rejects.toMatchObject({ setting: "contextWindow" });
   });
 
   it("corrects the count by reported usage only when no tools are in it", async () => {
@@ -225,9 +268,57 @@ describe("memory", () => {
       const summarizer = small();
       const calibrate = vi.spyOn(summarizer, "calibrate");
       const { model } = scripted(() => say("Hi"), { inputTokens: 77 });
-      await createAgent({ model, tools, summarizeMemory: true, summarizer }).generate("Hello");
+      await createAgent({ model, tools, summarizeMemory: true, summarizer }).generate("Hello", { threadId });
       expect(calibrate.mock.calls.map(([, tokens]) => tokens)).toEqual(Array(times).fill(77));
     }
+  });
+});
+
+describe("threads", () => {
+  it("are opened by their id alone, the one called default too", async () => {
+    const store = memoryStore();
+    await small().thread("default", { store }).append({ role: "user", content: "I live at 12 Elm Street." });
+    const agent = createAgent({ model: ({ messages }) => JSON.stringify(messages), store });
+    expect(() => (agent as any).thread()).toThrow('agent.thread("ticket-4812")');
+    expect((await agent.generate("Hello", { threadId })).text).not.toContain("Elm Street");
+    expect((await agent.generate("Hello", { threadId: "default" })).text).toContain("Elm Street");
+  });
+
+  it("take no reply from before they were cleared and begun again", async () => {
+    const fresh = { role: "user" as const, content: "A new start." };
+    async function model() {
+      await agent.thread(threadId).clear();
+      await agent.thread(threadId).append(fresh);
+      return "It goes to 12 Elm Street.";
+    }
+    const agent = createAgent({ model });
+    await expect(agent.generate("Where?", { threadId })).rejects.toMatchObject({ code: "thread_deleted" });
+    expect(await agent.thread(threadId).history()).toMatchObject([fresh]);
+  });
+
+  it("take no input from a run that was waiting when they were cleared", async () => {
+    const store = memoryStore();
+    let waiting;
+    async function model() {
+      waiting ??= agent.generate("I live at 12 Elm Street.", { threadId }).catch((error) => error);
+      await agent.thread(threadId).clear();
+      return "Noted.";
+    }
+    const agent = createAgent({ model, store });
+    await expect(agent.generate("Hello", { threadId })).rejects.toMatchObject({ code: "thread_deleted" });
+    expect(await waiting).toMatchObject({ code: "thread_deleted" });
+    expect(await store.list()).toEqual([]);
+  });
+
+  it("get no reply once they are cleared during a summary", async () => {
+    const store = memoryStore();
+    const { model, calls } = scripted(() => say("Noted."));
+    const summarizer = small({ model: () => store.delete(threadId).then(() => "The customer awaits a parcel.") });
+    const agent = createAgent({ model, store, summarizeMemory: true, summarizer });
+    const earlier = ["user", "assistant", "user", "assistant"].map((role): any => ({ role, content: long(role) }));
+    await agent.thread(threadId).appendAll(earlier);
+    await expect(agent.generate("Hello", { threadId })).rejects.toMatchObject({ code: "thread_deleted" });
+    expect([calls, await store.list()]).toEqual([[], []]);
   });
 });
 
@@ -237,13 +328,13 @@ describe("runs", () => {
     const model = async ({ messages }) => (messages[0].content === "Hang" ? never() : `Seen ${messages.length}`);
     const agents = [createAgent({ model, store }), createAgent({ model, store })];
     void agents[0]?.generate("Hang", { threadId: "slow" });
-    const results = await Promise.all([...agents, ...agents].map((agent) => agent.generate("Hi")));
+    const results = await Promise.all([...agents, ...agents].map((agent) => agent.generate("Hi", { threadId })));
     expect(results.map(({ text }) => text)).toEqual(["Seen 1", "Seen 3", "Seen 5", "Seen 7"]);
   });
 
   it("stop at maxSteps", async () => {
     const { model, calls } = scripted((step) => call(step));
-    const result = await createAgent({ model, tools: { lookUp }, maxSteps: 3 }).generate("Go");
+    const result = await createAgent({ model, tools: { lookUp }, maxSteps: 3 }).generate("Go", { threadId });
     expect([result.finishReason, calls.length]).toEqual(["tool-calls", 3]);
   });
 
@@ -251,14 +342,16 @@ describe("runs", () => {
     const error = new Error("Connection lost");
     const agent = createAgent({ model: scripted(() => [...say("Half a"), { type: "error", error }]).model });
     const read = async () => {
-      for await (const piece of agent.stream("Hi").textStream) expect("Half a").toContain(piece);
+      for await (const piece of agent.stream("Hi", { threadId }).textStream) expect("Half a").toContain(piece);
     };
     await expect(read()).rejects.toBe(error);
-    expect(roles(await agent.thread().history())).toBe("user");
+    expect(roles(await agent.thread(threadId).history())).toBe("user");
   });
 
   it("finish when the reader leaves early", async () => {
-    const { textStream, result } = createAgent({ model: scripted(() => say("One two three")).model }).stream("Hi");
+    const { textStream, result } = createAgent({ model: scripted(() => say("One two three")).model }).stream("Hi", {
+      threadId,
+    });
     for await (const _ of textStream) break;
     expect((await result).text).toBe("One two three");
   });
@@ -267,8 +360,8 @@ describe("runs", () => {
     "refuse %j unstored",
     async (input: any) => {
       const agent = createAgent({ model: () => "Hi" });
-      await expect(agent.generate(input)).rejects.toMatchObject({ code: "invalid_message" });
-      expect(await agent.thread().history()).toEqual([]);
+      await expect(agent.generate(input, { threadId })).rejects.toMatchObject({ code: "invalid_message" });
+      expect(await agent.thread(threadId).history()).toEqual([]);
     },
   );
 });
@@ -276,12 +369,12 @@ describe("runs", () => {
 describe("models", () => {
   it("streams a LangChain model's answer", async () => {
     const agent = createAgent({ model: new FakeListChatModel({ responses: ["Hola"] }) });
-    expect((await agent.stream("Hi").result).text).toBe("Hola");
+    expect((await agent.stream("Hi", { threadId }).result).text).toBe("Hola");
   });
 
   it("leaves the callbacks and the stream of a LangChain model that answers the user", async () => {
     const invoke = vi.fn(async (_messages, _options) => ({ content: "Hola" }));
-    await createAgent({ model: { invoke } }).generate("Hi");
+    await createAgent({ model: { invoke } }).generate("Hi", { threadId });
     expect(Object.keys(invoke.mock.calls[0][1])).toEqual(["signal"]);
   });
 
@@ -289,7 +382,7 @@ describe("models", () => {
     const { model, calls } = scripted(() => [{ type: "ping" }, ...say("A dot.")], { Mock: MockLanguageModelV4 });
     const data = new Uint8Array([1, 2, 3]);
     const content = [{ type: "file" as const, data, mediaType: "application/pdf" }];
-    expect((await createAgent({ model }).stream([{ role: "user", content }]).result).text).toBe("A dot.");
+    expect((await createAgent({ model }).stream([{ role: "user", content }], { threadId }).result).text).toBe("A dot.");
     expect(calls[0].prompt[0].content).toMatchObject([{ type: "file", data: { type: "data", data } }]);
   });
 

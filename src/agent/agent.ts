@@ -11,11 +11,12 @@ import { createSummarizer, type Summarizer } from "../summarizer.js";
 import { agentModel } from "./model.js";
 import type { StepHooks } from "./step-hooks.js";
 import type { AgentInput, AgentResult, RunOptions } from "./types.js";
+import { watchThread } from "./watch-thread.js";
 
 export interface AgentOptions {
   /** Answers the user. Only an AI SDK model can call tools. */
   model: Exclude<Model, "extractive">;
-  /** The system prompt. It counts toward the summarizer's `maxTokens`, and is not stored. */
+  /** The system prompt. It is not stored. It counts toward the summarizer's `maxTokens`, if that is given. */
   instructions?: string;
   /** AI SDK tools, by name. */
   tools?: Record<string, { inputSchema?: unknown }>;
@@ -29,11 +30,11 @@ export interface AgentOptions {
 }
 
 export interface Agent {
-  generate(input: AgentInput, options?: RunOptions): Promise<AgentResult>;
+  generate(input: AgentInput, options: RunOptions): Promise<AgentResult>;
   /** The run goes on whether or not `textStream` is read. A failure reaches both. */
-  stream(input: AgentInput, options?: RunOptions): { textStream: AsyncIterable<string>; result: Promise<AgentResult> };
+  stream(input: AgentInput, options: RunOptions): { textStream: AsyncIterable<string>; result: Promise<AgentResult> };
   /** A conversation of this agent, to read, search, pin to or clear. */
-  thread(id?: string): Thread<ModelMessage>;
+  thread(id: string): Thread<ModelMessage>;
 }
 
 const isTool = (tool: unknown): boolean => "inputSchema" in Object(tool);
@@ -75,23 +76,28 @@ export function createAgentWithHooks(given: AgentOptions, hooks: StepHooks): Age
   const summarizer = options.summarizer ?? createSummarizer({ model: options.model });
   const runs = runsByStore.get(store) ?? new Queues();
   runsByStore.set(store, runs);
-  const thread: Agent["thread"] = (id = "default") => summarizer.thread(id, { store });
   const setup = { model, callsTools, instructions, tools, store, maxSteps, hooks };
 
+  function thread(id: string): Thread<ModelMessage> {
+    if (id === undefined) throw noThread("id", 'agent.thread("ticket-4812")');
+    return summarizer.thread(id, { store });
+  }
+
   async function run(input: AgentInput, how: RunOptions, onText?: (text: string) => void): Promise<AgentResult> {
-    const { threadId, ...rest } = checkOptions(how, RUN_RULES, onText ? "stream" : "generate");
-    const turn = { ...setup, ...rest, onText, thread: thread(threadId) };
+    const method = onText ? "stream" : "generate";
+    const { threadId, ...rest } = checkOptions(how ?? {}, RUN_RULES, method);
+    if (!threadId) throw noThread("threadId", `agent.${method}(input, { threadId: "ticket-4812" })`);
+    // The watch starts before the run waits for its turn, so that a deletion during that wait counts too.
+    const turn = { ...setup, ...rest, onText, thread: thread(threadId), watch: watchThread(store, threadId) };
     const work = async (): Promise<AgentResult> =>
       (await import("./run.js")).runAgent(input, summarizeMemory ? { ...turn, summarizer } : turn);
-    return runs.run(turn.thread.id, work, rest.signal).catch((error: unknown) => {
-      throw options.summarizer ? error : explainOwnBudget(error);
-    });
+    return runs.run(threadId, work, rest.signal);
   }
 
   return {
     thread,
-    generate: (input, how = {}) => run(input, how),
-    stream(input, how = {}) {
+    generate: (input, how) => run(input, how),
+    stream(input, how) {
       const { readable, writable } = new TransformStream<string, string>();
       const writer = writable.getWriter();
       // Writes fail once the reader has left, and the run goes on without it.
@@ -106,9 +112,8 @@ export function createAgentWithHooks(given: AgentOptions, hooks: StepHooks): Age
   };
 }
 
-/** The agent has no `maxTokens` of its own, so say where to set it. */
-function explainOwnBudget(error: unknown): unknown {
-  if (!(error instanceof SummarizerError) || error.setting !== "maxTokens") return error;
-  const message = `${error.message} Give createAgent a summarizer: createSummarizer({ model, maxTokens }).`;
-  return new SummarizerError(error.code, message, { cause: error, setting: error.setting });
+/** Runs that shared a thread by default would show one customer's messages to the next. */
+function noThread(setting: string, example: string): SummarizerError {
+  const message = `Name the conversation, with an id of its own for each customer: ${example}.`;
+  return new SummarizerError("invalid_setting", message, { setting });
 }

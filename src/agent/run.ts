@@ -11,6 +11,7 @@ import { storedReply, toError, withoutEmptyReply } from "./reply.js";
 import type { StepHooks } from "./step-hooks.js";
 import { describeTools, withRecall } from "./tools.js";
 import type { AgentInput, AgentResult, RunOptions } from "./types.js";
+import type { ThreadWatch } from "./watch-thread.js";
 
 interface Run extends Omit<RunOptions, "threadId"> {
   model: LanguageModelV3;
@@ -21,6 +22,7 @@ interface Run extends Omit<RunOptions, "threadId"> {
   hooks: StepHooks;
   store: Store;
   thread: Thread<ModelMessage>;
+  watch: ThreadWatch;
   /** Absent while `summarizeMemory` is off. */
   summarizer?: Summarizer;
   /** Given for a streamed run. */
@@ -29,7 +31,7 @@ interface Run extends Omit<RunOptions, "threadId"> {
 
 /** Runs one input through the AI SDK's tool loop. Each step is stored, and the next is prepared from the thread. */
 export async function runAgent(input: AgentInput, run: Run): Promise<AgentResult> {
-  const { thread, summarizer, instructions, onText, onEvent } = run;
+  const { thread, watch, summarizer, instructions, onText, onEvent } = run;
   const stop = new AbortController();
   const signal = run.signal ? AbortSignal.any([run.signal, stop.signal]) : stop.signal;
   const own = run.tools as ToolSet;
@@ -41,9 +43,14 @@ export async function runAgent(input: AgentInput, run: Run): Promise<AgentResult
   let saving: Promise<void> = Promise.resolve();
 
   async function prepare(): Promise<{ system?: string; messages: ModelMessage[] }> {
-    if (!summarizer) return { system: instructions, messages: joinUserTurns(await thread.history()) };
+    if (!summarizer) {
+      const history = await thread.history();
+      await watch.check();
+      return { system: instructions, messages: joinUserTurns(history) };
+    }
     await run.hooks.beforePrepare?.();
     const prepared = await thread.prepare({ system: instructions, tools: definitions, signal, onEvent });
+    await watch.check();
     reports.push(prepared.report);
     const messages = joinUserTurns(prepared.messages);
     run.hooks.afterPrepare?.(messages, prepared.report);
@@ -55,13 +62,15 @@ export async function runAgent(input: AgentInput, run: Run): Promise<AgentResult
     const fresh = withoutEmptyReply(produced).slice(added.length);
     if (signal.aborted || fresh.length === 0) return saving;
     added = [...added, ...fresh];
-    saving = saving.then(run.hooks.beforeSave).then(() => thread.append(...fresh));
+    saving = saving.then(watch.check).then(() => thread.append(...fresh));
     return saving;
   }
 
   const messages = await closeWaitingCalls(run.store, thread.id, toMessages(input));
+  await watch.check();
   signal.throwIfAborted();
   const stored = messages.length > 0 ? await thread.appendAll(messages, { key: run.key }) : undefined;
+  if (stored) await watch.checkStored();
   const earlier = stored?.repeated ? await storedReply(run.store, thread.id, stored.length) : undefined;
   if (earlier) {
     if (earlier.text) onText?.(earlier.text);

@@ -7,6 +7,4 @@ export interface StepHooks {
   beforePrepare?(): Promise<void>;
   /** `messages` is exactly what the model receives. */
   afterPrepare?(messages: ModelMessage[], report: Report): void;
-  /** The model has finished a step, which is about to be stored. */
-  beforeSave?(): Promise<void>;
 }

@@ -3,8 +3,8 @@ import type { SummarizerEvent } from "../base/events.js";
 import type { Report } from "../state/report.js";
 
 export interface RunOptions {
-  /** By default `"default"`. Give each conversation its own. */
-  threadId?: string;
+  /** Names the conversation. Runs with the same id see each other's messages, so give each customer their own. */
+  threadId: string;
   /** A retry with the same key stores its input once. If that has been answered, it gets the stored reply. */
   key?: string;
   /** Stops the run, which rejects with the signal's reason. Finished steps stay stored. */

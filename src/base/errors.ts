@@ -5,6 +5,7 @@ export type ErrorCode =
   | "invalid_state"
   | "invalid_input"
   | "budget_too_small"
+  | "thread_deleted"
   | "message_too_large"
   | "model_failed"
   | "model_unavailable"

@@ -39,6 +39,7 @@ const STATUSES: Record<ErrorCode, number> = {
   invalid_message: 400,
   invalid_input: 400,
   budget_too_small: 400,
+  thread_deleted: 409,
   message_too_large: 413,
   invalid_state: 500,
   model_failed: 502,

@@ -62,7 +62,7 @@ export async function chat(given: Chat, { send, signal, onEvent }: Run): Promise
 
     const agent = createAgentWithHooks(
       { model, store, summarizeMemory: true, summarizer },
-      { beforePrepare: sendStored, afterPrepare: sendTurn, beforeSave: async () => void (await checkStillThere()) },
+      { beforePrepare: sendStored, afterPrepare: sendTurn },
     );
     const { textStream, result } = agent.stream(text ?? [], { threadId, key, signal, onEvent });
     for await (const piece of textStream) send({ type: "text", text: piece });
