@@ -132,7 +132,7 @@ describe("counting", () => {
 
   test("a system prompt that leaves no room is refused on the first call, with a number that works", async () => {
     const conversation = [system(prose(1300)), user("Hello.")];
-    const error = await prepare(conversation).catch((thrown) => thrown);
+    const error = await prepare(conversation, { maxTokens: 1024 }).catch((thrown) => thrown);
     expect(error).toMatchObject({ name: "SummarizerError", code: "budget_too_small", setting: "maxTokens" });
     const maxTokens = Number(/Set maxTokens to (\d+)/.exec(error.message)?.[1]);
     expect((await prepare(conversation, { maxTokens })).messages).toEqual(conversation);
