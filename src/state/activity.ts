@@ -4,7 +4,9 @@ import type { Passage, Report } from "./report.js";
 import type { StoredSlot } from "./slot-store.js";
 
 /** A report without the record, which is in the state, and without the words of any message. */
-export type BareReport = Omit<Report, "summary" | "facts" | "record" | "recalled"> & {
+export type BareReport = Omit<Report, "summary" | "facts" | "record" | "recalled" | "budget"> & {
+  /** A chat that an earlier format stored has none until its next request. */
+  budget?: number;
   recalled: Omit<Passage, "text">[];
 };
 
