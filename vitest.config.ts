@@ -1,7 +1,7 @@
 import { defineConfig } from "vitest/config";
 
 const ignored = ["**/node_modules/**", "**/dist/**"];
-/** These need PostgreSQL, a browser, a downloaded model or the package registry. */
+/** These need PostgreSQL, a browser, workerd, a downloaded model or the package registry. */
 const services = "**/*.service.test.ts";
 
 export default defineConfig({

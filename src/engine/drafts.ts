@@ -1,3 +1,4 @@
+import { Watched } from "../base/async.js";
 import { Log } from "../base/events.js";
 import type { Lru } from "../base/lru.js";
 import type { Candidate } from "../plan/window.js";
@@ -7,8 +8,8 @@ import type { Conversation } from "../state/conversation.js";
 /** A draft that is being written, or has been. */
 export interface DraftJob {
   status: "writing" | "ready";
-  /** Never rejects. It gives nothing when the work failed: the turn that needs the summary then meets the fault itself. */
-  work: Promise<Draft | undefined>;
+  /** Absent for a draft that was read from a store or a state. */
+  work?: Watched;
   result: Draft | undefined;
   /** Its usage and warnings, which go into the report of the turn that adopts it. */
   log: Log;
@@ -23,12 +24,15 @@ const MOST_LOOKUPS = 2000;
 export class Drafts {
   readonly #jobs: Lru<DraftJob>;
   readonly #id: number;
-  readonly #pending = new Set<Promise<unknown>>();
+  readonly #timeout: number;
+  /** The jobs that are being written, and their keys. */
+  readonly #pending = new Map<DraftJob, string>();
 
-  /** `jobs` is shared with other summarizers, and `id` keeps this one's apart. */
-  constructor(jobs: Lru<DraftJob>, id: number) {
+  /** `jobs` is shared with other summarizers, and `id` keeps this one's apart. `timeout` is `summaryTimeout`. */
+  constructor(jobs: Lru<DraftJob>, id: number, timeout: number) {
     this.#jobs = jobs;
     this.#id = id;
+    this.#timeout = timeout;
   }
 
   /** Takes charge of a digest that is being written for a cut at `firstKept`, and saves it once it is whole. */
@@ -43,18 +47,18 @@ export class Drafts {
       .catch(() => undefined)
       .then((draft) => {
         job.result = draft;
-        if (draft) job.status = "ready";
-        else if (this.#jobs.peek(key) === job) this.#jobs.delete(key);
-        this.#pending.delete(work);
-        return draft;
+        if (!draft) return this.#drop(job);
+        job.status = "ready";
+        this.#pending.delete(job);
       });
-    const job: DraftJob = { status: "writing", work, result: undefined, log, spent, stop };
-    this.#pending.add(work);
+    const job: DraftJob = { status: "writing", work: new Watched(work), result: undefined, log, spent, stop };
+    this.#pending.set(job, key);
     this.#jobs.set(key, job);
   }
 
   /** A draft that goes beyond the candidate's digest: this process's own, or one that was saved. */
   find(conversation: Conversation, { digest, tail }: Candidate): DraftJob | undefined {
+    this.#dropSilent();
     for (const { position } of tail.slice(0, MOST_LOOKUPS)) {
       if (position <= digest.firstUnread) continue;
       const job = this.#jobs.get(this.#keyOf(conversation, position, digest.edition));
@@ -63,15 +67,35 @@ export class Drafts {
     const saved = conversation.draft;
     if (!saved || saved.digest.firstUnread <= digest.firstUnread) return undefined;
     if (saved.digest.firstKept < digest.firstKept || saved.digest.edition !== digest.edition) return undefined;
-    return { status: "ready", work: Promise.resolve(saved), result: saved, log: new Log(), spent: [], stop() {} };
+    return { status: "ready", result: saved, log: new Log(), spent: [], stop() {} };
   }
 
   forget(conversation: Conversation, { digest }: Draft): void {
     this.#jobs.delete(this.#keyOf(conversation, endOf(digest), digest.edition));
   }
 
+  /** Gives nothing when the work failed, or died with its request: the turn that needs the summary then writes it. */
+  async waitFor(job: DraftJob, signal?: AbortSignal): Promise<Draft | undefined> {
+    await job.work?.wait(signal);
+    if (!job.result) this.#drop(job);
+    return job.result;
+  }
+
   async idle(): Promise<void> {
-    while (this.#pending.size > 0) await Promise.all(this.#pending);
+    while (this.#pending.size > 0) await Promise.all([...this.#pending.keys()].map((job) => this.waitFor(job)));
+  }
+
+  /** A dead draft that no turn has waited for would keep the next from starting. */
+  #dropSilent(): void {
+    for (const job of this.#pending.keys()) if (job.work?.isSilentFor(this.#timeout)) this.#drop(job);
+  }
+
+  /** It is stopped too, in case it was only suspended: an erasure could no longer find it. */
+  #drop(job: DraftJob): void {
+    job.stop();
+    const key = this.#pending.get(job);
+    if (key && this.#jobs.peek(key) === job) this.#jobs.delete(key);
+    this.#pending.delete(job);
   }
 
   #keyOf({ owner, hash, files }: Conversation, count: number, edition: number): string {

@@ -56,7 +56,7 @@ export function createEngine(settings: Settings, shared: SharedCaches): Engine {
     modelStatus,
     calibration: new Calibration(),
     paidAnswers: new PaidAnswers(shared.answers, id),
-    drafts: new Drafts(shared.drafts, id),
+    drafts: new Drafts(shared.drafts, id, timeout),
     listQueues: new Queues(),
     keyPrefix: keyPrefixOf(settings),
     shared,

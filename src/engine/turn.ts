@@ -1,4 +1,4 @@
-import { abortable } from "../base/async.js";
+import { stoppable } from "../base/async.js";
 import { Log } from "../base/events.js";
 import { type Item, readItem, tokensOf } from "../messages/item.js";
 import { planBudget } from "../plan/budget.js";
@@ -152,7 +152,7 @@ export class Turn<Source extends Conversation> {
     const job = this.#job as DraftJob;
     this.#job = undefined;
     this.#waited ||= job.status === "writing";
-    const draft = await abortable(job.work, this.#options.signal);
+    const draft = await this.#engine.drafts.waitFor(job, this.#options.signal);
     if (!draft) return;
     this.#log.absorb(job.log);
     this.#spent.push(...job.spent);
@@ -173,9 +173,9 @@ export class Turn<Source extends Conversation> {
   }
 
   #startDraft(firstKept: number): void {
-    const controller = new AbortController();
-    const job = { log: this.#log.fork(), spent: [], stop: () => controller.abort() };
-    const work = { ...this.#context, ...job, engine: this.#engine, signal: controller.signal, background: true };
+    const { signal, stop } = stoppable();
+    const job = { log: this.#log.fork(), spent: [], stop };
+    const work = { ...this.#context, ...job, engine: this.#engine, signal, background: true };
     const { digest } = this.#candidate;
     const writing = extendDigest(digest, { firstKept, readUpTo: firstKept }, work);
     this.#engine.drafts.add(work.conversation, { firstKept, edition: digest.edition }, writing, job);
