@@ -17,6 +17,7 @@ export interface Warning {
     | "transcript_shortened"
     | "exchange_summarized"
     | "message_refused"
+    | "deleted_unread"
     | "request_summarized"
     | "instruction_summarized"
     | "call_summarized"

@@ -137,7 +137,8 @@ export function createListReader(counter: Counter): { readList: ListReader; forg
 
 /** The text of attachments is decoded, and so is not in the snapshot. */
 function sizeOfContents({ parts }: Entry): number {
-  return parts.reduce((sum, part) => sum + ("contents" in part ? (part.contents?.length ?? 0) * 2 : 0), 0);
+  const texts = parts.flatMap((part) => ("contents" in part ? [part.contents, part.rest] : []));
+  return texts.reduce((sum, text = "") => sum + text.length * 2, 0);
 }
 
 function hashRows(rows: Row[], count: number, seed: string, kind: keyof typeof HASHED_TEXT): string {

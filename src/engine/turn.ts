@@ -12,6 +12,7 @@ import type { Conversation } from "../state/conversation.js";
 import type { Report } from "../state/report.js";
 import { markOfRecord, readCandidate } from "./candidate.js";
 import { compose, splitSystem } from "./compose.js";
+import { warnOfDeletedUnread } from "./deleted-unread.js";
 import { describeTurn, tooLarge } from "./describe.js";
 import type { DraftJob } from "./drafts.js";
 import type { Engine } from "./engine.js";
@@ -205,6 +206,7 @@ export class Turn<Source extends Conversation> {
       return undefined;
     }
 
+    await warnOfDeletedUnread(window, { ...this.#context, log: this.#log });
     this.#options.signal?.throwIfAborted();
     const { cleared } = this.#candidate;
     const sent = { window, system, items, recalled, cleared, summarized: this.#summarized, waited: this.#waited };

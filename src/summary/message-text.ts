@@ -1,17 +1,18 @@
 import { SummarizerError } from "../base/errors.js";
-import type { Log } from "../base/events.js";
+import { Log } from "../base/events.js";
 import { giveWay, runGently, runNow } from "../base/steps.js";
 import { scanAhead } from "../facts/scan.js";
 import { asTables, leavesNothingOut, shorteningResult } from "../facts/shorten-result.js";
 import { shorteningText } from "../facts/shorten-text.js";
 import { type Counter, largeTextsOf } from "../messages/counter.js";
 import type { Pairing } from "../messages/exchanges.js";
-import type { Item } from "../messages/item.js";
+import type { Part } from "../messages/formats/format.js";
+import { type Item, MAX_MESSAGE_CHARACTERS } from "../messages/item.js";
 import { transcribe } from "../messages/transcript.js";
 import type { Settings } from "../state/settings.js";
 
 /** The most of one message that goes to the summary model. Past it, the start, the end and the exact values go. */
-const MAX_READ_TOKENS = 200_000;
+export const MAX_READ_TOKENS = 200_000;
 /** From this size on, the model reads a JSON result as tables, which say the same in about half the tokens. */
 const TABLES_FROM_TOKENS = 4000;
 /** What a result leaves of the most, for the words before it. */
@@ -35,8 +36,40 @@ export async function redacted(text: string, { redact }: Settings): Promise<stri
   throw new SummarizerError("invalid_setting", "redact must return the text to send.", { setting: "redact" });
 }
 
+/** A file's whole text. Of one that is far past the reading limit, the middle is not even searched for exact values. */
+function wholeText(contents: string, rest = ""): string {
+  return rest.length > MAX_MESSAGE_CHARACTERS
+    ? `${contents}\n…\n${rest.slice(-MAX_MESSAGE_CHARACTERS)}`
+    : contents + rest;
+}
+
+/** The message with all of its text in its parts: its asides, and the whole of each file. */
+function withAllText(item: Item, counter: Counter): Item {
+  const { role, parts, asides = [] } = item.entry;
+  // In a tool's message, any other kind of part would read as the user's words.
+  const added = (text: string): Part => ({ type: role === "tool" ? "result" : "other", text });
+  const spelledOut = parts.flatMap((part): Part[] => {
+    if (!("contents" in part) || !part.contents) return [part];
+    const contents = wholeText(part.contents, part.rest);
+    if (part.type === "media") return [part.rest ? { ...part, contents } : part];
+    return [part, added(`[file]\n${contents}`)];
+  });
+  const all = [...spelledOut, ...asides.map((aside) => added(`[${aside}]`))];
+  if (all.every((part, at) => part === parts[at])) return item;
+  return { ...item, entry: { ...item.entry, parts: all }, tokens: item.tokens + counter.text(asides.join("\n")) };
+}
+
+/** Whether the summary model gets only a part of this message. The `redact` hook is not called again to find out. */
+export async function isPastReadingLimit(item: Item, { settings, counter }: Omit<Context, "log">): Promise<boolean> {
+  const log = new Log();
+  const redact = settings.redact && ((text: string): string => text);
+  await writeMessage(item, undefined, { settings: { ...settings, redact }, counter, log });
+  return log.warnings.length > 0;
+}
+
 /** One message as the summary model reads it. Only a large one, or a `redact` hook, has to be waited for. */
-export function writeMessage(item: Item, pairing: Pairing | undefined, context: Context): Counted | Promise<Counted> {
+export function writeMessage(given: Item, pairing: Pairing | undefined, context: Context): Counted | Promise<Counted> {
+  const item = withAllText(given, context.counter);
   const { entry, tokens } = item;
   if (context.settings.redact || largeTextsOf(entry).length > 0 || tokens > MAX_READ_TOKENS) {
     return writeGently(item, pairing, context);

@@ -136,6 +136,7 @@ export const en = {
     transcript_shortened: "The summary model read a shortened message",
     exchange_summarized: "The newest exchange did not fit",
     message_refused: "The summary model refused a message",
+    deleted_unread: "Something was deleted unread",
     request_summarized: "An unanswered message did not fit",
     instruction_summarized: "An instruction did not fit",
     call_summarized: "The call of a late result is gone",

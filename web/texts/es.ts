@@ -142,6 +142,7 @@ export const es: typeof en = {
     transcript_shortened: "El modelo de resumen leyó un mensaje acortado",
     exchange_summarized: "El último intercambio no cabía",
     message_refused: "El modelo de resumen rechazó un mensaje",
+    deleted_unread: "Se borró algo sin leer",
     request_summarized: "Un mensaje sin responder no cabía",
     instruction_summarized: "Una instrucción no cabía",
     call_summarized: "Falta la llamada de un resultado tardío",

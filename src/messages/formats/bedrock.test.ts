@@ -25,6 +25,7 @@ test("a result is all its text, JSON and sources, and keeps its status and media
   expect(read(message)).toEqual({
     role: "tool",
     citable: true,
+    asides: ["title: notes"],
     parts: [
       { type: "result", id: "a", status: "failed", text: 'Late\n{"days":2}\nnull\nFragile' },
       { type: "media", kind: "image", text: "" },

@@ -1,4 +1,5 @@
 import { type Fields, fieldsOf, isFields, kindOf } from "../../base/fields.js";
+import { asidesOf } from "./asides.js";
 import type { Entry, Format } from "./format.js";
 import { isText, type Visit } from "./parts.js";
 
@@ -56,6 +57,8 @@ export function defineFormat({ name, head, visit, textType = "text", create, res
     if (!isFields(message)) throw new Error(`it must be an object, not ${kindOf(message)}`);
     const entry = head(message);
     visit(message, (part) => void entry.parts.push(part));
+    const asides = asidesOf(message, entry.parts);
+    if (asides.length > 0) entry.asides = asides;
     if (entry.role === "user" && entry.parts.some((part) => part.type === "result")) {
       const { name: _speaker, ...unnamed } = entry;
       return { ...unnamed, role: "tool" };

@@ -4,7 +4,7 @@ import { pdfTokens } from "./pdf.js";
 /** Bytes, base64 or a data URL. */
 export type FileData = string | ArrayBufferView | ArrayBuffer;
 
-/** How much of a text file is decoded and counted. The rest counts as densely as a table of numbers. */
+/** How much of a text file is counted. The rest counts as densely as a table of numbers. */
 const COUNTED_BYTES = 1_000_000;
 const DENSE_BYTES_PER_TOKEN = 2;
 
@@ -33,21 +33,28 @@ function fromPercentEncoding(text: string): string {
   return binary.replace(/%([\da-f]{2})/gi, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
 }
 
-function decode(binary: string, encoding: string): string | undefined {
+function bytesOf(binary: string): Uint8Array {
   const bytes = new Uint8Array(binary.length);
   for (let index = 0; index < binary.length; index++) bytes[index] = binary.charCodeAt(index);
+  return bytes;
+}
+
+function decode(binary: string): string | undefined {
   try {
     // As a stream, so that a character cut in two at the end is no error.
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes, { stream: true });
+    return new TextDecoder(encodingOf(binary), { fatal: true }).decode(bytesOf(binary), { stream: true });
   } catch {
     return undefined;
   }
 }
 
+function encodingOf(binary: string): string {
+  return binary.startsWith("\xff\xfe") ? "utf-16le" : binary.startsWith("\xfe\xff") ? "utf-16be" : "utf-8";
+}
+
 /** JSON, YAML and source code go by many media types, or by none, so text is also known by being valid Unicode. */
 function textOf(binary: string, mediaType: string): string | undefined {
-  const encoding = binary.startsWith("\xff\xfe") ? "utf-16le" : binary.startsWith("\xfe\xff") ? "utf-16be" : "utf-8";
-  const text = decode(binary, encoding);
+  const text = decode(binary);
   // Failing that it is in an encoding of one byte a character, for which Latin-1 is near enough to count.
   if (isTextType(mediaType)) return text ?? binary;
   return text?.includes("\0") ? undefined : text;
@@ -73,8 +80,12 @@ export function sizeOfFile(data: FileData | undefined, declaredType = ""): FileS
   if (binary === undefined) return { sizeUnknown: true };
 
   if (binary.startsWith("%PDF-") || /\bpdf\b/i.test(mediaType)) return { tokens: pdfTokens(binary) };
-  const contents = textOf(binary.slice(0, COUNTED_BYTES), mediaType);
+  const start = binary.slice(0, COUNTED_BYTES);
+  const contents = textOf(start, mediaType);
   if (contents === undefined) return { sizeUnknown: true };
-  const rest = binary.length - COUNTED_BYTES;
-  return rest > 0 ? { contents, tokens: Math.ceil(rest / DENSE_BYTES_PER_TOKEN) } : { contents };
+  if (binary.length <= COUNTED_BYTES) return { contents };
+  const tokens = Math.ceil((binary.length - COUNTED_BYTES) / DENSE_BYTES_PER_TOKEN);
+  // A start that is not Unicode was read as Latin-1. After one that is, a stray byte spoils only itself.
+  const whole = decode(start) === undefined ? binary : new TextDecoder(encodingOf(binary)).decode(bytesOf(binary));
+  return { contents, rest: whole.slice(contents.length), tokens };
 }

@@ -10,6 +10,11 @@ export interface Entry {
   role: "system" | "user" | "assistant" | "tool";
   /** In the message's own order. Empty text is left out. */
   parts: Part[];
+  /**
+   * What it says beside its parts, such as a document's context or a citation. The summary model reads these. They are
+   * not counted, and `canonical` leaves them out.
+   */
+  asides?: string[];
   /** The speaker's `name` field, on a message that is not a tool's. */
   name?: string;
   /** An item that is only a piece of an assistant turn, such as a Responses reasoning or call item. */
@@ -51,6 +56,8 @@ export type ResultStatus = "failed" | "denied" | "running";
 export interface FileSize {
   /** The text of an attached text file, or the first megabyte of it. */
   contents?: string;
+  /** The text after that megabyte. Only the summary model reads it: `tokens` counts for it. */
+  rest?: string;
   /** An estimate for what cannot be counted as text: a PDF, an encrypted compaction, the rest of a long text file. */
   tokens?: number;
   /** It is not an image, and the message does not show its size: it has only a URL or file id, or is of an unknown kind. */

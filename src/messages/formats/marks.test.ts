@@ -199,7 +199,8 @@ test.each<Message>([
 ])("citations by place can be dropped, and the others stay: %#", (message) => {
   const dropped = formatFor(message).dropCitations?.(message) ?? {};
   expect(read(message).cites).toBe(true);
-  expect(read(dropped)).toEqual({ role: "assistant", parts: [{ type: "text", text: "It says so." }] });
+  const asides = ['citation: {"cited_text":"x","url":"u"}'];
+  expect(read(dropped)).toEqual({ role: "assistant", parts: [{ type: "text", text: "It says so." }], asides });
   expect(JSON.stringify(dropped)).toContain("kept");
   expect(JSON.stringify(dropped)).not.toContain("document_index");
   expect(Object.getPrototypeOf(dropped)).toBe(Object.getPrototypeOf(message));
