@@ -1,4 +1,4 @@
-import { abortable } from "../base/async.js";
+import { stoppable } from "../base/async.js";
 import { Log } from "../base/events.js";
 import { type Item, readItem, tokensOf } from "../messages/item.js";
 import { planBudget } from "../plan/budget.js";
@@ -12,6 +12,7 @@ import type { Conversation } from "../state/conversation.js";
 import type { Report } from "../state/report.js";
 import { markOfRecord, readCandidate } from "./candidate.js";
 import { compose, splitSystem } from "./compose.js";
+import { warnOfDeletedUnread } from "./deleted-unread.js";
 import { describeTurn, tooLarge } from "./describe.js";
 import type { DraftJob } from "./drafts.js";
 import type { Engine } from "./engine.js";
@@ -140,7 +141,7 @@ export class Turn {
     const job = this.#job as DraftJob;
     this.#job = undefined;
     this.#waited ||= job.status === "writing";
-    const draft = await abortable(job.work, this.#options.signal);
+    const draft = await this.#engine.drafts.waitFor(job, this.#options.signal);
     if (!draft) return;
     this.#log.absorb(job.log);
     this.#spent.push(...job.spent);
@@ -161,9 +162,9 @@ export class Turn {
   }
 
   #startDraft(firstKept: number): void {
-    const controller = new AbortController();
-    const job = { log: this.#log.fork(), spent: [], stop: () => controller.abort() };
-    const work = { ...this.#context, ...job, engine: this.#engine, signal: controller.signal, background: true };
+    const { signal, stop } = stoppable();
+    const job = { log: this.#log.fork(), spent: [], stop };
+    const work = { ...this.#context, ...job, engine: this.#engine, signal, background: true };
     const { digest } = this.#candidate;
     const writing = extendDigest(digest, { firstKept, readUpTo: firstKept }, work);
     this.#engine.drafts.add(work.conversation, { firstKept, edition: digest.edition }, writing, job);
@@ -193,6 +194,7 @@ export class Turn {
       return undefined;
     }
 
+    await warnOfDeletedUnread(window, { ...this.#context, log: this.#log });
     this.#options.signal?.throwIfAborted();
     const { cleared } = this.#candidate;
     const sent = { window, system, items, recalled, cleared, summarized: this.#summarized, waited: this.#waited };
