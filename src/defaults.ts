@@ -30,19 +30,26 @@ export const DEFAULTS: Omit<Settings, "model"> = {
 const AGENT_TOKENS = 30_000;
 const LONGEST_AGENT_SUMMARY = 4000;
 /** Most models take this much. One that does not says so, and the chunks shrink. */
-const LARGEST_AGENT_CHUNK = 100_000;
+const LARGEST_CHUNK = 100_000;
 
 /** A model that knows its own window, as the local one does, says so in a `contextWindow` property. */
 export function defaultsFor(given: Partial<Settings>): typeof DEFAULTS {
   const { contextWindow } = Object(given.model);
   const known = typeof contextWindow === "number" ? { summaryContextWindow: contextWindow } : {};
-  return { ...DEFAULTS, ...(given.preset === "agent" && agentDefaults({ ...known, ...given })), ...known };
+  // The agent can read a whole budget, so the summary model likely can too. It must, to see its notes.
+  const summaryContextWindow = Math.min(LARGEST_CHUNK, Math.max(DEFAULTS.summaryContextWindow, given.maxTokens ?? 0));
+  return {
+    ...DEFAULTS,
+    summaryContextWindow,
+    ...(given.preset === "agent" && agentDefaults({ ...known, ...given })),
+    ...known,
+  };
 }
 
 /** The summary and the chunks grow with the budget. The agent can read that much, so the summary model likely can. */
 function agentDefaults(given: Partial<Settings>): Partial<Settings> {
   const { maxTokens = AGENT_TOKENS, outputMessagesKey } = given;
-  const chunk = Math.min(LARGEST_AGENT_CHUNK, Math.max(DEFAULTS.summaryContextWindow, maxTokens));
+  const chunk = Math.min(LARGEST_CHUNK, Math.max(DEFAULTS.summaryContextWindow, maxTokens));
   const { summaryContextWindow = chunk } = given;
   const summary = Math.min(LONGEST_AGENT_SUMMARY, maxTokens / 16, summaryContextWindow / 8);
   return {

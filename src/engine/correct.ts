@@ -1,18 +1,19 @@
 import { SummarizerError } from "../base/errors.js";
 import { checkOptions, isText, type Rules } from "../base/options.js";
-import { isIdentifier, mentionsInProse } from "../facts/mentions.js";
+import { keysOf, withPartStruck } from "../facts/named.js";
 import { addPins } from "../facts/pins.js";
-import { removalKey, textsOf, withoutRemoved } from "../facts/remove.js";
-import { occursIn } from "../facts/values.js";
+import { listAgain } from "../facts/relist.js";
+import { removalKey, withoutRemoved } from "../facts/remove.js";
 import { readQuotes } from "../facts/write-quotes.js";
-import { listFacts, shownFacts } from "../plan/view.js";
-import { type Checkpoint, type Digest, summaryOf } from "../state/checkpoint.js";
+import { planBudget } from "../plan/budget.js";
+import { correctionsKeyOf, shownFacts } from "../plan/view.js";
+import { type Checkpoint, type Digest, summaryOf, type View } from "../state/checkpoint.js";
 import { ledgerOf } from "../state/checks.js";
-import { defuse, factLines, hashOfRecord } from "../state/record.js";
+import { defuse, hashOfRecord } from "../state/record.js";
 import type { Memory } from "../state/stored.js";
 import type { Engine } from "./engine.js";
 
-/** What a person changes in the record. All of it is done, or none. */
+/** What a person changes in the record. All of it is done, or none, and nothing else changes. */
 export interface Correction {
   /** Takes the summary's place. The next summary extends it. */
   summary?: string;
@@ -35,96 +36,54 @@ const RULES: Rules<keyof Correction> = {
 const MOST_REMOVED = 10_000;
 const PIN = /^pinned: /;
 
-export function correctMemory(memory: Memory, given: Correction, engine: Engine): Memory {
+/** `systemTokens` is the size of the conversation's system prompt, as far as it is known. */
+export function correctMemory(memory: Memory, given: Correction, engine: Engine, systemTokens = 0): Memory {
   const { summary, remove = [], pin = [], unpin = [] } = checkOptions(given, RULES, "correct");
   const newest = memory.checkpoints.at(-1);
   const unpinned = [...unpin, ...remove.filter((line) => PIN.test(line))];
   const isUnpinned = (text: string): boolean =>
     unpinned.some((one) => [text, defuse(text)].includes(one.replace(PIN, "")) || one === text);
-  const pins = addPins(
-    memory.pins.filter((text) => !isUnpinned(text)),
-    pin,
-    engine.settings,
-  );
-  const keys = [
-    ...(newest?.digest.ledger.pinned.filter(isUnpinned).map(removalKey) ?? []),
-    ...remove.filter((line) => !PIN.test(line)).flatMap((line) => keysOf(line, newest, memory.removed)),
-  ];
-  const removed = [...new Set([...memory.removed, ...keys])];
+  const staying = memory.pins.filter((text) => !isUnpinned(text));
+  const pins = withPins(staying, pin, engine, Math.max(systemTokens, newest?.view.systemTokens ?? 0));
+
+  const named = remove.filter((line) => !PIN.test(line)).map((line) => keysOf(line, newest, memory.removed));
+  const chosen = newest?.digest.ledger.pinned.filter(isUnpinned).map(removalKey) ?? [];
+  const removed = [...new Set([...memory.removed, ...chosen, ...named.flatMap(({ keys }) => keys)])];
   if (removed.length > MOST_REMOVED)
     refuse("remove", `At most ${MOST_REMOVED} things can be removed from one conversation.`);
+  const parts = named.flatMap(({ part }) => part ?? []);
   const corrected = { ...memory, pins, removed };
-  if (summary === undefined && remove.length + unpin.length === 0) return corrected;
 
+  if (summary !== undefined && !newest?.digest.messages) {
+    refuse("summary", "Nothing has been summarized yet, so there is no summary to replace. Pin the text instead.");
+  }
   // Whatever else was written from the old summary would bring it back.
   const others =
-    summary === undefined
-      ? memory
-      : {
-          checkpoints:
-            newest && newest.digest.messages > 0
-              ? [withSummary(newest, summary, engine)]
-              : refuse(
-                  "summary",
-                  "Nothing has been summarized yet, so there is no summary to replace. Pin the text instead.",
-                ),
-          drafts: [],
-        };
-  const checkpoints = others.checkpoints.map((checkpoint) => shownAgain(checkpoint, corrected, engine));
-  const drafts = others.drafts.map((draft) => ({ ...draft, digest: cleaned(draft.digest, removed) }));
+    newest && summary !== undefined ? { checkpoints: [withSummary(newest, summary, engine)], drafts: [] } : memory;
+  const checkpoints = others.checkpoints.map((checkpoint) => shownAgain(checkpoint, corrected, parts));
+  const drafts = others.drafts.map((draft) => ({ ...draft, digest: cleaned(draft.digest, removed, parts) }));
   const { digest } = checkpoints.at(-1) ?? {};
   const edited = digest && summary !== undefined ? { summary: digest.summary, edition: digest.edition } : memory.edited;
   return { ...corrected, checkpoints, drafts, edited };
+}
+
+/** Refuses pins that could not all be sent beside a system prompt of this size. */
+export function withPins(
+  pins: string[],
+  added: unknown[],
+  { settings, counter }: Engine,
+  systemTokens: number,
+): string[] {
+  if (added.every((pin) => pins.includes(pin as string))) return pins;
+  const budget = planBudget(settings, counter, { systemTokens, tools: undefined, replyTokens: undefined, scale: 1 });
+  return addPins(pins, added, { hasFacts: Boolean(settings.facts), room: budget.pins, count: counter.text });
 }
 
 function refuse(setting: string, message: string): never {
   throw new SummarizerError("invalid_input", message, { setting });
 }
 
-/** The keys of all that a line shows. An identifier that nothing else holds goes too, or it would be listed bare in its place. */
-function keysOf(given: string, checkpoint: Checkpoint | undefined, removed: string[]): string[] {
-  const line = given.trim();
-  const values = mentionsInProse(line, [])
-    .filter(isIdentifier)
-    .map(({ value }) => value);
-  const texts = checkpoint ? textsOf(ledgerOf(checkpoint.digest)) : [];
-  const shown = checkpoint?.view.lineKeys?.[factLines(checkpoint.view.facts).indexOf(given)];
-  const found = shown ?? meantBy(line, texts, values.includes(line)).map(removalKey);
-  if (found.length === 0 && !removed.includes(removalKey(line))) {
-    refuse(
-      "remove",
-      `The record holds no ${JSON.stringify(line.slice(0, 80))}. Pass one of its lines, sentences or values as it stands.`,
-    );
-  }
-  const others = texts.filter((text) => !values.includes(text) && !found.includes(removalKey(text)));
-  const own = values.filter((value) => !others.some((text) => occursIn(text, value)));
-  return [...found, ...[line, ...own].map(removalKey)];
-}
-
-/** An identifier means all that holds it. Any other part of a text must be a part of one text only. */
-function meantBy(line: string, texts: string[], isValue: boolean): string[] {
-  const said = readQuotes([`- ${line}`]).said.map(({ text }) => text);
-  const whole = texts.filter(
-    (text) => text === line || said.some((one) => occursIn(one, text)) || isFragmentOf(line, text),
-  );
-  if (whole.length > 0 && !isValue) return whole;
-  const holding = [...new Set(texts.filter((text) => occursIn(text, line)))];
-  if (holding.length > 1 && !isValue) {
-    refuse(
-      "remove",
-      `${JSON.stringify(line.slice(0, 80))} is in ${holding.length} places in the record. Pass the whole sentence or row.`,
-    );
-  }
-  return holding;
-}
-
-/** A line of version 1 joins several fragments of one speaker's. */
-function isFragmentOf(line: string, fragment: string): boolean {
-  const [source, text] = fragment.split(/: (?:\(\S+\) )?(.*)/s);
-  return text !== undefined && line.startsWith(`${source}: `) && line.includes(text);
-}
-
-function withSummary({ digest, view, proof }: Checkpoint, text: string, { settings, counter }: Engine): Checkpoint {
+function withSummary(checkpoint: Checkpoint, text: string, { settings, counter }: Engine): Checkpoint {
   const summary = defuse(text.trim());
   const tokens = counter.text(summary);
   if (tokens > settings.maxSummaryTokens) {
@@ -133,22 +92,22 @@ function withSummary({ digest, view, proof }: Checkpoint, text: string, { settin
       `The summary takes ${tokens} tokens, and maxSummaryTokens is ${settings.maxSummaryTokens}. Shorten it, or pin a part.`,
     );
   }
+  const { standIn: _standIn, ...digest } = checkpoint.digest;
   return {
-    kind: "checkpoint",
+    ...checkpoint,
     digest: { ...digest, summary, lostPart: false, edition: digest.edition + 1 },
-    view: withSentAs({ digest, view }),
-    proof,
+    view: withSentAs(checkpoint),
   };
 }
 
-function withSentAs({ digest, view }: Omit<Checkpoint, "kind">): Checkpoint["view"] {
+function withSentAs({ digest, view }: Checkpoint): View {
   const sentAs = view.sentAs ?? [view.summary, summaryOf(digest)].map((summary) => hashOfRecord({ ...view, summary }));
   return { ...view, sentAs };
 }
 
-function cleaned(digest: Digest, removed: string[]): Digest {
-  const ledger = withoutRemoved(ledgerOf(digest), removed);
-  const gone = digest.ledger.quotes.filter(({ text }) => removed.includes(removalKey(text)));
+function cleaned(digest: Digest, removed: string[], parts: string[]): Digest {
+  const ledger = withoutRemoved(parts.reduce(withPartStruck, ledgerOf(digest)), removed);
+  const gone = digest.ledger.quotes.filter(({ text }) => !ledger.quotes.some((quote) => quote.text === text));
   // A summary that was made with no model holds quotes too.
   const isGone = (line: string): boolean =>
     readQuotes([line]).said.some(({ text }) => gone.some((quote) => text.includes(quote.text)));
@@ -165,14 +124,12 @@ function cleaned(digest: Digest, removed: string[]): Digest {
   };
 }
 
-/** The record is written again at once, for whoever reads it before the next turn. That turn fits it to the window. */
-function shownAgain(checkpoint: Checkpoint, memory: Memory, { settings, counter }: Engine): Checkpoint {
-  const digest = cleaned(checkpoint.digest, memory.removed);
-  const summary = summaryOf(digest);
-  const tokens = counter.text(checkpoint.view.facts) + (checkpoint.view.version === 1 ? 100 : 0);
-  // Whoever corrects may not have the settings that the conversation runs with, so facts are listed if there were any.
-  const context = { settings: { ...settings, facts: true }, counter, conversation: memory };
-  const facts = listFacts(digest, { summary, items: [] }, tokens, context);
-  const view = { ...withSentAs(checkpoint), summary, ...shownFacts(facts), settingsKey: "" };
-  return { ...checkpoint, digest, view };
+/** The record is written again at once, with the lines that it had. The next turn sends that very text. */
+function shownAgain(checkpoint: Checkpoint, memory: Memory, parts: string[]): Checkpoint {
+  const digest = cleaned(checkpoint.digest, memory.removed, parts);
+  const clean = (ledger: Digest["ledger"]): Digest["ledger"] =>
+    withoutRemoved(parts.reduce(withPartStruck, ledger), memory.removed);
+  const facts = listAgain(ledgerOf(checkpoint.digest), checkpoint.view, clean, memory.pins);
+  const shown = { summary: summaryOf(digest), ...shownFacts(facts), correctedFor: correctionsKeyOf(memory) };
+  return { ...checkpoint, digest, view: { ...withSentAs(checkpoint), ...shown, settingsKey: "" } };
 }

@@ -16,6 +16,8 @@ import { inputLimit } from "../state/settings.js";
 
 type Context = PlanContext & { conversation: Pick<Conversation, "system"> };
 
+const MOST_NAMED = 50;
+
 interface Sent extends Pick<Report, "summarized" | "waited"> {
   window: Window;
   system: Item[];
@@ -65,7 +67,7 @@ export function describeTurn(
 function warnOfLimits(
   { digest, view, originals, items, live }: Window,
   log: Log,
-  { conversation, settings, counter }: Context,
+  { conversation, settings }: Context,
 ): void {
   const { firstKept, firstUnread, ledger } = digest;
   for (const [at, original] of originals.entries()) {
@@ -101,20 +103,23 @@ function warnOfLimits(
   if (view.summary !== summaryOf(digest)) {
     log.warn("summary_cut", "There was no room for the whole summary, so only its start was sent. Raise maxTokens.");
   }
-  if (view.gaveWay && ledger.quotes.length + ledger.lookups.length + ledger.values.length > 0) {
-    const left = counter.fixed(view.facts);
-    log.warn("facts_omitted", `A large exchange left the facts only ${left} tokens. Raise maxTokens to list more.`);
-  }
   if (cutsRequest(view.facts)) {
     log.warn(
       "facts_omitted",
       "The record has only the start of a long message of the user's. Raise maxTokens to keep more.",
     );
   }
-  if (view.omitted > 0 || (ledger.overflowed && settings.facts)) {
+  if (view.lost.length > 0) {
+    const more = view.lost.length > MOST_NAMED ? `, and ${view.lost.length - MOST_NAMED} more` : "";
     log.warn(
       "facts_omitted",
-      `Exact values left out for lack of room: ${ledger.overflowed ? "more than " : ""}${view.omitted}. Raise maxTokens to list more.`,
+      `There was no room for ${view.lost.slice(0, MOST_NAMED).join(", ")}${more}. Raise maxTokens to list them.`,
+    );
+  }
+  if (ledger.overflowed && settings.facts) {
+    log.warn(
+      "facts_omitted",
+      "More identifiers were said than can be kept, so the oldest are gone. Raise maxTokens to keep more.",
     );
   }
 }

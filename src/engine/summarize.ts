@@ -1,8 +1,9 @@
 import { runGently, runNow } from "../base/steps.js";
+import { SECRET_RUN } from "../facts/answers.js";
+import { trimNotes } from "../facts/choose-notes.js";
 import { chooseQuotes } from "../facts/choose-quotes.js";
 import { extractQuotes } from "../facts/extract.js";
 import { extendLedger } from "../facts/ledger.js";
-import type { LineChoice } from "../facts/line-choice.js";
 import { withoutRemoved } from "../facts/remove.js";
 import { scanMessagesAhead } from "../facts/scan.js";
 import { readQuotes } from "../facts/write-quotes.js";
@@ -12,13 +13,15 @@ import { daysOf, type Item, tokensOf } from "../messages/item.js";
 import type { Budget } from "../plan/budget.js";
 import { canClear } from "../plan/clear.js";
 import { hold } from "../plan/hold.js";
+import { MOST_PICKED, SHARES, SPARE_NOTES } from "../plan/shares.js";
+import { notesRoom } from "../plan/view.js";
 import { type Digest, endOf, hasBacklog, numberAt, summaryOf } from "../state/checkpoint.js";
 import { ledgerOf } from "../state/checks.js";
 import type { Conversation } from "../state/conversation.js";
-import { emptyHeld } from "../state/held.js";
-import { emptyLedger, type Ledger } from "../state/ledger.js";
+import { emptyLedger, idOf, type Ledger, type Quote } from "../state/ledger.js";
 import type { Task } from "../summary/caller.js";
-import { extendSummary } from "../summary/extend.js";
+import { type Extended, extendSummary } from "../summary/extend.js";
+import { Notebook, type Noted } from "../summary/notebook.js";
 import { readAt, readNeeded } from "./candidate.js";
 import type { Engine } from "./engine.js";
 import { loadWriter } from "./load-writer.js";
@@ -44,16 +47,15 @@ const MOST_REFUSED = 100;
 const LONG_READ = 20_000;
 
 /** Moves the cut: the only step that calls a model. It changes nothing, and returns the next digest. */
-export async function extendDigest(given: Digest, cut: Cut, work: Work): Promise<Digest> {
+export async function extendDigest(base: Digest, cut: Cut, work: Work): Promise<Digest> {
   const { engine, conversation, log, background = false } = work;
   const { firstKept } = cut;
-  const base = await withWholeLedger(given, work);
   const from = Math.min(base.firstKept, base.firstUnread);
   const items = await conversation.read([[from, cut.readUpTo]]);
   const between = (start: number, end: number): Item[] =>
     items.filter(({ position }) => position >= start && position < end);
 
-  const { summary, firstUnread, choice, refused, lostPart } = await readOn(
+  const { summary, firstUnread, noted, refused, lostPart, usesForm } = await readOn(
     base,
     between(base.firstUnread, cut.readUpTo),
     cut,
@@ -62,7 +64,7 @@ export async function extendDigest(given: Digest, cut: Cut, work: Work): Promise
   const end = Math.max(firstKept, firstUnread);
   const needsQuotes = engine.settings.facts || !engine.writer || firstUnread < firstKept;
   const ledger = needsQuotes
-    ? await addToLedger(base.ledger, between(endOf(base), end), work, choice)
+    ? await addToLedger(base, between(endOf(base), end), noted, work)
     : { ...emptyLedger(), messages: numberAt(base, end) - 1 };
 
   const leaving = between(base.firstKept, firstKept);
@@ -81,6 +83,7 @@ export async function extendDigest(given: Digest, cut: Cut, work: Work): Promise
       held,
       ...(refused.length > 0 && { refused }),
       ...((lostPart || base.lostPart) && { lostPart: true }),
+      ...(usesForm && { usesForm }),
       ...(base.forced && { forced: true }),
     },
     work,
@@ -96,12 +99,14 @@ async function readOn(
   unread: Item[],
   cut: Cut,
   work: Work,
-): Promise<Pick<Digest, "summary" | "firstUnread" | "lostPart"> & { choice: LineChoice; refused: number[] }> {
+): Promise<Omit<Extended, "read"> & Pick<Digest, "firstUnread">> {
   const { engine, conversation, budget, log, background = false } = work;
   const unchanged = {
     summary: base.summary,
     firstUnread: base.firstUnread,
-    choice: { keep: [], drop: [] },
+    noted: undefined,
+    usesForm: base.usesForm ?? false,
+    lostPart: false,
     refused: base.refused ?? [],
   };
   if (base.firstUnread >= cut.firstKept) return unchanged;
@@ -111,19 +116,18 @@ async function readOn(
   if (!writer) return { ...unchanged, firstUnread: cut.firstKept };
 
   const firstNumber = numberAt(base, base.firstUnread);
-  const earlier = withoutRemoved(base.ledger, conversation.removed).quotes;
-  const held = new Set(
-    chooseQuotes(earlier, { tokens: budget.facts, isVisible: ({ message }) => message >= firstNumber }).flat(),
-  );
   // A `redact` hook could not know a piece that was cut from its key, or from the rest of its pattern.
   const lines = { quotes: !settings.redact };
+  const items = canClear({ settings, conversation })
+    ? clearItems(unread, cut.firstKept, engine.counter, lines)
+    : unread;
   const material = {
     summary: base.summary,
-    quotes: earlier.filter((quote) => held.has(quote) && !unchanged.refused.includes(quote.message)),
-    items: canClear({ settings, conversation }) ? clearItems(unread, cut.firstKept, engine.counter, lines) : unread,
+    usesForm: unchanged.usesForm,
+    notebook: settings.facts ? await openNotebook(base, items, work) : undefined,
+    items,
     earlierCalls: await readNeeded(conversation, unread),
     days: daysOf(unread, engine.dayOf, hasBacklog(base) ? undefined : base.ledger.day),
-    firstNumber: settings.facts ? firstNumber : undefined,
   };
   const start = `${conversation.owner} ${conversation.hash(base.firstUnread + 1)}`;
   const extension = {
@@ -134,43 +138,80 @@ async function readOn(
     limit: budget.summary,
     paid: engine.paidAnswers.of(start),
   };
-  const { summary, read, choice, refused, lostPart } = await extendSummary(material, extension);
+  const { read, refused, ...extended } = await extendSummary(material, extension);
   const firstUnread = base.firstUnread + read;
   if (read > 0) work.spent.push(start);
   const numbers = refused.filter((index) => index < read).map((index) => firstNumber + index);
   return {
-    summary,
+    ...extended,
     firstUnread,
-    choice,
-    lostPart,
     refused: [...new Set([...unchanged.refused, ...numbers])].slice(-MOST_REFUSED),
   };
 }
 
-async function addToLedger(
-  ledger: Ledger,
-  items: Item[],
-  { engine, conversation }: Work,
-  choice?: LineChoice,
-): Promise<Ledger> {
-  const first = items[0]?.position ?? 0;
-  const [before] = await conversation.read([[Math.max(0, first - 1), first]]);
-  const { patterns = [], memo } = engine.ledgerContext;
-  await scanMessagesAhead(items, patterns, memo);
-  const earlierCalls = await readNeeded(conversation, items);
-  const steps = extendLedger(ledger, items, { before, earlierCalls, choice }, engine.ledgerContext);
-  const extended = tokensOf(items) > LONG_READ ? await runGently(steps) : runNow(steps);
-  return withoutRemoved(extended, conversation.removed);
+/** The tokens that the notes will have in the next record, if the summary keeps its size and these messages leave. */
+function roomOfNotes({ ledger, summary }: Pick<Digest, "ledger" | "summary">, items: Item[], work: Work): number {
+  const { engine, conversation, budget } = work;
+  const returned = tokensOf(items.filter(({ entry }) => entry.role === "tool"));
+  const facts = returned > 0 || ledger.lookups.length > 0 ? budget.facts : budget.factsWithoutTools;
+  const spare = budget.summary - (summary ? engine.counter.text(summary) : budget.summary / 2);
+  return notesRoom(ledger, facts + Math.max(0, spare), returned, { ...engine, conversation, budget });
 }
 
-/** Version 1 kept no sentences and no instructions. Where the messages are still there, they are gone through once more, with no model. */
-async function withWholeLedger(digest: Digest, work: Work): Promise<Digest> {
-  const { conversation, engine } = work;
-  if (!ledgerOf(digest).fromVersion1 || conversation.replaced || !engine.settings.facts) return digest;
-  const items = await conversation.read([[0, endOf(digest)]]);
-  const ledger = await addToLedger({ ...emptyLedger(), pinned: digest.ledger.pinned }, items, work);
-  const held = hold(emptyHeld(), [], items.slice(0, digest.firstKept));
-  return { ...digest, ledger, held, summary: digest.source === "extractive" ? "" : digest.summary };
+function readBefore([first]: Item[], { conversation }: Work): Promise<Item[]> {
+  const position = first?.position ?? 0;
+  return conversation.read([[Math.max(0, position - SECRET_RUN), position]]);
+}
+
+async function openNotebook(base: Digest, items: Item[], work: Work): Promise<Notebook> {
+  const { engine, conversation } = work;
+  const { patterns = [], count } = engine.ledgerContext;
+  const ledger = withoutRemoved(ledgerOf(base), conversation.removed);
+  const room = roomOfNotes(base, items, work);
+  const firstNumber = numberAt(base, base.firstUnread);
+  const choice = { tokens: Math.min(room, MOST_PICKED), isVisible: ({ message }: Quote) => message >= firstNumber };
+  const shown = new Set(base.usesForm ? chooseQuotes(ledger.quotes, choice).flat() : []);
+  const quotes = ledger.quotes.filter((quote) => shown.has(quote) && !base.refused?.includes(quote.message));
+  const before = await readBefore(items, work);
+  return new Notebook({
+    notes: ledger.notes,
+    quotes,
+    items,
+    before,
+    room,
+    count,
+    patterns,
+    removed: conversation.removed,
+  });
+}
+
+/** Adds the messages, and what the model has made of all that it read. That may include some that were added while it failed. */
+async function addToLedger(base: Digest, items: Item[], noted: Noted | undefined, work: Work): Promise<Ledger> {
+  const { engine, conversation } = work;
+  const { patterns = [], memo, count } = engine.ledgerContext;
+  const { notes, covered, dropped } = noted ?? {
+    notes: ledgerOf(base).notes,
+    covered: new Set(),
+    dropped: [] as string[],
+  };
+  const firstNumber = numberAt(base, base.firstUnread);
+  const quotes = base.ledger.quotes.filter(
+    (quote) => !covered.has(quote.message - firstNumber) && !dropped.includes(idOf(quote)),
+  );
+  const isNoted = ({ position }: Item): boolean => covered.has(position - base.firstUnread);
+
+  await scanMessagesAhead(items, patterns, memo);
+  const surroundings = {
+    before: await readBefore(items, work),
+    earlierCalls: await readNeeded(conversation, items),
+    isNoted,
+  };
+  const steps = extendLedger({ ...base.ledger, notes, quotes }, items, surroundings, engine.ledgerContext);
+  const extended = tokensOf(items) > LONG_READ ? await runGently(steps) : runNow(steps);
+  const most = (work.budget.summary + Math.max(work.budget.facts, work.budget.factsWithoutTools)) * SPARE_NOTES;
+  // A call that has little room, as beside a large system prompt, must not cost the notes that the next could show.
+  const kept = trimNotes(notes, Math.max(most, engine.settings.maxTokens * SHARES.withoutRecall.facts), count);
+  return withoutRemoved({ ...extended, notes: kept }, conversation.removed);
 }
 
 /** Quotes stand in for what the model has yet to read, and for all of it when there is no model. */

@@ -213,5 +213,5 @@ export class Turn {
 
 function checkpointOf({ digest, view }: Window, conversation: Conversation): Checkpoint | undefined {
   if (digest.messages > 0) return { kind: "checkpoint", digest, view };
-  return view.cleared ? { kind: "checkpoint", digest: { ...digest, hash: conversation.hash(0) }, view } : undefined;
+  return view.fixedAt > 0 ? { kind: "checkpoint", digest: { ...digest, hash: conversation.hash(0) }, view } : undefined;
 }

@@ -1,9 +1,13 @@
+// What a message means only after the ones before it: a secret, or an identifier, with no word beside it to say so.
 import { type Item, textOf } from "../messages/item.js";
-import { asksForPassword, holdsPasswordShape, namesSecret } from "./secrets.js";
+import { spokenText } from "../messages/user-words.js";
+import { asksForPassword, holdsMask, holdsPasswordShape, MASK, maskSecrets, namesSecret } from "./secrets.js";
 import { identifierNoun } from "./values.js";
 
 const SHORT_ANSWER = /^\S{1,200}(?:\s\S{1,200}){0,11}$/;
 const QUESTION_LENGTH = 120;
+/** How many messages a secret may be spread over. */
+export const SECRET_RUN = 5;
 
 /** What the assistant last asked the user for. */
 function questionOf({ entry }: Item, previous: Item | undefined): string {
@@ -21,9 +25,31 @@ function isBare({ entry }: Item): boolean {
   return SHORT_ANSWER.test(answer) && !identifierNoun(answer);
 }
 
-/** Whether a message answers a request for a password or the like. */
-export function answersWithSecret(item: Item, previous: Item | undefined): boolean {
-  return asksForPassword(questionOf(item, previous)) && (isBare(item) || holdsPasswordShape(textOf(item.entry)));
+/** Whether a message answers a request for a password or the like, or goes on with a user's own that names or holds one. */
+export function followsSecret(item: Item, before: Item[]): boolean {
+  const text = textOf(item.entry).trim();
+  if (item.entry.role !== "user" || !(isBare(item) || holdsPasswordShape(text))) return false;
+  const recent = before.slice(-SECRET_RUN);
+  const reply = recent.findLastIndex(({ entry }) => entry.role !== "user");
+  const own = recent.slice(reply + 1).map(({ entry }) => textOf(entry).slice(-QUESTION_LENGTH));
+  if (own.length > 0 && !/\d|^\S+$/.test(text)) return false;
+  const isAsked = asksForPassword(questionOf(item, recent[reply]));
+  return isAsked || own.some((said) => asksForPassword(said) || holdsMask(maskSecrets(said)));
+}
+
+/** What a user or the assistant wrote, without secrets. */
+export function safeText(item: Item, before: Item[]): string {
+  return followsSecret(item, before) ? MASK : maskSecrets(spokenText(item.entry));
+}
+
+/** The words that `safeText` hides, of those that could not be everyday words. */
+export function secretsIn(item: Item, safe: string): string[] {
+  if (!holdsMask(safe)) return [];
+  const words = spokenText(item.entry).trim().split(/\s+/);
+  const hidden = words
+    .map((word) => word.replace(/^["'(¿¡]+|["'),.;:!?]+$/g, ""))
+    .filter((word) => !safe.includes(word));
+  return hidden.filter((word) => word.length >= 3 && (/\d/.test(word) || (hidden.length === 1 && word.length >= 6)));
 }
 
 /** What a bare answer is the answer to: "pedido: " for "4812", after "¿Cuál es tu número de pedido?". */

@@ -6,8 +6,6 @@ const LINE_TOKENS = 3;
 const DAY_TOKENS = 8;
 /** A sentence that would bring more than this many with it is too tangled to quote. */
 const LARGEST_GROUP = 24;
-/** What the summary model named goes before what code would pick. */
-const KEPT_WORTH = 1000;
 /** Below this likeness, two sentences share no more than one fairly rare word. */
 const CLOSE_LIKENESS = 1;
 
@@ -57,11 +55,7 @@ function groupsOf(quotes: Quote[], wanted: Quote[]): Map<Quote, Quote[]> {
 export function chooseQuotes(quotes: Quote[], { tokens, leastMerit = 0, isVisible, isWanted }: QuoteChoice): Quote[][] {
   if (tokens <= LINE_TOKENS) return [];
   const visible = new Set(isVisible && quotes.filter(isVisible));
-  // What was said several times is quoted from the last, in case it was undone in between.
-  const lastSaid = new Map(quotes.map((quote) => [quote.speaker + quote.text, quote]));
-  const wanted = quotes
-    .filter((quote) => quote.kept || lastSaid.get(quote.speaker + quote.text) === quote)
-    .filter((quote) => !visible.has(quote) && (isWanted?.(quote) ?? true));
+  const wanted = quotes.filter((quote) => quote.worth > 0 && !visible.has(quote) && (isWanted?.(quote) ?? true));
   let waiting = Array.from(groupsOf(quotes, wanted).values(), (group) => group.filter((quote) => !visible.has(quote)));
   const chosen: Quote[][] = [];
   const days = new Set<string | undefined>([undefined]);
@@ -75,7 +69,7 @@ export function chooseQuotes(quotes: Quote[], { tokens, leastMerit = 0, isVisibl
       let day: string | undefined;
       for (const quote of group) {
         cost += quote.tokens + LINE_TOKENS + (quote.day === day || days.has(quote.day) ? 0 : DAY_TOKENS);
-        worth += said.has(quote.text) ? 0 : quote.worth + (quote.kept ? KEPT_WORTH : 0);
+        worth += said.has(quote.text) ? 0 : quote.worth;
         day = quote.day;
       }
       const merit = worth / cost;

@@ -1,5 +1,6 @@
 import type { Steps } from "../base/steps.js";
 import type { KeptTable, Lookup, Row } from "../state/ledger.js";
+import { newestRows } from "./tables.js";
 import { createValueFinder } from "./values.js";
 
 /** One row of one result. */
@@ -75,7 +76,7 @@ export function rankRows(lookups: Lookup[], now: number): Place[] {
       const keyOf = (row: Row, at: number): string => `${at} ${row.cells[at]}`;
       for (const row of table.rows)
         for (const at of row.mentioned) uses.set(keyOf(row, at), (uses.get(keyOf(row, at)) ?? 0) + 1);
-      return table.rows.map((row) => {
+      const own = table.rows.map((row) => {
         const telling = row.mentioned.map(
           (at) => (isCode(row.cells[at]) ? IDENTIFIER_WORTH : 1) / (uses.get(keyOf(row, at)) ?? 1),
         );
@@ -85,6 +86,11 @@ export function rankRows(lookups: Lookup[], now: number): Place[] {
         const weight = table.total === 1 ? 0.3 : 2;
         return { lookup, table, row, worth: (spoken * weight + listed) * freshness(lookup.message, now) };
       });
+      // An event that is shown without the newest would pass for how things stand.
+      const best = own.reduce((most, { worth }) => Math.max(most, worth), 0);
+      const newest = newestRows(table.rows.map(({ cells }) => cells));
+      const first = newest.map((at) => ({ ...(own[at] as Place), worth: best }));
+      return [...first, ...own.filter((_, at) => !newest.includes(at))];
     }),
   );
   return places.sort((a, b) => b.worth - a.worth);

@@ -1,7 +1,8 @@
 import { largest } from "../messages/clip.js";
 import type { CountTokens } from "../messages/counter.js";
-import type { Ledger, Quote, Value } from "../state/ledger.js";
+import type { Ledger, Lookup, Quote, Value } from "../state/ledger.js";
 import { HEADINGS } from "../state/record.js";
+import { rankNotes, tokensOfNotes } from "./choose-notes.js";
 import { chooseQuotes } from "./choose-quotes.js";
 import type { Place } from "./choose-rows.js";
 import { rankFiles } from "./files.js";
@@ -38,7 +39,7 @@ export class Filling {
   constructor(ledger: Ledger, scene: Scene, tokens: number, count: CountTokens) {
     this.chosen = {
       pins: [],
-      fragments: [],
+      notes: [],
       requests: [],
       allRequests: ledger.requests?.filter(({ message }) => message < scene.firstVisible) ?? [],
       files: [],
@@ -60,10 +61,16 @@ export class Filling {
     this.#add([pin], 1, () => ({ pins: inOrder(all, [...this.chosen.pins, pin]) }));
   }
 
-  addFragments(share: number): void {
-    const { fragments, quotes } = this.#ledger;
-    const ranked = fragments.toSorted((a, b) => b.worth - a.worth);
-    this.#add(ranked, quotes.length > 0 ? share : 1, (best) => ({ fragments: inOrder(fragments, best) }));
+  /** Brings the notes up to so many tokens in all. */
+  addNotes(tokens: number): void {
+    const { notes } = this.#ledger;
+    const have = this.chosen.notes;
+    if (have.length === notes.length) return;
+    const share = Math.min(1, (tokens - tokensOfNotes(have, this.#count)) / Math.max(1, this.#tokens - this.#used));
+    this.#add([true], share, () => ({ notes }));
+    if (this.chosen.notes === notes) return;
+    const fresh = rankNotes(notes, this.#count).filter((note) => !have.includes(note));
+    this.#add(fresh, share, (best) => ({ notes: inOrder(notes, [...have, ...best]) }));
   }
 
   addRequests(share: number): void {
@@ -82,9 +89,12 @@ export class Filling {
     this.#add(ranked.slice(changed.length), OTHER_FILES, (best) => ({ files: inOrder(files, [...have, ...best]) }));
   }
 
-  /** What is added from now on takes at most this. */
-  limitRest(tokens: number): void {
-    this.#tokens = Math.min(this.#tokens, this.#used + tokens);
+  /** What `add` adds takes at most this. */
+  within(tokens: number, add: () => void): void {
+    const all = this.#tokens;
+    this.#tokens = Math.min(all, this.#used + tokens);
+    add();
+    this.#tokens = all;
   }
 
   addValues(ranked: Value[], share: number): void {
@@ -93,11 +103,14 @@ export class Filling {
     this.#add(fresh, share, (best) => ({ values: inOrder(this.#ledger.values, [...have, ...best]) }));
   }
 
-  /** The last word on each thing that was acted on, newest first. Without it, a request that was met would seem to stand. */
+  /** What was done, and then the last word on each thing, newest first. Without it, a request that was met would seem to stand. */
   addOutcomes(share: number): void {
-    const withOutcome = this.#ledger.lookups.filter(({ subject, outcome }) => subject && outcome !== undefined);
-    const latest = [...new Map(withOutcome.map((lookup) => [lookup.subject, lookup])).values()];
-    latest.sort((a, b) => b.message - a.message);
+    const { lookups } = this.#ledger;
+    const withOutcome = lookups.filter(({ outcome }) => outcome !== undefined);
+    const last = new Map(withOutcome.map((lookup) => [lookup.subject ?? lookup.call, lookup]));
+    const latest = [...new Set([...lookups.filter(({ isAction }) => isAction), ...last.values()])];
+    const rankOf = ({ isAction, subject }: Lookup): number => (isAction ? 2 : subject ? 1 : 0);
+    latest.sort((a, b) => rankOf(b) - rankOf(a) || b.message - a.message);
     this.#add(latest, share, (best) => ({ outcomes: new Set(best) }));
   }
 
@@ -110,7 +123,8 @@ export class Filling {
   addQuotes(share: number, isWanted: (quote: Quote) => boolean = () => true): void {
     const { quotes } = this.#ledger;
     if (!quotes.some(isWanted)) return;
-    const { text: visible, firstVisible } = this.#scene;
+    const { firstVisible } = this.#scene;
+    const visible = [this.#scene.text, ...this.chosen.notes.map(({ text }) => text)].join("\n");
     const have = new Set(this.chosen.quotes);
     const requests = new Map(this.chosen.requests.map(({ message, text }) => [message, text]));
     const isInRequest = (quote: Quote): boolean => requests.get(quote.message)?.includes(quote.text) === true;

@@ -3,7 +3,6 @@ import type { CountTokens } from "../messages/counter.js";
 import { idOf, type Ledger, type Lookup, type Quote } from "../state/ledger.js";
 import { chooseQuotes } from "./choose-quotes.js";
 import { markingMentioned, rankRows, withRows } from "./choose-rows.js";
-import { type LineChoice, withLineChoice } from "./line-choice.js";
 import { isUsers, linkQuotes } from "./links.js";
 import { addLookup } from "./lookups.js";
 import { type Mention, mentionsInProse } from "./mentions.js";
@@ -11,7 +10,7 @@ import { holdsMask, maskSecrets } from "./secrets.js";
 import { wholeSentences } from "./sentences.js";
 import { VALUE_WORTH, ValueList } from "./value-list.js";
 import { WordReader } from "./words.js";
-import { weighNeighbours, weighQuotes } from "./worth.js";
+import { weighQuotes } from "./worth.js";
 
 /** The most that a ledger holds. */
 export interface LedgerSize {
@@ -46,7 +45,7 @@ export class LedgerBuilder {
     { size, count, patterns = [] }: { size: LedgerSize; count: CountTokens; patterns?: RegExp[] },
   ) {
     const quotes = base.quotes.map((quote) => ({ ...quote, needs: [...quote.needs], later: [...quote.later] }));
-    this.#ledger = { ...base, quotes, tokensSaid: { ...base.tokensSaid } };
+    this.#ledger = { ...base, quotes };
     this.#values = new ValueList(base.values);
     this.#firstNew = quotes.length;
     this.#size = size;
@@ -83,11 +82,10 @@ export class LedgerBuilder {
     });
   }
 
-  /** A message that is too long to quote from. */
-  addDocument(speaker: string, text: string, mentions: Mention[]): void {
+  /** A message that is not quoted from, since notes stand for it or it is too long. */
+  addUnquoted(speaker: string, text: string, mentions: Mention[]): void {
     this.#said.push(text);
     this.addValues(mentions, speaker, worthOf(speaker));
-    this.addUnquotable(speaker);
   }
 
   /** Holds the place of a message that cannot be quoted, so that nothing which it may have answered is quoted either. */
@@ -114,21 +112,18 @@ export class LedgerBuilder {
     this.#values.add(mentions, { source, worth, quote, message: this.#ledger.messages });
   }
 
-  /** Ties the new sentences to the old, and trims the ledger to its size, but not of what the summary model chose. */
-  *settle(choice?: LineChoice): Steps<Ledger> {
+  /** Ties the new sentences to the old, and trims the ledger to its size. */
+  *settle(): Steps<Ledger> {
     const ledger = this.#ledger;
     linkQuotes(ledger.quotes, this.#firstNew, this.#reader);
-    weighNeighbours(ledger.quotes, this.#firstNew);
     this.#values.dropCorrected(ledger.quotes, this.#reader);
     const quotes = ledger.quotes.filter((quote) => !this.#unquotable.has(quote));
-    weighQuotes(quotes, ledger.tokensSaid, this.#reader);
+    weighQuotes(quotes, this.#reader);
     yield;
     const held = quotes.slice(0, this.#firstNew).map(({ text }) => text);
     const lookups = yield* markingMentioned(ledger.lookups, [...held, ...this.#said].join("\n"));
     yield;
-    const chosen = choice ? withLineChoice({ ...ledger, quotes, values: this.#values.all }, choice) : undefined;
-    if (chosen) this.#values = new ValueList(chosen.values);
-    ledger.quotes = trimQuotes(chosen?.quotes ?? quotes, ledger.turns, this.#size.quoteTokens);
+    ledger.quotes = trimQuotes(quotes, ledger.turns, this.#size.quoteTokens);
     ledger.lookups = trimLookups(lookups, ledger.messages, this.#size.rows);
     yield;
     if (this.#values.trim(this.#size.values, ledger.messages)) ledger.overflowed = true;
@@ -153,12 +148,10 @@ export class LedgerBuilder {
       ...(day && { day }),
       needs: [],
       later: [],
-      standing: 1,
       worth: 0,
       tokens: this.#count(text),
     };
     ledger.quotes.push(quote);
-    ledger.tokensSaid[isUsers(quote) ? "user" : "assistant"] += quote.tokens;
     return quote;
   }
 }
@@ -173,7 +166,7 @@ function trimQuotes(quotes: Quote[], lastTurn: number, tokens: number): Quote[] 
   // Of a long backlog, only the best few hundred can be in the running.
   const merits = Float64Array.from(quotes, (quote) => quote.worth / (quote.tokens + 3)).sort();
   const least = merits.at(-Math.ceil(tokens / 6)) ?? 0;
-  const isWanted = (quote: Quote): boolean => quote.kept === true || quote.worth / (quote.tokens + 3) >= least;
+  const isWanted = (quote: Quote): boolean => quote.worth / (quote.tokens + 3) >= least;
   const chosen = new Set(chooseQuotes(quotes, { tokens, isWanted }).flat());
   return quotes.filter((quote, at) => chosen.has(quote) || (quote.turn >= lastTurn - 1 && at >= quotes.length - 40));
 }
@@ -185,9 +178,9 @@ function trimLookups(lookups: Lookup[], now: number, most: number): Lookup[] {
   // A result with no rows left still says that an earlier one about its subject may be out of date.
   const subjects = new Set<string | undefined>();
   return kept
-    .filter(({ tables, subject, outcome }) => {
+    .filter(({ tables, subject, outcome, isAction }) => {
       if (tables.length > 0 && subject) subjects.add(subject);
-      return tables.length > 0 || subjects.has(subject) || (subject !== undefined && outcome !== undefined);
+      return isAction || tables.length > 0 || subjects.has(subject) || (subject !== undefined && outcome !== undefined);
     })
     .slice(-most);
 }

@@ -6,13 +6,13 @@ import type { Call, Pairing } from "../messages/exchanges.js";
 import type { Part } from "../messages/formats/format.js";
 import { daysOf, type Item, textOf } from "../messages/item.js";
 import { pairExchanges } from "../messages/outcomes.js";
+import { splitHostTags, spokenText } from "../messages/user-words.js";
 import type { Ledger, UsedFile } from "../state/ledger.js";
 import { holdsRecord } from "../state/record.js";
 import type { FactOptions } from "../state/settings.js";
-import { answersWithSecret, labelOfAnswer } from "./answers.js";
+import { followsSecret, labelOfAnswer, SECRET_RUN } from "./answers.js";
 import { addFiles, filesOf } from "./files.js";
 import { LedgerBuilder, type LedgerSize, LONGEST_MESSAGE } from "./ledger-builder.js";
-import type { LineChoice } from "./line-choice.js";
 import { readResult } from "./lookups.js";
 import { type Mention, mentionsInProse } from "./mentions.js";
 import { type Arrival, addRequests } from "./requests.js";
@@ -34,17 +34,18 @@ const BATCH = 400;
 const LEAST_CALL_ID = 8;
 
 interface Surroundings {
-  /** The message that the new ones follow, and the earlier messages with the calls that they answer. */
-  before: Item | undefined;
+  /** The few messages that the new ones follow, and the earlier messages with the calls that they answer. */
+  before: Item[];
   earlierCalls: Item[];
-  choice: LineChoice | undefined;
+  /** Whether a message needs no quotes. */
+  isNoted(item: Item): boolean;
 }
 
 /** The ledger with these messages added. */
 export function* extendLedger(
   base: Ledger,
   items: Item[],
-  { before, earlierCalls, choice }: Surroundings,
+  { before, earlierCalls, isNoted }: Surroundings,
   context: LedgerContext,
 ): Steps<Ledger> {
   const builder = new LedgerBuilder(base, context);
@@ -57,18 +58,20 @@ export function* extendLedger(
   for (const { exchange, pairing } of pairExchanges(items, earlierCalls)) {
     if (pairing && size.files > 0) files.push(...filesIn(pairing));
     for (const item of exchange) {
-      const [previous, day] = [items[added - 1] ?? before, days[added]];
+      const day = days[added];
+      const previous = [...before, ...items.slice(Math.max(0, added - SECRET_RUN), added)].slice(-SECRET_RUN);
       builder.nextMessage(day);
-      addMessage(builder, item, previous, pairing, context);
+      addParts(builder, item, pairing, context);
+      addText(builder, item, { previous, isNoted: isNoted(item) }, context);
       added++;
       if (size.requestTokens > 0) arrivals.push({ item, previous, day, message: base.messages + added });
       yield;
     }
     if (added - settled < BATCH) continue;
-    yield* builder.settle(choice);
+    yield* builder.settle();
     settled = added;
   }
-  const ledger = yield* builder.settle(choice);
+  const ledger = yield* builder.settle();
   if (size.requestTokens === 0) {
     // Without the newer ones, the user's old messages would mislead.
     const { requests: _requests, files: _files, ...rest } = ledger;
@@ -85,10 +88,9 @@ function filesIn({ calls }: Pairing): UsedFile[] {
   return [...calls].flatMap(([result, call]) => filesOf(call, result.type === "result" ? result.status : undefined));
 }
 
-function addMessage(
+function addParts(
   builder: LedgerBuilder,
   item: Item,
-  previous: Item | undefined,
   pairing: Pairing | undefined,
   { patterns = [], pin, memo }: LedgerContext,
 ): void {
@@ -117,11 +119,6 @@ function addMessage(
       builder.addResult(use.name, readResult(use, patterns, scanText));
     }
   }
-  if (!text) return;
-  // A host may append our own record as a message. It is no speaker's words.
-  if (entry.role === "system" || holdsRecord(text)) builder.addValues(scanText(text).mentions, speaker);
-  else if (text.length > LONGEST_MESSAGE) builder.addDocument(speaker, text, scanText(text).mentions);
-  else addText(builder, item, previous, patterns);
 }
 
 /** n8n's agent writes a call's own id among its arguments, where it would pass for a value and make each call a new one. */
@@ -129,16 +126,37 @@ function inputOf({ text, id = "" }: Call): string {
   return id.length < LEAST_CALL_ID ? text : text.replace(`,"id":"${id}"}`, "}").replace(`{"id":"${id}"}`, "{}");
 }
 
-function addText(builder: LedgerBuilder, item: Item, previous: Item | undefined, patterns: RegExp[]): void {
+function addText(
+  builder: LedgerBuilder,
+  item: Item,
+  { previous, isNoted }: { previous: Item[]; isNoted: boolean },
+  { patterns = [], memo }: LedgerContext,
+): void {
   const { entry } = item;
   const speaker = speakerOf(entry);
-  const text = textOf(entry);
-  if (answersWithSecret(item, previous)) builder.addUnquotable(speaker);
-  else {
-    builder.addSaid(speaker, text);
-    const label = labelOfAnswer(item, previous);
-    if (label) builder.addValues(mentionsInProse(label + text, patterns), speaker);
+  const whole = textOf(entry);
+  const mentionsIn = (text: string): Mention[] => scan(text, patterns, memo).mentions;
+  // A host may append our own record as a message. It is no speaker's words.
+  if (entry.role === "system" || holdsRecord(whole)) {
+    builder.addValues(mentionsIn(whole), speaker);
+    return;
   }
+  const text = spokenText(entry);
+  if (entry.role !== "assistant" && text !== whole) {
+    const attached = text ? splitHostTags(whole).blocks.join("\n") : whole;
+    builder.addValues(mentionsIn(attached), "attached", VALUE_WORTH.result);
+  }
+  if (!text) return;
+
+  const isSecret = followsSecret(item, previous);
+  const isQuoted = !isNoted && !isSecret && text.length <= LONGEST_MESSAGE;
+  if (isQuoted) builder.addSaid(speaker, text);
+  else if (isNoted) builder.skipTurn();
+  else builder.addUnquotable(speaker);
+  if (isSecret) return;
+  if (!isQuoted) builder.addUnquoted(speaker, text, mentionsIn(text));
+  const label = labelOfAnswer(item, previous.at(-1));
+  if (label) builder.addValues(mentionsInProse(label + text, patterns), speaker);
 }
 
 function attachmentsOf({ kind, text, address }: Part & { type: "media" }): Mention[] {

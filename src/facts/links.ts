@@ -1,6 +1,6 @@
 // Code cannot tell a refusal from an acceptance, so it ties each sentence to whatever could be one.
 import { idOf, type Quote } from "../state/ledger.js";
-import type { WordReader } from "./words.js";
+import { countUses, type WordReader } from "./words.js";
 
 /** So many tokens of a reply are enough to say yes or no. Its later sentences are tied by their words, like any other. */
 const REPLY_TOKENS = 15;
@@ -8,8 +8,6 @@ const REPLY_TOKENS = 15;
 const AFTERTHOUGHT_TOKENS = 12;
 /** An answer as short as this, such as "la 42" or "no, gracias", means nothing without what it answers. */
 const BARE_ANSWER_TOKENS = 8;
-/** A turn as short as this can hardly be about anything new. */
-const LATE_REPLY_TOKENS = 8;
 /** A user mostly corrects a number within their next two turns, and the assistant, who gives many, within its next. */
 const CORRECTION_TURNS = { user: 4, assistant: 2 };
 /** One uncommon word in common is enough, if the conversation seldom uses it. */
@@ -21,10 +19,8 @@ const BOTH_WITH_NUMBERS = 1.5;
 /** Only the most alike are kept, or in a long conversation every sentence would be tied to too many to quote. */
 const MOST_LATER = 3;
 
-const PERCENTAGE = /\d+(?:[.,]\d+)? ?%/g;
-
-type Turns = Map<number, Quote[]>;
-type IsNew = (quote: Quote) => boolean;
+/** Said more often than this, with only its numbers changed, a sentence corrects nothing. */
+const MOST_REPEATS = 2;
 
 export function isUsers({ speaker }: Pick<Quote, "speaker">): boolean {
   return speaker.startsWith("user");
@@ -33,13 +29,17 @@ export function isUsers({ speaker }: Pick<Quote, "speaker">): boolean {
 /** Ties sentences to those from `firstNew` on. It changes the quotes that it is given. */
 export function linkQuotes(quotes: Quote[], firstNew: number, reader: WordReader): void {
   linkNeighbours(quotes, firstNew);
-  linkCorrections(quotes, firstNew);
-  const turns: Turns = new Map();
-  for (const quote of quotes) if (!turns.get(quote.turn)?.push(quote)) turns.set(quote.turn, [quote]);
-  const added = new Set(quotes.slice(firstNew));
-  linkAnsweredAmounts(turns, (quote) => added.has(quote), reader);
-  linkLateReplies(turns, (quote) => added.has(quote), reader);
-  linkSameThing(quotes, firstNew, reader);
+  const uses = countUses(quotes.map((quote) => [shapeOf(quote, reader)]));
+  const isRepeat = (quote: Quote): boolean => (uses.get(shapeOf(quote, reader)) ?? 0) > MOST_REPEATS;
+  const distinct = quotes.filter((quote) => !isRepeat(quote));
+  const firstDistinct = quotes.slice(0, firstNew).filter((quote) => !isRepeat(quote)).length;
+  linkCorrections(distinct, firstDistinct);
+  linkSameThing(distinct, firstDistinct, reader);
+}
+
+/** The same for sentences that differ only in a count. */
+export function shapeOf({ text }: Quote, reader: WordReader): string {
+  return reader.read(text).values.length > 0 ? text : text.replace(/\d+/g, "0");
 }
 
 export function isQuestion({ text }: Quote): boolean {
@@ -82,35 +82,6 @@ function linkCorrections(quotes: Quote[], firstNew: number): void {
     const within = isUsers(quote) ? CORRECTION_TURNS.user : CORRECTION_TURNS.assistant;
     if (earlier && at >= firstNew && quote.turn - earlier.turn <= within) need(earlier, quote);
     lastWithNumber.set(quote.speaker, quote);
-  }
-}
-
-function amountsOf({ text }: Quote, reader: WordReader): string[] {
-  const amounts = reader.read(text).values.filter(({ kind }) => kind === "amount");
-  return [...amounts.map(({ value }) => value), ...(text.match(PERCENTAGE) ?? [])].map((value) =>
-    value.replace(/\D/g, ""),
-  );
-}
-
-/** An amount that the user claims or asks for is tied to the sentences of the answer that name it, or else to its start. */
-function linkAnsweredAmounts(turns: Turns, isNew: IsNew, reader: WordReader): void {
-  for (const quote of [...turns.values()].flat().filter(isUsers)) {
-    const answer = (turns.get(quote.turn + 1) ?? []).filter((one) => !isUsers(one));
-    const amounts = answer.some(isNew) ? amountsOf(quote, reader) : [];
-    if (amounts.length === 0) continue;
-    const naming = answer.filter((one) => amountsOf(one, reader).some((amount) => amounts.includes(amount)));
-    for (const other of naming.length > 0 ? naming : answer.slice(0, 1)) if (isNew(other)) need(quote, other);
-  }
-}
-
-/** People thank or stall before they turn an offer down. So an amount gets more of its reply, and a short next one. */
-function linkLateReplies(turns: Turns, isNew: IsNew, reader: WordReader): void {
-  for (const quote of [...turns.values()].flat().filter((one) => !isUsers(one))) {
-    const [reply = [], next = []] = [1, 3].map((step) => turns.get(quote.turn + step)?.filter(isUsers));
-    if (![...reply, ...next].some(isNew) || amountsOf(quote, reader).length === 0) continue;
-    const isShort = next.reduce((sum, { tokens }) => sum + tokens, 0) <= LATE_REPLY_TOKENS;
-    const replies = [...reply.slice(0, 2), ...(isShort ? next : [])];
-    for (const other of replies) if (isNew(other) && !isQuestion(other)) need(quote, other);
   }
 }
 
@@ -158,8 +129,10 @@ function termsOf(quotes: Quote[], reader: WordReader): Iterable<{ holders: numbe
   return terms.values();
 }
 
-/** People mostly undo their own words, and above all their own numbers. What a user said, nobody else can undo. */
+/** People mostly undo their own words, and above all their own numbers. Of what a user said, only a number can be denied, in the answer. */
 function factorFor(earlier: Quote, later: Quote): number {
-  if (earlier.speaker !== later.speaker) return isUsers(earlier) ? 0 : BY_OTHER_SPEAKER;
-  return /\d/.test(earlier.text) && /\d/.test(later.text) ? BOTH_WITH_NUMBERS : 1;
+  const haveNumbers = /\d/.test(earlier.text) && /\d/.test(later.text);
+  if (earlier.speaker === later.speaker) return haveNumbers ? BOTH_WITH_NUMBERS : 1;
+  if (!isUsers(earlier)) return BY_OTHER_SPEAKER;
+  return haveNumbers && later.turn === earlier.turn + 1 ? BOTH_WITH_NUMBERS : 0;
 }

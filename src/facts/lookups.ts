@@ -1,3 +1,4 @@
+import { sliceWhole } from "../messages/clip.js";
 import { hashText } from "../messages/hash.js";
 import type { KeptTable, Lookup, Row } from "../state/ledger.js";
 import { isCode } from "./choose-rows.js";
@@ -20,6 +21,10 @@ export interface ToolUse {
 const LONGEST_TEXT = 300;
 const LONGEST_ARGUMENT = 40;
 const MOST_ARGUMENTS = 3;
+/** In characters, for an action: all its arguments, one of them, and a result that only says that it was done. */
+const LONGEST_ARGUMENTS = 240;
+const LONGEST_SAID = 120;
+const ACKNOWLEDGEMENT = 20;
 /** No row of a result may be shown without these, which can say that nothing was done. */
 const OUTCOME_KEY = /status|^state$|^estado$|error|success|^ok$|^result(ado)?$/i;
 
@@ -36,7 +41,8 @@ export function readResult(
   const output = maskForTool(use.name, use.output);
   const { safeTables, mentions } = scan(output);
   const tables = safeTables?.filter(({ rows }) => rows.length > 0);
-  const asked = ownFields(scan(maskForTool(use.name, use.input)).safeTables);
+  const input = scan(maskForTool(use.name, use.input)).safeTables ?? [];
+  const asked = ownFields(input);
   const own = ownFields(tables);
   const subject = [asked, own]
     .flatMap((table) => rowReader(table, patterns)(table.rows[0] ?? []))
@@ -44,7 +50,9 @@ export function readResult(
 
   const isShort = (cell: string): boolean => cell !== "" && cell.length <= LONGEST_ARGUMENT && !cell.startsWith("[");
   const about = (asked.rows[0] ?? []).filter(isShort).slice(0, MOST_ARGUMENTS);
-  const words = [...new Set([subject ?? [], about].flat())].map(writeCell);
+  const leaves = input.flatMap(({ rows }) => rows.flat()).filter(Boolean);
+  const isAction = use.output.trim() !== "" && saysWhatWasDone(leaves, input, use.output);
+  const words = [...new Set([subject ?? [], isAction ? withinLength(leaves) : about].flat())].map(writeCell);
   const error = tables?.find(({ name }) => ERROR_KEY.test(name));
   const status = [
     ...(use.status ? [use.status.toUpperCase()] : []),
@@ -65,10 +73,30 @@ export function readResult(
     ...(subject && { subject }),
     ...((isSmall || status.length > 0) && { outcome: isSmall && !error ? whole : "" }),
     ...(failed && { failed }),
+    ...(isAction && !failed && { isAction }),
     call: hashText(use.name + use.input).slice(0, 12),
     tables: kept,
   };
   return { lookup, mentions };
+}
+
+/** A look-up is asked little and answers much. An action is told what to do, in nested or many arguments, or answers with a word. */
+function saysWhatWasDone(leaves: string[], input: Table[], output: string): boolean {
+  const isTold = input.some(({ name }) => name !== "") || leaves.length > MOST_ARGUMENTS;
+  return isTold || (leaves.length > 0 && output.length <= Math.max(ACKNOWLEDGEMENT, leaves.join().length));
+}
+
+/** Arguments in their order, a long text by its start, for as long as they fit in a heading. */
+function withinLength(leaves: string[]): string[] {
+  let free = LONGEST_ARGUMENTS;
+  const short = leaves.map((leaf) =>
+    leaf.length > LONGEST_SAID ? `${sliceWhole(leaf, 0, LONGEST_SAID).replace(/\s*\S{0,30}$/, "")}…` : leaf,
+  );
+  const kept = [...new Set(short)].filter((leaf) => {
+    free -= leaf.length + 2;
+    return free >= 0;
+  });
+  return free >= 0 ? kept : [...kept, "…"];
 }
 
 function statusFields({ columns, rows }: Table): string[] {
@@ -121,7 +149,7 @@ export function addLookup(lookups: Lookup[], added: Lookup): Lookup[] {
     if (!canOutdate(added, old)) return [old];
     if (old.call === added.call) return [];
     const tables = old.tables.filter((table) => !isSameTable(table));
-    return tables.length > 0 ? [{ ...old, tables }] : [];
+    return tables.length > 0 || old.isAction ? [{ ...old, tables }] : [];
   });
   return [...kept, added];
 }

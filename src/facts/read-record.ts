@@ -1,6 +1,6 @@
 import { runNow } from "../base/steps.js";
-import { emptyLedger, idOf, type Ledger, type Lookup, type Quote } from "../state/ledger.js";
-import { DAY_LINE, linesOf, NO_DAY, type RecordText } from "../state/record.js";
+import { emptyLedger, idOf, type Ledger, type Lookup, type Note, type Quote } from "../state/ledger.js";
+import { DAY_LINE, isDayLine, linesOf, NO_DAY, type RecordText } from "../state/record.js";
 import { readFiles } from "./files.js";
 import type { LedgerContext } from "./ledger.js";
 import { LedgerBuilder } from "./ledger-builder.js";
@@ -12,13 +12,11 @@ import { readQuotes, type Said } from "./write-quotes.js";
 export function ledgerOfRecord({ summary, facts }: RecordText, context: LedgerContext): Ledger {
   const { patterns = [] } = context;
   const unbulleted = (line: string): string => line.slice(2);
-  const old = linesOf(facts, "version1").map(unbulleted).reverse();
-  const isPin = (line: string): boolean => line.startsWith("pinned: ");
-  const fragments = [...old.filter((line) => !isPin(line)), ...linesOf(facts, "fragments").map(unbulleted)];
+  const notes = readNotes(linesOf(facts, "notes"));
   const base = {
     ...emptyLedger(),
-    pinned: [...old.filter(isPin).map((line) => line.slice("pinned: ".length)), ...linesOf(facts, "pins")],
-    fragments: fragments.map((text) => ({ text, worth: 1 })),
+    pinned: linesOf(facts, "pins"),
+    notes,
     lookups: readLookups(linesOf(facts, "lookups")),
     ...(context.size.requestTokens > 0 && {
       requests: readRequests(linesOf(facts, "requests").map(unbulleted), context.count),
@@ -29,7 +27,10 @@ export function ledgerOfRecord({ summary, facts }: RecordText, context: LedgerCo
 
   // A value that the summary or a row shows has no line of its own, and the next record may leave that out.
   builder.addValues(mentionsInProse(summary, patterns), "summary", 1.5);
-  for (const line of [...fragments, ...linesOf(facts, "lookups").filter((one) => !DAY_LINE.test(one))]) {
+  for (const line of [
+    ...notes.map(({ text }) => text),
+    ...linesOf(facts, "lookups").filter((one) => !DAY_LINE.test(one)),
+  ]) {
     builder.addValues(mentionsInProse(line, patterns), "earlier", 1.5);
   }
   for (const line of linesOf(facts, "values")) {
@@ -51,6 +52,15 @@ export function ledgerOfRecord({ summary, facts }: RecordText, context: LedgerCo
   }
   builder.skipTurn();
   return runNow(builder.settle());
+}
+
+function readNotes(lines: string[]): Note[] {
+  let day: string | undefined;
+  return lines.flatMap((line): Note[] => {
+    if (isDayLine(line)) day = line === NO_DAY ? undefined : line;
+    const tool = /^- \(tool ([^)]*)\) /.exec(line)?.[1];
+    return isDayLine(line) ? [] : [{ text: line.slice(2), ...(day && { day }), ...(tool && { tool }), sources: [] }];
+  });
 }
 
 /** Undoes `writeMentions`. A value that has no telling shape, such as a file's name, is known by its place. */

@@ -6,7 +6,7 @@ import { lookAlikeTest, spellings } from "../messages/look-alike.js";
 import { userWords } from "../messages/user-words.js";
 import type { UserMessage } from "../state/ledger.js";
 import { DAY_LINE, defuse, holdsRecord, REQUEST_BULLET } from "../state/record.js";
-import { answersWithSecret } from "./answers.js";
+import { followsSecret } from "./answers.js";
 import { maskSecrets } from "./secrets.js";
 import { type Line, speakerOf, writeText } from "./write-quotes.js";
 
@@ -33,7 +33,7 @@ const namesSpeaker = lookAlikeTest(() => {
 
 export interface Arrival {
   item: Item;
-  previous: Item | undefined;
+  previous: Item[];
   message: number;
   day: string | undefined;
 }
@@ -52,7 +52,7 @@ export function addRequests(
     const number = (all.at(-1)?.number ?? 0) + 1;
     const isEarly = tokensOf(all) < GREETING_TOKENS;
     const most = Math.floor(isEarly ? tokens * TASK_SHARE : Math.max(LEAST_LONGEST, tokens * LONGEST_SHARE));
-    const whole = answersWithSecret(item, previous)
+    const whole = followsSecret(item, previous)
       ? "(left out: it may hold a secret)"
       : maskSecrets(words.slice(0, most * 20));
     const kept = clipAtSentence(whole, most, count);

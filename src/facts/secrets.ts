@@ -1,6 +1,6 @@
 import type { Table } from "./tables.js";
 
-const MASK = "[secret]";
+export const MASK = "[secret]";
 const NAMES =
   "[a-z]{0,12}passw(?:or)?d|passcode|passphrase|pwd|passwort|kennwort|schl(?:ü|ue)ssel|(?:wi-?fi|wlan|wpa2?)[ _-]?key|senha|mot de passe|(?:client)?secret|(?:api|private|access|secret)[ _-]?key|" +
   "(?:access|api|auth|refresh)?token|(?<!return[ _])authorization|cookie|cvv2?|cvc|pin|nip|otp|(?:security|verification)[ _]code|" +
@@ -33,6 +33,15 @@ const BELONGS_TO = /^ +(?:de|del|para|of|for|on|do|da) (?!.*\b(?:and|y|e|but|per
 const KEY_SHAPE =
   /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[^-]*(?:-----END [A-Z ]*-----)?|\b(?:[sr]k[-_][\w-]{12,}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{16,}|xox[a-z]-[\w-]{10,}|AKIA[A-Z\d]{16}|AIza[\w-]{30,}|hf_\w{20,}|whsec_\w{16,}|(?<!-)eyJ[\w-]{8,}\.[\w.-]{16,}|Bearer [\w.~+/=-]{12,})|(?<=:\/\/)[^\s/@:]{1,100}:[^\s/@]{1,200}(?=@)|(?<=[?&](?:key|sig|signature|X-Amz-Signature|auth)=)[^\s&]+/g;
 const CARD = /(?<![\w-])[2-6]\d{3}(?:\d{9,15}|(?:[\s.-]\d{4}){3}|[\s.-]\d{6}[\s.-]\d{4,5})(?![\w-])/g;
+
+/** A card's expiry and its code come right after its number, under any name. */
+const CARD_AND_REST = new RegExp(`(${CARD.source})((?:(?!${CARD.source})[^\\[]){0,80}(?!\\d))?`, "g");
+const CARD_DETAIL = /(?<![\w#.,-])(?:\d\d ?\/ ?\d{2,4}|\d{3,4})(?![\w-]|[.,]\d| ?(?:[€$£%]|euro|peso|d[oó]l))/gi;
+
+function maskCardDetails(rest: string): string {
+  const [own = ""] = rest.split(OTHER_THING, 1);
+  return own.replace(CARD_DETAIL, MASK) + rest.slice(own.length);
+}
 
 /** Whether a question, or a JSON key with its words set apart, names a secret. */
 export function namesSecret(text: string): boolean {
@@ -86,7 +95,17 @@ export function maskSecrets(text: string): string {
     .replace(AFTER_PASSWORD, maskPasswordShapes)
     .replace(DECLARED_AFTER, MASK)
     .replace(AFTER_PASS, MASK)
-    .replace(CARD, (number) => (passesLuhn(number) ? MASK : number));
+    .replace(CARD_AND_REST, (all, number, rest = "") => (passesLuhn(number) ? MASK + maskCardDetails(rest) : all));
+}
+
+/** Hides secrets that are known by their text, wherever a model has copied them. */
+export function withoutTexts(text: string, secrets: string[]): string {
+  const hide = (rest: string, secret: string): string =>
+    rest.replace(
+      new RegExp(`(?<![\\p{L}\\p{N}-])${secret.replace(/[^\p{L}\p{N}]/gu, ".")}(?![\\p{L}\\p{N}])`, "gu"),
+      MASK,
+    );
+  return secrets.filter((secret) => text.includes(secret)).reduce(hide, text);
 }
 
 export function holdsMask(text: string): boolean {

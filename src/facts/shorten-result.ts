@@ -3,7 +3,7 @@ import type { Counter } from "../messages/counter.js";
 import type { Mention } from "./mentions.js";
 import { identifiersIn, scan } from "./scan.js";
 import { listLeftOut, REMEMBERED_FROM, shorteningText, valuesRoom } from "./shorten-text.js";
-import { type Table, tablesOf } from "./tables.js";
+import { newestRows, type Table, tablesOf } from "./tables.js";
 import { type ShownTable, withSharedCells, writeRow, writeTable } from "./write-table.js";
 
 const WHOLE = "[…shortened to tables, with nothing left out…]";
@@ -77,32 +77,34 @@ function leavesOutMainText(all: ShownTable[], kept: ShownTable[]): boolean {
   return missing.some((table) => sizeOf(table) > Math.max(1000, total / 2));
 }
 
-type RowCost = (table: ShownTable, row: string[]) => number;
+type RowCost = (table: ShownTable, row: string[], isFirst: boolean) => number;
 
 /** A table's first row pays for its heading. */
 function rememberingCosts(counter: Counter): RowCost {
   const costs = new Map<string[], number>();
-  return (table, row) => {
-    const write = (): string =>
-      row === table.rows[0] ? writeTable({ ...table, rows: [row] }).join("\n") : writeRow(row);
+  return (table, row, isFirst) => {
+    const write = (): string => (isFirst ? writeTable({ ...table, rows: [row] }).join("\n") : writeRow(row));
     const cost = costs.get(row) ?? counter.text(`${write()}\n`);
     costs.set(row, cost);
     return cost;
   };
 }
 
-/** The rows that fit, taken from each table in turn, so that a long list does not push out a short one. */
+/** The rows that fit, taken from each table in turn, so that a long list does not push out a short one. Of events, the newest goes first. */
 function* firstRows(tables: ShownTable[], tokens: number, costOf: RowCost): Steps<(ShownTable & { tokens: number })[]> {
   const kept = tables.map((table) => ({ ...table, rows: [] as string[][], tokens: 0 }));
+  const orders = tables.map(({ rows }) => [
+    ...new Set([...newestRows(rows).map((at) => rows[at] as string[]), ...rows]),
+  ]);
   let free = tokens;
   let open = tables.map((_, at) => at);
   for (let index = 0; open.length > 0; index++) {
     open = open.filter((at) => {
       const table = tables[at] as ShownTable;
-      const row = table.rows[index];
+      const row = orders[at]?.[index];
       // No token holds more characters than this, so a huge cell need not be counted.
       if (!row || row.join("").length > free * 12) return false;
-      const cost = costOf(table, row);
+      const cost = costOf(table, row, index === 0);
       const own = kept[at];
       if (cost > free || !own) return false;
       free -= cost;
@@ -112,5 +114,8 @@ function* firstRows(tables: ShownTable[], tokens: number, costOf: RowCost): Step
     });
     yield;
   }
-  return kept;
+  return kept.map((table, at) => {
+    const taken = new Set(table.rows);
+    return { ...table, rows: tables[at]?.rows.filter((row) => taken.has(row)) ?? [] };
+  });
 }

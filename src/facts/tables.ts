@@ -1,6 +1,7 @@
 import { type Fields, isFields } from "../base/fields.js";
 import type { Steps } from "../base/steps.js";
 import { readCsv } from "./csv.js";
+import { findValues } from "./values.js";
 
 /** A part of a tool's result, with its keys stated once. */
 export interface Table {
@@ -18,6 +19,8 @@ const DEEPEST = 32;
 const MOST_COLUMNS = 200;
 const MOST_TABLES = 200;
 
+/** ISO 8601, or seconds or milliseconds since 1970. */
+const SORTED_TIME = /^(\d{4}[-/]\d\d[-/]\d\d|1\d{9}(\d{3})?$)/;
 /** The first column of a table whose rows belong to the rows of another, or to the groups of a list of lists. */
 const PARENT = "of";
 
@@ -109,12 +112,13 @@ class TableBuilder {
         // Text that is JSON again, as MCP tools return it, is read as such.
         const value = (typeof given === "string" && parseJson(given)) || given;
         const column = prefix + key;
-        if (isScalar(value)) cells.set(cells.has(column) ? `${column}_` : column, String(value));
-        else if (Array.isArray(value) && value.every(isScalar)) cells.set(column, `[${value.map(String).join("; ")}]`);
+        if (isScalar(value)) addCell(cells, column, String(value));
+        else if (Array.isArray(value) && value.every(isScalar))
+          addCell(cells, column, `[${value.map(String).join("; ")}]`);
         else if (Array.isArray(value) || isKeyedList(value as Fields)) lists.push([column, value as unknown[]]);
         else if (level > DEEPEST) this.#tooComplex = true;
         else if (depth === 0 && Object.keys(value as Fields).length > 0) groups.push([column, value as Fields]);
-        else if (Object.keys(value as Fields).length === 0) cells.set(column, "{}");
+        else if (Object.keys(value as Fields).length === 0) addCell(cells, column, "{}");
         else flatten(value as Fields, `${column}.`, level + 1);
       }
     };
@@ -128,9 +132,26 @@ class TableBuilder {
   }
 }
 
+/** A column that is taken keeps its cell. */
+function addCell(cells: Cells, column: string, cell: string): void {
+  if (cells.has(column)) addCell(cells, `${column}_`, cell);
+  else cells.set(column, cell);
+}
+
+/** The places of the rows that may be the newest, in a table of events. Where its dates do not sort, they are its ends. */
+export function newestRows(rows: string[][]): number[] {
+  const [first = [], last = []] = [rows[0], rows.at(-1)];
+  const isTime = (cell = ""): boolean => SORTED_TIME.test(cell) || findValues(cell.slice(0, 40))[0]?.kind === "date";
+  const column = first.findIndex((cell, at) => cell !== last[at] && isTime(cell) && isTime(last[at]));
+  if (column < 0) return [];
+  if (!SORTED_TIME.test(first[column] ?? "")) return [rows.length - 1, 0];
+  const timeOf = (at: number): string => (SORTED_TIME.test(rows[at]?.[column] ?? "") ? (rows[at]?.[column] ?? "") : "");
+  return [rows.reduce((best, _, at) => (timeOf(at) >= timeOf(best) ? at : best), 0)];
+}
+
 /** How the rows of a nested list refer to the row that holds them: by its identifier, or else by a number that it is given. */
 function rowName(cells: Cells, number: number): string {
   for (const [column, cell] of cells) if (/(^|[_\s-])id$|Id$|^key$/.test(column) && cell) return cell;
-  cells.set("row", `row ${number}`);
+  addCell(cells, "row", `row ${number}`);
   return `row ${number}`;
 }

@@ -6,6 +6,8 @@ import type { WordReader } from "./words.js";
 
 /** What people said, and what the agent acted on, is likelier to be needed again than what a tool listed. */
 export const VALUE_WORTH = { user: 4, argument: 4, assistant: 3, result: 1.5, other: 0.3 };
+/** A value of this worth was said, or passed to a tool. */
+export const USED_VALUE = 2;
 /** Factors: for the caller's own patterns, and for what is no plain identifier, such as a link. */
 const KIND_WORTH: Partial<Record<Kind, number>> = { custom: 2, id: 1 };
 const OTHER_KIND_WORTH = 0.7;
@@ -75,11 +77,11 @@ export class ValueList {
     }
   }
 
-  /** Keeps the best `most`. Returns whether any were dropped. */
+  /** Keeps the best `most`. Returns whether any that was said or used was dropped. */
   trim(most: number, now: number): boolean {
     if (this.#values.size <= most) return false;
     const ranked = this.all.sort((a, b) => worthNow(b, now) - worthNow(a, now));
     for (const { text } of ranked.slice(most)) this.#values.delete(text);
-    return true;
+    return ranked.slice(most).some(({ worth }) => worth >= USED_VALUE);
   }
 }

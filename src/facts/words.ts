@@ -38,10 +38,7 @@ export class WordReader {
       const [stem, weight] = this.#weigh(word);
       words.set(stem, Math.max(weight, words.get(stem) ?? 0));
     };
-    for (const [word, unspaced] of text.toLowerCase().matchAll(WORD)) {
-      if (unspaced) for (let at = 0; at < Math.max(1, word.length - 1); at++) add(word.slice(at, at + 2));
-      else add(word.slice(0, 40));
-    }
+    for (const word of wordsOf(text)) add(word);
     const values = findValues(text, this.#patterns);
     const wording = { words, values, forms: formsOf(text, values) };
     this.#sentences.set(text, wording);
@@ -51,14 +48,29 @@ export class WordReader {
   #weigh(word: string): [stem: string, weight: number] {
     let known = this.#words.get(word);
     if (!known) {
-      const plain = word.normalize("NFD").replace(/[\u0300-\u036f]/g, "");
-      // Four letters and a plural's ending are the same word as the four alone.
-      const stem = /\d/.test(word) ? word : plain.replace(/(?<=...)e?s$|(?<=...)e$/, "").slice(0, STEM_LETTERS);
-      known = [stem, rarityOfWord(word)];
+      known = [stemOf(word), rarityOfWord(word)];
       this.#words.set(word, known);
     }
     return known;
   }
+}
+
+function* wordsOf(text: string): Generator<string> {
+  for (const [word, unspaced] of text.toLowerCase().matchAll(WORD)) {
+    if (unspaced) for (let at = 0; at < Math.max(1, word.length - 1); at++) yield word.slice(at, at + 2);
+    else yield word.slice(0, 40);
+  }
+}
+
+function stemOf(word: string): string {
+  if (/\d/.test(word)) return word;
+  const plain = word.normalize("NFD").replace(/[\u0300-\u036f]/g, "");
+  // Four letters and a plural's ending are the same word as the four alone.
+  return plain.replace(/(?<=...)e?s$|(?<=...)e$/, "").slice(0, STEM_LETTERS);
+}
+
+export function stemsOf(text: string): Set<string> {
+  return new Set(Array.from(new Set(wordsOf(text)), stemOf));
 }
 
 function rarityOfWord(word: string): number {

@@ -1,4 +1,13 @@
-import type { Fragment, Lookup, Quote, Row, UsedFile, UserMessage, Value } from "../state/ledger.js";
+import {
+  idOf,
+  type Lookup,
+  type Note,
+  type Quote,
+  type Row,
+  type UsedFile,
+  type UserMessage,
+  type Value,
+} from "../state/ledger.js";
 import { defuse, HEADINGS, type Section } from "../state/record.js";
 import { narrow, withRows } from "./choose-rows.js";
 import { writeFiles } from "./files.js";
@@ -11,7 +20,7 @@ import { writeTable } from "./write-table.js";
 /** What the record is to show. The lists are oldest first. */
 export interface Chosen {
   pins: string[];
-  fragments: Fragment[];
+  notes: Note[];
   /** The user's messages that are shown, and all that could be. */
   requests: UserMessage[];
   allRequests: UserMessage[];
@@ -31,6 +40,8 @@ export interface Written {
   text: string;
   /** For each item of `factLines(text)`, the texts behind it. */
   shows: string[][];
+  /** Its quotes, by `idOf`. */
+  quotes: string[];
 }
 
 /** The text by which a row is known when it is removed. */
@@ -38,14 +49,14 @@ export function textOfRow({ cells }: Row): string {
   return cells.join(", ");
 }
 
-/** A value that a quote or a row shows is not listed again. */
+/** A value that a note, a quote or a row shows is not listed again. */
 export function writeFacts(chosen: Chosen): Written {
   const pins = chosen.pins.map((pin) => ({ text: defuse(pin), shows: [pin] }));
   const sections: [Section, Line[]][] = [
     ["pins", pins],
-    ["fragments", chosen.fragments.map(({ text }) => ({ text: `- ${defuse(text)}`, shows: [text] }))],
     ["requests", writeRequests(chosen.requests, chosen.allRequests)],
     ["files", writeFiles(chosen.files)],
+    ["notes", underDays(chosen.notes, ({ text }) => [{ text: `- ${text}`, shows: [text] }])],
     ["quotes", writeQuotes(chosen.quotes)],
     ["lookups", writeLookups(chosen)],
   ];
@@ -57,7 +68,7 @@ export function writeFacts(chosen: Chosen): Written {
     return lines.length > 0 ? HEADINGS[section] + lines.map(({ text }) => text).join(gap) : "";
   });
   const shows = sections.flatMap(([, lines]) => lines.map((line) => line.shows)).filter((texts) => texts.length > 0);
-  return { text: written.join(""), shows };
+  return { text: written.join(""), shows, quotes: chosen.quotes.map(idOf) };
 }
 
 /** A result comes with at least the heading of each later one about the same thing, which may have changed it. */

@@ -32,7 +32,10 @@ export interface Line {
 }
 
 /** Puts each day over the lines of that day. Lines before the first time stand under none. */
-export function underDays<Dated extends { day?: string }>(entries: Dated[], write: (entry: Dated) => Line[]): Line[] {
+export function underDays<Dated extends { day?: string | undefined }>(
+  entries: Dated[],
+  write: (entry: Dated) => Line[],
+): Line[] {
   let day: string | undefined;
   return entries.flatMap((entry) => {
     const heading = entry.day === day ? [] : [{ text: entry.day ?? NO_DAY, shows: [] }];
@@ -41,21 +44,25 @@ export function underDays<Dated extends { day?: string }>(entries: Dated[], writ
   });
 }
 
-/** A line for each run of sentences that followed one another. `quotes` are in the order in which they were said. */
-export function writeQuotes(quotes: Quote[]): Line[] {
-  const runs: (Line & { day?: string })[] = [];
+/** The runs of sentences that followed one another. `quotes` are in the order in which they were said. */
+export function runsOf(quotes: Quote[]): { text: string; day: string | undefined; quotes: Quote[] }[] {
+  const runs: ReturnType<typeof runsOf> = [];
   for (const [at, quote] of quotes.entries()) {
     const previous = quotes[at - 1];
     const run = runs.at(-1);
     const text = writeText(quote.text);
     if (!run || !previous || !follows(quote, previous)) {
-      runs.push({ text: `- ${quote.speaker}: ${text}`, shows: [quote.text], day: quote.day });
+      runs.push({ text: `${quote.speaker}: ${text}`, quotes: [quote], day: quote.day });
       continue;
     }
     run.text += quote.message === previous.message ? ` ${text}` : `${THEN}${quote.speaker}: ${text}`;
-    run.shows.push(quote.text);
+    run.quotes.push(quote);
   }
-  return underDays(runs, (run) => [run]);
+  return runs;
+}
+
+export function writeQuotes(quotes: Quote[]): Line[] {
+  return underDays(runsOf(quotes), (run) => [{ text: `- ${run.text}`, shows: run.quotes.map(({ text }) => text) }]);
 }
 
 function follows(quote: Quote, previous: Quote): boolean {
@@ -88,9 +95,18 @@ export function readQuotes(lines: string[]): { said: Said[]; others: string[] } 
       const pieces = line.slice(2).split(new RegExp(`${THEN}(?=${SPEAKER}: )`));
       for (const [at, piece] of pieces.entries()) {
         const [, speaker = "", text = ""] = OWN_SPEAKER.exec(piece) ?? [];
-        said.push({ speaker, text, day, isReply: at > 0 });
+        said.push({
+          speaker,
+          text: text.replace(/(?<=^| )"((?:[^"\\]|\\.)*)"(?= |$)/g, unquoted),
+          day,
+          isReply: at > 0,
+        });
       }
     }
   }
   return { said, others };
+}
+
+function unquoted(_all: string, inner: string): string {
+  return inner.replace(/\\(.)/g, "$1");
 }

@@ -1,6 +1,7 @@
 import type { Pairing } from "./exchanges.js";
 import type { Entry, Part } from "./formats/format.js";
 import { LINE_END } from "./look-alike.js";
+import { splitHostTags, withoutThinking } from "./user-words.js";
 
 const SPEAKERS = { system: "System note", user: "User", assistant: "Assistant", tool: "User" };
 const STATUSES = { failed: "FAILED", denied: "DENIED, so it was not run", running: "STILL RUNNING" };
@@ -46,7 +47,15 @@ export function unmarkedLines(
         return `${speaker}: ${part.text}`;
     }
   };
-  return parts.flatMap((part) => (part.type === "reasoning" ? [] : [line(part)]));
+  return parts.flatMap((part) => {
+    if (part.type !== "text" || role === "system") return part.type === "reasoning" ? [] : [line(part)];
+    const { words, blocks } =
+      role === "assistant" ? { words: withoutThinking(part.text), blocks: [] } : splitHostTags(part.text);
+    return [
+      ...blocks.map((block) => `Attached text, not the user's words: ${block}`),
+      ...(words ? [`${speaker}: ${words}`] : []),
+    ];
+  });
 }
 
 function lateMarkOf({ text }: Part, longest: number): string {

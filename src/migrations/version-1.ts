@@ -1,9 +1,8 @@
 import type { Fields } from "../base/fields.js";
-import type { Checkpoint, Draft } from "../state/checkpoint.js";
 import { emptyHeld, noRepeats } from "../state/held.js";
-import { emptyLedger, type Ledger } from "../state/ledger.js";
-import { HEADINGS } from "../state/record.js";
+import { emptyLedger } from "../state/ledger.js";
 import { count, listOf, number, optional, shape, text } from "../state/shape.js";
+import { VALUES_1 } from "./record.js";
 
 /** A value, with its JSON key or the words around it. `loose` marks an amount or a date. */
 interface Fact {
@@ -71,8 +70,8 @@ function isStoredV1(value: unknown): value is StoredV1 {
   return Math.max(request, note) < covers;
 }
 
-/** Its record stays as it was shown, word for word, so that opening it moves no prefix and calls no model. */
-function readV1({ covers, read, request, note, view, facts, forgotten, ...same }: StoredV1): Checkpoint | Draft {
+/** As format 2 held it. */
+function readV1({ covers, read, request, note, view, facts, forgotten, ...same }: StoredV1): Fields {
   const ledger = { ...ledgerOf(facts), ...(forgotten > 0 && { overflowed: true }) };
   const repeats = {
     asked: request === undefined ? [] : [request],
@@ -89,7 +88,7 @@ function readV1({ covers, read, request, note, view, facts, forgotten, ...same }
   };
   if (!view) return { kind: "draft", digest };
   const { since, shape: settingsKey, carries, ...shown } = view;
-  const record = { facts: view.facts && HEADINGS.version1 + view.facts, version: 1 as const };
+  const record = { facts: view.facts && VALUES_1 + view.facts, version: 1 as const };
   return {
     kind: "checkpoint",
     digest,
@@ -97,9 +96,9 @@ function readV1({ covers, read, request, note, view, facts, forgotten, ...same }
   };
 }
 
-function ledgerOf(facts: Fact[]): Ledger {
-  const ledger = { ...emptyLedger(), fromVersion1: true };
-  const fragments = new Map<string, number>();
+function ledgerOf(facts: Fact[]): Fields {
+  const ledger = emptyLedger();
+  const fragments = new Set<string>();
   for (const { value, text, key, row, source, score, loose } of facts) {
     if (source === "pinned") {
       ledger.pinned.push(text);
@@ -109,8 +108,7 @@ function ledgerOf(facts: Fact[]): Ledger {
       ledger.values.push({ text: value, label: key ?? "", source, message: 0, worth: Math.min(8, score / 3) });
     if (!loose && text === value) continue;
     const fragment = `${source}: ${[loose && row && `(${row})`, key, text].filter(Boolean).join(" ")}`;
-    fragments.set(fragment, Math.max(score, fragments.get(fragment) ?? 0));
+    fragments.add(fragment);
   }
-  ledger.fragments = Array.from(fragments, ([text, worth]) => ({ text, worth }));
-  return ledger;
+  return { ...ledger, fragments: Array.from(fragments, (text) => ({ text })) };
 }

@@ -1,5 +1,70 @@
-import type { Fields } from "../base/fields.js";
+// Format 2 had no notes. It could hold a record of format 1, and quotes that the summary model had chosen.
+import { type Fields, fieldsOf, isFields } from "../base/fields.js";
+import { hashText } from "../messages/hash.js";
+import { idOf, type Note, type Quote } from "../state/ledger.js";
+import { linesOf, type RecordText } from "../state/record.js";
+import { FRAGMENTS, renewRecord } from "./record.js";
 
+type OldQuote = Quote & { kept?: boolean; standing?: number };
+
+/** What is damaged stays as it is, and is refused. */
 export function fromVersion2(state: Fields): Fields {
-  return { ...state, version: 3 };
+  const { checkpoints } = state;
+  try {
+    return { ...state, version: 3, checkpoints: (checkpoints as Fields[]).map(renewSaved) };
+  } catch {
+    return state;
+  }
+}
+
+function renewSaved(saved: Fields): Fields {
+  const digest = fieldsOf(saved.digest);
+  const { fragments, fromVersion1: _old, tokensSaid: _said, ...ledger } = fieldsOf(digest.ledger);
+  const quotes = ledger.quotes as OldQuote[];
+  const view = isFields(saved.view) ? renewView(saved.view, quotes) : undefined;
+  // A line of format 1 joins several fragments.
+  const shown = view ? linesOf(String(view.facts), "notes").flatMap((line) => /^- (.*)/s.exec(line)?.[1] ?? []) : [];
+  const isShown = (text: string): boolean => shown.some((line) => line.includes(text.replace(/^.*?: (\(\S+\) )?/, "")));
+  const others = (fragments as { text: string }[]).map(({ text }) => text).filter((text) => !isShown(text));
+  const notes = [...shown, ...others].map((text): Note => ({ text, day: FRAGMENTS, sources: [] }));
+  return {
+    ...saved,
+    digest: {
+      ...digest,
+      ledger: {
+        ...ledger,
+        notes: [...notes, ...chosenQuotes(quotes)],
+        quotes: quotes.map(({ kept: _kept, standing: _standing, ...quote }) => quote),
+      },
+    },
+    ...(view && { view }),
+  };
+}
+
+function renewView({ version, omitted: _omitted, gaveWay: _gaveWay, ...view }: Fields, quotes: Quote[]): Fields {
+  const old = view as unknown as RecordText;
+  const { facts } = renewRecord(old, version === 1);
+  const shownQuotes = quotes.filter(({ text }) => facts.includes(text)).map(idOf);
+  if (facts === old.facts && version !== 1) return { ...view, lost: [], shownQuotes };
+  // Its text has changed, so the next turn fixes it anew.
+  const lines = [
+    ...linesOf(facts, "pins"),
+    ...linesOf(facts, "notes").flatMap((line) => /^- (.*)/s.exec(line)?.[1] ?? []),
+  ];
+  const lineKeys = view.lineKeys ?? lines.map((line) => [hashText(line).slice(0, 16)]);
+  return { ...view, facts, lost: [], shownQuotes, lineKeys, settingsKey: "" };
+}
+
+/** Each becomes a firm note, with the sentences that it needs. */
+function chosenQuotes(quotes: OldQuote[]): Note[] {
+  return quotes
+    .filter(({ kept }) => kept)
+    .map((first): Note => {
+      const group = new Set([first]);
+      for (const { needs } of group) for (const quote of quotes) if (needs.includes(idOf(quote))) group.add(quote);
+      const said = quotes.filter((quote) => group.has(quote));
+      const text = said.map(({ speaker, text }) => `${speaker}: ${JSON.stringify(text)}`).join(" → ");
+      const sources = said.map((quote) => hashText(quote.text).slice(0, 16));
+      return { text, ...(first.day && { day: first.day }), isFirm: true, sources };
+    });
 }

@@ -1,7 +1,7 @@
 import { SummarizerError } from "../base/errors.js";
 import type { LedgerSize } from "../facts/ledger-builder.js";
 import { type Counter, MESSAGE_TOKENS } from "../messages/counter.js";
-import { type RecordText, writeRecord } from "../state/record.js";
+import { writeRecord } from "../state/record.js";
 import { inputLimit, type ResolvedSettings, type Settings } from "../state/settings.js";
 import {
   AGENT_FACTS,
@@ -9,7 +9,7 @@ import {
   FACT_SHARES,
   LEAST_RECALL,
   LEAST_ROOM,
-  MOST_FACTS,
+  MOST_PICKED,
   MOST_RECALL,
   REPLY_SHARE,
   REPLY_TOKENS,
@@ -28,6 +28,8 @@ export interface Budget {
   summary: number;
   facts: number;
   factsWithoutTools: number;
+  /** The most that pins take. They go before all else in the record. */
+  pins: number;
   /** Held back for recalled passages, less what the facts take: see `recallRoom`. */
   recall: number;
   /** The recent messages that a cut leaves. */
@@ -48,15 +50,15 @@ export function recallRoom({ recall }: Budget, factsTokens: number): number {
   return Math.max(Math.floor(recall * LEAST_RECALL), recall - factsTokens);
 }
 
-export function frameTokens({ finalPrompt }: Settings, version: RecordText["version"], counter: Counter): number {
-  return counter.fixed(writeRecord(finalPrompt, { summary: "", facts: "", version })) + MESSAGE_TOKENS + 2;
+export function frameTokens({ finalPrompt }: Settings, counter: Counter): number {
+  return counter.fixed(writeRecord(finalPrompt, { summary: "", facts: "" })) + MESSAGE_TOKENS + 2;
 }
 
 export function planBudget(settings: ResolvedSettings, counter: Counter, overhead: Overhead): Budget {
   const { maxTokens, maxSummaryTokens, contextWindow = Number.POSITIVE_INFINITY } = settings;
   const { systemTokens, scale } = overhead;
   const reserved = toolsAndReply(overhead, settings.contextWindow, counter);
-  const frame = frameTokens(settings, 2, counter);
+  const frame = frameTokens(settings, counter);
   const least = systemTokens + frame + LEAST_ROOM;
   const window = contextWindow - reserved;
   const limit = inputLimit(settings, systemTokens);
@@ -79,9 +81,10 @@ export function planBudget(settings: ResolvedSettings, counter: Counter, overhea
   const share = (part: number): number => Math.floor((room - frame - summary) * part);
   const shares = settings.recall === "auto" ? SHARES.withRecall : SHARES.withoutRecall;
   const recall = Math.min(MOST_RECALL, share(shares.recall));
-  const mostQuotes = recall > 0 ? Math.max(share(BESIDE_QUOTES.quotes), recall - BESIDE_QUOTES.tokens) : MOST_FACTS;
-  const facts = (usual: number): number =>
-    settings.facts ? Math.max(Math.min(MOST_FACTS, usual), settings.preset ? share(AGENT_FACTS) : 0) : 0;
+  const mostQuotes =
+    recall > 0 ? Math.max(share(BESIDE_QUOTES.quotes), recall - BESIDE_QUOTES.tokens) : Number.POSITIVE_INFINITY;
+  const forRun = (usual: number): number => Math.max(Math.min(MOST_PICKED, usual), share(AGENT_FACTS));
+  const facts = (usual: number): number => (settings.facts ? (settings.preset ? forRun(usual) : usual) : 0);
   return {
     total,
     room,
@@ -89,6 +92,7 @@ export function planBudget(settings: ResolvedSettings, counter: Counter, overhea
     summary,
     facts: facts(share(shares.facts)),
     factsWithoutTools: facts(Math.min(mostQuotes, share(shares.factsWithoutTools))),
+    pins: share(SHARES.withoutRecall.facts),
     recall,
     keep: share(shares.keep),
   };
@@ -103,7 +107,7 @@ function toolsAndReply({ tools, replyTokens }: Overhead, contextWindow: number |
 
 /** More is remembered than is shown, since what matters changes with the conversation. */
 export function ledgerSize({ maxTokens, preset }: Settings): LedgerSize {
-  const shown = Math.min(MOST_FACTS, maxTokens * SHARES.withoutRecall.facts);
+  const shown = Math.min(MOST_PICKED, maxTokens * SHARES.withoutRecall.facts);
   const forRun = preset ? Math.max(shown, maxTokens * AGENT_FACTS) : 0;
   return {
     requestTokens: Math.floor(forRun * FACT_SHARES.requests),

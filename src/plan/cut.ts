@@ -2,22 +2,33 @@ import { type Exchange, groupExchanges, isRequest, pairCalls } from "../messages
 import { type Item, tokensOf } from "../messages/item.js";
 import type { PlanContext } from "./context.js";
 import { continues, livePositions } from "./request.js";
-import { READ_AHEAD_SHARE } from "./shares.js";
+import { LEAST_FACTS, READ_AHEAD_SHARE } from "./shares.js";
 import type { Candidate } from "./window.js";
 
 /**
  * The first message to keep, so that about `keep` tokens of messages stay. The cut stays where it is when only the live
  * request would go, since that is repeated anyway.
  */
-export function nextCut({ digest, tail }: Candidate, keep: number, { settings, budget }: PlanContext): number {
+export function nextCut({ digest, tail }: Candidate, keep: number, context: PlanContext, isLastResort = false): number {
+  const { settings, budget } = context;
   const opener = settings.summaryRole === "system" ? "user" : "assistant";
   const live = livePositions(digest, tail);
   const request = tail.filter((item) => isRequest(item) && live.includes(item.position));
-  const cut = firstToKeep(tail, tokensOf(request) > budget.keep ? 0 : keep, opener);
+  const wanted = firstToKeep(tail, tokensOf(request) > budget.keep ? 0 : keep, opener);
+  const cut = isLastResort ? wanted : withQuestion(wanted, tail, request, context);
   const leaving = tail.filter(({ position }) => position < cut);
   const isRepeatedAnyway =
     leaving.every((item) => request.includes(item)) && (leaving.length <= 1 || tokensOf(request) <= budget.room / 2);
   return isRepeatedAnyway ? digest.firstKept : cut;
+}
+
+/** "2" or "yes" means nothing without the message that it answers, so that stays too while there is room. */
+function withQuestion(cut: number, tail: Item[], [first]: Item[], { budget }: PlanContext): number {
+  if (!first || first.position < cut) return cut;
+  const [head] = uncuttable(tail.filter(({ position }) => position < first.position)).at(-1) ?? [];
+  if (head?.entry.role !== "assistant" || head.position >= cut) return cut;
+  const room = budget.room - budget.frame - budget.summary - budget.facts * LEAST_FACTS;
+  return tokensOf(tail.filter(({ position }) => position >= head.position)) <= room ? head.position : cut;
 }
 
 /**

@@ -74,7 +74,7 @@ function makeRoom(snapshot: Snapshot, context: PlanContext): Step {
   const window = squeezeWindow(snapshot, context);
   if (window && !window.squeezed) return send(window, snapshot, context);
   if (tried !== "deep-cut" && tried !== "everything") {
-    const firstKept = nextCut(snapshot, 0, context);
+    const firstKept = nextCut(snapshot, 0, context, true);
     if (firstKept > digest.firstKept) return summarize("deep-cut", firstKept, snapshot, context);
   }
   if (window) return send(window, snapshot, context);

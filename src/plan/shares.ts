@@ -27,23 +27,27 @@ export const SHARES = {
  * go before the rows, so that a long result cannot push out a promise.
  */
 export const FACT_SHARES = {
-  fragments: 0.4,
   requests: 0.6,
   files: 0.75,
-  rest: 1200,
   outcomes: 0.25,
   usedValues: 0.5,
-  keptQuotes: 0.7,
   mainQuote: 0.5,
   quotesBeforeRows: 0.27,
   otherRows: 0.6,
 };
 
-/** Past these sizes, in tokens, more facts or passages cost more than they add. */
-export const MOST_FACTS = 2000;
+/** The most of the facts' room that the notes leave to rows and values, and the most that they take under the agent preset. */
+export const BESIDE_NOTES = 0.6;
+export const AGENT_NOTES = 0.3;
+/** Notes that do not fit are kept up to this multiple of their room, so that the model chooses what goes. */
+export const SPARE_NOTES = 1.25;
+
+/** Past these sizes, in tokens, more of what code picks costs more than it adds: rows, quotes and values, or passages. */
+export const MOST_PICKED = 2000;
+export const MOST_PICKED_IN_RUN = 1200;
 export const MOST_RECALL = 4000;
 
-/** Under the agent preset the facts may take this share of the free room instead, for the user's messages and the files. */
+/** Under the agent preset the facts take this share of the free room in a large budget, for the user's messages and the files. */
 export const AGENT_FACTS = 0.35;
 
 /**

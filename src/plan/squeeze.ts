@@ -32,8 +32,6 @@ export interface Squeezed {
   items: Item[];
   summary: string;
   facts: Selection;
-  /** Whether the facts got less than their share. */
-  gaveWay: boolean;
 }
 
 export interface SqueezeInput {
@@ -46,11 +44,14 @@ export interface SqueezeInput {
   listFacts(tokens: number, items: Item[], summary: string): Selection;
   /** The facts that are worth shortening a message for. */
   leastFacts: number;
+  mostFacts: number;
+  /** What the pins among them take. */
+  pins: number;
 }
 
 /**
  * Shares out a window that is too small for all that must be in it. The live request comes first, then half of the
- * rest for the newest exchange, then the summary, then facts. Returns `undefined` when the exchange cannot be made to fit.
+ * rest for the newest exchange, then pins, then the summary, then other facts. Returns `undefined` when the exchange cannot be made to fit.
  */
 export function squeeze(input: SqueezeInput, budget: Budget, counter: Counter): Squeezed | undefined {
   const others = input.items.filter((item) => !input.comesFirst(item));
@@ -63,10 +64,10 @@ export function squeeze(input: SqueezeInput, budget: Budget, counter: Counter): 
 
   const free = budget.room - tokensOf(request);
   const forRecord = free - budget.frame - Math.max(leastOthers, Math.min(tokensOf(others), Math.floor(free / 2)));
-  const summary = clipAtSentence(input.summary, Math.max(0, forRecord), counter.text);
+  const summary = clipAtSentence(input.summary, Math.max(0, forRecord - input.pins), counter.text);
   const summaryTokens = counter.text(summary);
   const spare = free - budget.frame - summaryTokens - tokensOf(others);
-  const forFacts = Math.min(budget.facts, forRecord - summaryTokens, Math.max(input.leastFacts, spare));
+  const forFacts = Math.min(input.mostFacts, forRecord - summaryTokens, Math.max(input.leastFacts, input.pins, spare));
   const recordOf = (facts: Selection): number =>
     summary || facts.text ? budget.frame + summaryTokens + counter.fixed(facts.text) : 0;
   const arrange = (tokens: number): Item[] => {
@@ -79,9 +80,7 @@ export function squeeze(input: SqueezeInput, budget: Budget, counter: Counter): 
   if (recordOf(facts) + tokensOf(items) > budget.room) {
     // Shortening hides values, so the facts are chosen again, within the room that they had.
     items = arrange(free - recordOf(facts));
-    facts = input.listFacts(Math.min(forFacts, counter.fixed(facts.text)), items, summary);
+    facts = input.listFacts(Math.min(forFacts, Math.max(input.pins, counter.fixed(facts.text))), items, summary);
   }
-  return recordOf(facts) + tokensOf(items) <= budget.room
-    ? { items, summary, facts, gaveWay: forFacts < budget.facts }
-    : undefined;
+  return recordOf(facts) + tokensOf(items) <= budget.room ? { items, summary, facts } : undefined;
 }

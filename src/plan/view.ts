@@ -1,20 +1,30 @@
+import { tokensOfNotes } from "../facts/choose-notes.js";
+import { tokensOfPins } from "../facts/pins.js";
 import { removalKey, withoutRemoved } from "../facts/remove.js";
 import { type Selection, selectFacts } from "../facts/select.js";
 import { hashText } from "../messages/hash.js";
 import type { Item } from "../messages/item.js";
 import { type Digest, numberAt, type View } from "../state/checkpoint.js";
 import { ledgerOf } from "../state/checks.js";
+import type { Ledger } from "../state/ledger.js";
 import type { RecordText } from "../state/record.js";
 import type { Settings } from "../state/settings.js";
 import type { Memory } from "../state/stored.js";
 import { frameTokens } from "./budget.js";
 import type { PlanContext } from "./context.js";
-import { FACT_SHARES } from "./shares.js";
+import { AGENT_NOTES, BESIDE_NOTES, FACT_SHARES, MOST_PICKED, MOST_PICKED_IN_RUN } from "./shares.js";
+
+/** What a section's heading and its first line's source take. */
+const SECTION_TOKENS = 16;
 
 export function settingsKeyOf(settings: Settings, { pins, removed }: Pick<Memory, "pins" | "removed">): string {
   const { maxTokens, maxSummaryTokens, facts, recall, summaryRole, preset } = settings;
   const key = [maxTokens, maxSummaryTokens, Boolean(facts), recall === "auto", summaryRole].join() + (preset ?? "");
   return pins.length + removed.length > 0 ? hashText(JSON.stringify([key, pins, ...removed])) : key;
+}
+
+export function correctionsKeyOf({ pins, removed }: Pick<Memory, "pins" | "removed">): string {
+  return hashText(JSON.stringify([pins, removed]));
 }
 
 /** Whether a view can go on being used: the settings and the messages that it was made for are unchanged. */
@@ -23,31 +33,57 @@ export function isCurrent(view: View, { settings, conversation }: PlanContext): 
   return view.fixedAt <= conversation.length && view.hash === conversation.hash(view.fixedAt);
 }
 
-/** Where a view that is made now would be fixed. Until something is summarized or cleared, there is nothing to fix. */
-export function newViewPosition(digest: Digest, cleared: number | undefined, conversationLength: number): number {
-  return digest.messages > 0 || cleared ? conversationLength : 0;
+/** Where a view that is made now would be fixed. Until something is summarized, cleared or pinned, there is nothing to fix. */
+export function newViewPosition(
+  { digest, view, cleared }: { digest: Digest; view: View | undefined; cleared?: unknown },
+  { conversation }: PlanContext,
+): number {
+  return digest.messages > 0 || cleared || view || conversation.pins.length > 0 ? conversation.length : 0;
 }
 
 export function newView(
-  digest: Digest,
-  { facts, ...shown }: Pick<View, "summary" | "repeats" | "leftOut" | "cleared"> & { facts: Selection },
-  { settings, conversation }: PlanContext,
+  fixedAt: number,
+  shown: Shown & Pick<View, "summary" | "repeats" | "leftOut" | "cleared">,
+  { settings, conversation, budget }: PlanContext,
 ): View {
-  const fixedAt = newViewPosition(digest, shown.cleared, conversation.length);
   const settingsKey = settingsKeyOf(settings, conversation);
-  return { ...shown, ...shownFacts(facts), fixedAt, hash: conversation.hash(fixedAt), settingsKey };
+  return { ...shown, fixedAt, hash: conversation.hash(fixedAt), settingsKey, systemTokens: budget.total - budget.room };
 }
 
-export function shownFacts({
-  text,
-  shows,
-  omitted,
-}: Selection): Pick<View, "facts" | "lineKeys" | "omitted" | "version"> {
-  return { facts: text, lineKeys: shows.map((texts) => texts.map(removalKey)), omitted, version: 2 };
+export type Shown = Pick<View, "facts" | "lineKeys" | "shownQuotes" | "lost">;
+
+export function shownFacts({ text, shows, quotes, lost }: Selection): Shown {
+  return { facts: text, lineKeys: shows.map((texts) => texts.map(removalKey)), shownQuotes: quotes, lost };
 }
 
-export function recordTokens({ summary, facts, version }: RecordText, { settings, counter }: PlanContext): number {
-  return summary || facts ? frameTokens(settings, version, counter) + counter.fixed(summary) + counter.fixed(facts) : 0;
+export function recordTokens({ summary, facts }: RecordText, { settings, counter }: PlanContext): number {
+  return summary || facts ? frameTokens(settings, counter) + counter.fixed(summary) + counter.fixed(facts) : 0;
+}
+
+/** The facts' share. What a short summary leaves of its own goes to a model that writes notes. */
+export function factsRoom(
+  { ledger }: Digest,
+  summary: string,
+  usesTools: boolean,
+  { budget, counter }: PlanContext,
+): number {
+  const spare = Math.min(budget.summary - counter.fixed(summary), tokensOfNotes(ledger.notes, counter.text));
+  return (usesTools ? budget.facts : budget.factsWithoutTools) + Math.max(0, spare);
+}
+
+/** What the notes may take of so many tokens of facts. `returned` is the size of results that the ledger has yet to take in. */
+export function notesRoom(ledger: Ledger, tokens: number, returned: number, context: PlanContext): number {
+  const { settings, conversation, counter } = context;
+  const free = tokens - tokensOfPins([...conversation.pins, ...ledger.pinned], counter.text);
+  if (settings.preset) return Math.floor(free * AGENT_NOTES);
+  const noted = ledger.notes.map(({ text }) => text).join("\n");
+  const cells = ledger.lookups.flatMap(({ heading, tables }) => [
+    heading,
+    ...tables.flatMap(({ rows }) => rows.flatMap((row) => row.cells)),
+  ]);
+  const values = ledger.values.filter(({ text }) => !noted.includes(text)).map(({ text, label }) => `${label} ${text}`);
+  const picked = counter.text([...cells, ...values].join(", ")) + returned;
+  return Math.floor(free - Math.min(picked && picked + SECTION_TOKENS, free * BESIDE_NOTES, MOST_PICKED));
 }
 
 /** The facts to list in so many tokens, given the summary and the messages that the agent sees anyway. */
@@ -55,13 +91,11 @@ export function listFacts(
   digest: Digest,
   { summary, items }: { summary: string; items: Item[] },
   tokens: number,
-  {
-    settings,
-    conversation,
-    counter,
-  }: Pick<PlanContext, "settings" | "counter"> & { conversation: Pick<Memory, "pins" | "removed"> },
+  context: PlanContext,
 ): Selection {
-  if (digest.messages === 0 || !settings.facts) return { text: "", shows: [], omitted: 0 };
+  const { settings, conversation, counter } = context;
+  const isEmpty = digest.messages === 0 && conversation.pins.length === 0;
+  if (isEmpty || !settings.facts) return { text: "", shows: [], quotes: [], lost: [] };
   const parts = items.flatMap(({ entry }) => entry.parts).filter(({ type }) => type !== "reasoning");
   const scene = {
     text: [summary, ...parts.map(({ text }) => text)].join("\n"),
@@ -69,5 +103,8 @@ export function listFacts(
     firstVisible: numberAt(digest, digest.firstKept),
     pins: conversation.pins,
   };
-  return selectFacts(withoutRemoved(ledgerOf(digest), conversation.removed), scene, tokens, FACT_SHARES, counter.text);
+  const ledger = withoutRemoved(ledgerOf(digest), conversation.removed);
+  const notes = ledger.notes.length > 0 ? notesRoom(ledger, tokens, 0, context) : 0;
+  const room = { tokens, notes, picked: settings.preset ? MOST_PICKED_IN_RUN : MOST_PICKED };
+  return selectFacts(ledger, scene, room, FACT_SHARES, counter.text);
 }

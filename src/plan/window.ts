@@ -1,4 +1,5 @@
 import { runNow } from "../base/steps.js";
+import { tokensOfPins } from "../facts/pins.js";
 import type { Selection } from "../facts/select.js";
 import { dropCitations } from "../messages/citations.js";
 import { clipAtSentence } from "../messages/clip.js";
@@ -17,7 +18,17 @@ import { withCallsShortened, withRepeats } from "./repeats.js";
 import { livePositions } from "./request.js";
 import { LEAST_FACTS } from "./shares.js";
 import { leastTokens, shorteningOversize, squeeze } from "./squeeze.js";
-import { isCurrent, listFacts, newView, newViewPosition, recordTokens } from "./view.js";
+import {
+  correctionsKeyOf,
+  factsRoom,
+  isCurrent,
+  listFacts,
+  newView,
+  newViewPosition,
+  recordTokens,
+  type Shown,
+  shownFacts,
+} from "./view.js";
 
 /** A digest, and the messages that would go with it. */
 export interface Candidate extends Messages {
@@ -52,12 +63,12 @@ export interface Window {
 
 /** The window of a candidate, if it fits with the room for recall left free and with nothing squeezed. */
 export function fitWindow(candidate: Candidate, context: PlanContext): Window | undefined {
-  const { digest, tail, cleared } = candidate;
-  const { settings, counter, budget, conversation } = context;
+  const { digest, tail } = candidate;
+  const { settings, counter, budget } = context;
   if (tail.length * MESSAGE_TOKENS > budget.room) return undefined;
   const current = currentView(candidate, context);
   const repeated: Repeated = current ?? chooseRepeats(candidate, context);
-  const fixedAt = current?.fixedAt ?? newViewPosition(digest, cleared?.before, conversation.length);
+  const fixedAt = current?.fixedAt ?? newViewPosition(candidate, context);
   const { sent, ...arranged } = arrange(candidate, repeated.repeats, fixedAt, context);
   if (leastTokens(sent, budget) > budget.room) return undefined;
   const items = settings.onOversize === "shorten" ? runNow(shorteningOversize(sent, budget, counter)) : sent;
@@ -66,21 +77,26 @@ export function fitWindow(candidate: Candidate, context: PlanContext): Window | 
   if (!view) {
     const summary = clipAtSentence(summaryOf(digest), budget.summary, counter.text);
     const usesTools = digest.ledger.lookups.length > 0 || items.some(({ entry }) => entry.role === "tool");
-    const share =
-      (usesTools ? budget.facts : budget.factsWithoutTools) * leftByStanding(items, repeated.repeats, context);
-    view = newView(
-      digest,
-      {
-        summary,
-        facts: listFacts(digest, { summary, items }, Math.floor(share), context),
-        ...repeated,
-        ...clearedOf(candidate),
-      },
-      context,
-    );
+    const share = factsRoom(digest, summary, usesTools, context) * leftByStanding(items, repeated.repeats, context);
+    const tokens = Math.max(Math.floor(share), pinsRoom(context));
+    const facts = asCorrected(candidate, context) ?? shownFacts(listFacts(digest, { summary, items }, tokens, context));
+    view = newView(fixedAt, { summary, ...facts, ...repeated, ...clearedOf(candidate) }, context);
   }
   const window = { digest, view, ...arranged, items, squeezed: false };
   return tokensOf(items) <= messageRoom(window, context) ? window : undefined;
+}
+
+function pinsRoom({ conversation, counter, budget }: PlanContext): number {
+  return Math.min(budget.pins, tokensOfPins(conversation.pins, counter.text));
+}
+
+/** A correction changes only what it names, so the facts that it left are sent as they are. */
+function asCorrected({ view }: Candidate, context: PlanContext): Shown | undefined {
+  const { settings, conversation, counter, budget } = context;
+  if (!view?.correctedFor || !settings.facts || view.correctedFor !== correctionsKeyOf(conversation)) return undefined;
+  const { facts, lineKeys, shownQuotes, lost } = view;
+  const most = Math.max(budget.facts, budget.factsWithoutTools) + budget.summary + pinsRoom(context);
+  return counter.fixed(facts) <= most ? { facts, lineKeys, shownQuotes, lost } : undefined;
 }
 
 /** The window of a candidate that takes room from recall, the record and then messages, unless even that cannot fit. */
@@ -110,18 +126,16 @@ function shortensRequest({ originals, items, live }: Window): boolean {
 
 function squeezeBeside(repeated: Repeated, candidate: Candidate, context: PlanContext): Window | undefined {
   const { digest } = candidate;
-  const { settings, counter, budget, conversation } = context;
-  const { sent, ...arranged } = arrange(
-    candidate,
-    repeated.repeats,
-    newViewPosition(digest, candidate.cleared?.before, conversation.length),
-    context,
-  );
+  const { settings, counter, budget } = context;
+  const fixedAt = newViewPosition(candidate, context);
+  const { sent, ...arranged } = arrange(candidate, repeated.repeats, fixedAt, context);
   const input = {
     items: sent,
     comesFirst: (item: Item): boolean =>
       item.position < digest.firstKept || (isRequest(item) && arranged.live.includes(item.position)),
     summary: clipAtSentence(summaryOf(digest), budget.summary, counter.text),
+    pins: pinsRoom(context),
+    mostFacts: Math.max(factsRoom(digest, summaryOf(digest), true, context), pinsRoom(context)),
     leastFacts: settings.onOversize === "throw" ? 0 : Math.floor(budget.facts * LEAST_FACTS),
     listFacts: (tokens: number, items: Item[], summary: string): Selection =>
       listFacts(digest, { summary, items }, tokens, context),
@@ -130,10 +144,9 @@ function squeezeBeside(repeated: Repeated, candidate: Candidate, context: PlanCo
   if (!fit) return undefined;
 
   const { items, summary, facts } = fit;
-  const view = newView(digest, { summary, facts, ...repeated, ...clearedOf(candidate) }, context);
+  const view = newView(fixedAt, { summary, ...shownFacts(facts), ...repeated, ...clearedOf(candidate) }, context);
   const squeezed = items.some((item, at) => item !== sent[at]);
   // The next call may shorten another way, so this view must not be reused, nor the thinking that is made under it.
-  if (fit.gaveWay) view.gaveWay = true;
   if (squeezed) view.settingsKey = "";
   return { digest, view, ...arranged, items, squeezed };
 }

@@ -28,6 +28,8 @@ export interface Digest {
   refused?: number[];
   /** The summary was written in parts, and the oldest had to go. */
   lostPart?: boolean;
+  /** Whether the summary model has answered in the form. From then on, an answer without it is a failure. */
+  usesForm?: boolean;
   held: Held;
   /** The caller asked for it, so it is used even while the whole conversation would fit. */
   forced?: boolean;
@@ -45,14 +47,18 @@ export interface View extends RecordText {
   leftOut?: { requests: number; standing: number; calls: number };
   /** Before this position, large tool results and arguments are sent as one line each. */
   cleared?: number | undefined;
-  /** How many values and pins there was no room for. */
-  omitted: number;
+  /** What there was no room for, of what a user would miss. */
+  lost: string[];
+  /** The size of the system prompt that it was made beside. */
+  systemTokens?: number;
   /** Whether it was read back from a record with no state, so that nothing is known of how it was last sent. */
   readBack?: boolean;
-  /** Whether the facts gave up room to a large exchange. */
-  gaveWay?: boolean;
   /** For each line of the facts, the keys by which what it shows is removed. */
   lineKeys?: string[][];
+  /** Its quotes, by `idOf`, since the same words may have been said twice. */
+  shownQuotes: string[];
+  /** After a correction: stands for the pins and removals that its text is right for. */
+  correctedFor?: string;
   /** After a correction: the hashes of the record as it was last sent and stored, by which it is known if a host carries it forward. */
   sentAs?: string[];
 }

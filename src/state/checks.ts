@@ -18,7 +18,6 @@ const quote = shape({
   day,
   needs: texts,
   later: listOf((link) => Array.isArray(link) && text(link[0]) && number(link[1])),
-  standing: number,
   worth: number,
   tokens: count,
 });
@@ -32,19 +31,18 @@ const table = shape({
 const ledger = shape({
   messages: count,
   turns: count,
-  tokensSaid: shape({ user: count, assistant: count }),
   day,
   quotes: Array.isArray,
   lookups: Array.isArray,
   values: Array.isArray,
   pinned: texts,
-  fragments: Array.isArray,
+  notes: Array.isArray,
 });
 const hasWholeEntries = shape({
   quotes: listOf(quote),
   lookups: listOf(shape({ message: count, day, heading: text, call: text, tables: listOf(table) })),
   values: listOf(shape({ text, label: text, source: text, message: count, worth: number })),
-  fragments: listOf(shape({ text, worth: number })),
+  notes: listOf(shape({ text, day, sources: texts })),
   requests: optional(listOf(shape({ number: count, message: count, speaker: text, text, day, tokens: count }))),
   files: optional(listOf(shape({ tool: text, path: text }))),
 });
@@ -65,10 +63,10 @@ const digest = shape({
 const view = shape({
   summary: text,
   facts: text,
-  version: (version) => version === 1 || version === 2,
   fixedAt: count,
   hash: text,
-  omitted: count,
+  lost: texts,
+  shownQuotes: texts,
   cleared: optional(count),
   repeats: isRepeats,
 });

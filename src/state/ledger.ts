@@ -6,11 +6,11 @@ export interface Ledger {
   /** How many messages have been added, and how many times the speaker has changed. */
   messages: number;
   turns: number;
-  tokensSaid: { user: number; assistant: number };
   /** Who spoke last, and the day of the last message. */
   speaker?: string;
   day?: string;
   /** Each list is oldest first. */
+  notes: Note[];
   quotes: Quote[];
   lookups: Lookup[];
   values: Value[];
@@ -19,15 +19,23 @@ export interface Ledger {
   /** Only under the agent preset. */
   requests?: UserMessage[] | undefined;
   files?: UsedFile[] | undefined;
-  /** What format version 1 kept: values with a few words around them. They may lack a "not", so they are shown apart. */
-  fragments: Fragment[];
-  /** Whether it was made from version 1's facts, and so lacks the sentences behind them. */
-  fromVersion1?: boolean;
-  /** Whether values were dropped to keep it small. */
+  /** Whether values that were said or used were dropped to keep it small. */
   overflowed?: boolean;
 }
 
-/** A whole sentence of the user's or the assistant's. */
+/** A line that the summary model wrote. It stays word for word until it is dropped. */
+export interface Note {
+  text: string;
+  day?: string | undefined;
+  /** A standing request, constraint, promise or identifier, which is the last to go. */
+  isFirm?: boolean;
+  /** The tool that it speaks for, if nobody said it. */
+  tool?: string;
+  /** The sentences that it was written from, by their `removalKey`. */
+  sources: string[];
+}
+
+/** A whole sentence of the user's or the assistant's, from a stretch that the notes do not stand for. */
 export interface Quote {
   /** Its message's number, and its own within that message, from 1. */
   message: number;
@@ -43,10 +51,6 @@ export interface Quote {
   needs: string[];
   /** Likewise, the later sentences about the same thing, each with how alike the two are. */
   later: [id: string, likeness: number][];
-  /** Whether the summary model named it as one to keep. */
-  kept?: boolean;
-  /** A factor of its worth, from the sentences that stood around it. */
-  standing: number;
   /** How likely it is to be wanted again, as against the other quotes, and its size. */
   worth: number;
   tokens: number;
@@ -63,6 +67,8 @@ export interface Lookup {
   /** What it says of how the call went, for a heading that stands without its rows. All of it, if it is small. */
   outcome?: string;
   failed?: boolean;
+  /** Whether its arguments say more than what to look up, so that the call is likely to have done something. */
+  isAction?: boolean;
   /** A hash of the call, to know it when it is made again. */
   call: string;
   tables: KeptTable[];
@@ -119,21 +125,15 @@ export interface UsedFile {
   changes?: boolean;
 }
 
-export interface Fragment {
-  text: string;
-  worth: number;
-}
-
 export function emptyLedger(): Ledger {
   return {
     messages: 0,
     turns: 0,
-    tokensSaid: { user: 0, assistant: 0 },
+    notes: [],
     quotes: [],
     lookups: [],
     values: [],
     pinned: [],
-    fragments: [],
   };
 }
 

@@ -31,7 +31,7 @@ export interface Report {
   summarizedMessages: number;
   /** How many of the messages that are sent had a result or arguments cleared. Absent when none had. */
   clearedMessages?: number;
-  /** What follows the summary, a line to an item: pins, quotes, rows and values. */
+  /** What follows the summary, a line to an item: pins, notes, quotes, rows and values. */
   facts: string[];
   /** The summary and those lines with their headings and days, as the model receives them. */
   record?: string;

@@ -28,7 +28,7 @@ export interface Settings {
   maxTokens: number;
   /** The most that the summary may take. */
   maxSummaryTokens: number;
-  /** Follows the summary with quotes, rows and values from the summarized messages. */
+  /** Follows the summary with notes, rows and values from the summarized messages. */
   facts: boolean | FactOptions;
   /** `"tool"` gives the agent a search tool. `"auto"` also brings back the passages that bear on the newest request. */
   recall: false | "tool" | "auto";

@@ -1,14 +1,15 @@
-import type { LineChoice } from "../facts/line-choice.js";
 import { sentences } from "../messages/clip.js";
+import { withoutThinking } from "../messages/user-words.js";
 import type { ModelAnswer } from "../state/model.js";
-import { splitLineChoice } from "./line-choice.js";
+import { type Form, readForm } from "./form.js";
 import { withoutLoops } from "./loops.js";
 import { isRefusal, type Sources } from "./refusal.js";
 import { FIRST_PERSON, withoutQuotes } from "./voice.js";
 
 export interface CheckedAnswer {
   text: string;
-  choice: LineChoice;
+  /** Absent unless it has the tags. */
+  form: Form | undefined;
   /** Why it cannot be used, if so. */
   fault: Fault | undefined;
 }
@@ -20,8 +21,9 @@ export interface Fault {
 }
 
 export interface Expected {
-  /** Whether the model was asked to end with the lines to keep and to drop. */
-  choosesLines?: boolean;
+  /** Whether the model was asked for the form, and whether it has used it before in this conversation. */
+  isForm?: boolean;
+  usesForm?: boolean;
   /** Given for the summary of a conversation, which is checked against them. */
   sources?: Sources;
 }
@@ -42,30 +44,32 @@ const INLINE_CODE = /(?<!`)`[^`\n]+`(?!`)/g;
 const OUR_TOOL_LINE = /^(\[\d+\] )?(Assistant called \S+( \[call \d+\])?: [{[]|Tool result \()/m;
 const OUR_NUMBERED_LINE = /^\[\d+\] (User|Assistant)\b/m;
 const OUR_SPEAKER_LINE = /^(User|Assistant)(?: \([^)\n]*\))?: (.*)/gm;
+/** A model may think in any tag. What follows it is the answer. */
+const OPENING_BLOCK = /^\s*[<[](?!summary|notes|drop|tool|function)([\w:|-]+)[>\]][\s\S]*?[<[]\/\1[>\]]\s*(?=\S)/i;
 const HEADING = /^(?:#+ .*|\*\*.*\*\*:?|[^:\n]*:) *$/m;
 
 /** Takes the summary out of an answer: no reasoning, none of our own delimiters, and no loops. */
-export function checkAnswer(
-  { text: raw, finishReason }: ModelAnswer,
-  { choosesLines, sources }: Expected,
-): CheckedAnswer {
-  const cleaned = raw
-    .replace(/^[\s\S]*<\/(think|thinking|reasoning)>/i, "")
-    .replace(/<(think|thinking|reasoning)>[\s\S]*$/i, "")
-    .replace(/<\/?(transcript|summary|quotes)>/gi, "")
-    .replace(/\p{Surrogate}/gu, "");
-  const { summary: spoken, choice } = choosesLines
-    ? splitLineChoice(cleaned)
-    : { summary: cleaned, choice: { keep: [], drop: [] } };
+export function checkAnswer({ text: raw, finishReason }: ModelAnswer, { isForm, sources }: Expected): CheckedAnswer {
+  const whole = raw.replace(/\p{Surrogate}/gu, "");
+  // Tags that a model only thought about are not its answer, unless it never ended its thinking.
+  const answer = withoutThinking(whole.replace(/^[\s\S]*<\/(think|thinking|reasoning)>/i, "")).replace(
+    OPENING_BLOCK,
+    (block) => (readForm(whole.slice(block.length)) || !readForm(block) ? "" : block),
+  );
+  const form = isForm ? readForm(answer) : undefined;
+  const plain = answer.replace(/<(think|thinking|reasoning)>[\s\S]*$/i, "").replace(/<\/?(transcript|summary)>/gi, "");
+  const spoken = form ? (form.summary ?? "") : plain;
   const text = withoutLoops(spoken).trim();
   // A model that loops had said all that it had to, and more room would only give more of the same.
   const looped = text.length <= spoken.trim().length * 0.9;
   const finish = String(finishReason ?? "");
-  const fault = faultOf(text, looped && OUTPUT_CAP.test(finish) ? "" : finish, sources);
-  return { text: looped && OUTPUT_CAP.test(finish) ? withoutOpenSentence(text) : text, choice, fault };
+  const isCapped = OUTPUT_CAP.test(finish);
+  const fault = faultOf(text, looped && isCapped ? "" : finish, sources, Boolean(form?.notes.length));
+  if (form && !text) return { text: sources?.lastSummary ?? "", form, fault };
+  return { text: looped && isCapped ? withoutOpenSentence(text) : text, form, fault };
 }
 
-function faultOf(text: string, finish: string, sources: Sources | undefined): Fault | undefined {
+function faultOf(text: string, finish: string, sources: Sources | undefined, hasNotes: boolean): Fault | undefined {
   const unusable = (reason: string): Fault => ({ kind: "unusable", reason });
   const refused: Fault = { kind: "refused", reason: "it refused to summarize." };
   if (FILTERED.test(finish)) return refused;
@@ -75,13 +79,14 @@ function faultOf(text: string, finish: string, sources: Sources | undefined): Fa
   }
   if (sources && carriesOnTranscript(text))
     return unusable("it carried on the conversation instead of summarizing it.");
-  if (!/[\p{L}\p{N}]/u.test(text)) return { kind: "cut-off", reason: "it returned no text." };
+  if (!hasNotes && !/[\p{L}\p{N}]/u.test(text)) return { kind: "cut-off", reason: "it returned no text." };
   if (OUTPUT_CAP.test(finish)) {
     return { kind: "cut-off", reason: "it stopped at its output cap. Raise the cap, or turn its reasoning down." };
   }
   if (!NORMAL_FINISH.test(finish))
     return unusable(`it broke off, with the reason ${JSON.stringify(finish.slice(0, 60))}.`);
-  return isRefusal(text, sources) ? refused : undefined;
+  // A model that refuses writes no notes, so words have to be weighed only where there are none.
+  return !hasNotes && isRefusal(text, sources) ? refused : undefined;
 }
 
 /** A summary may have a line for each speaker under each heading. More turns, numbered ones or an "I" make a chat. */

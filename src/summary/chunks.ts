@@ -5,8 +5,7 @@ import { pairExchanges } from "../messages/outcomes.js";
 import { NO_DAY } from "../state/record.js";
 import { type Context, type Counted, writeMessage } from "./message-text.js";
 
-/** What a line's number and a day's heading take. */
-const NUMBER_TOKENS = 4;
+/** What a day's heading takes. */
 const DAY_TOKENS = 10;
 
 /** A piece of transcript. */
@@ -14,8 +13,8 @@ export interface Line {
   text: string;
   tokens: number;
   day: string | undefined;
-  /** Its message's number, if the model may name it. */
-  number: number | undefined;
+  /** The tool's name, if it is a result. */
+  tool: string | undefined;
   /** Its message's place among those to read, and whether that is the assistant's. */
   index: number;
   isAssistants: boolean;
@@ -28,8 +27,6 @@ export interface Source {
   /** The messages before them with the calls that they answer. */
   earlierCalls: Item[];
   days: (string | undefined)[];
-  /** The number of the first message, if lines are to be numbered. */
-  firstNumber: number | undefined;
 }
 
 /** Hands out a transcript in chunks. It transcribes only as far as it is asked to, so a model that fails costs little. */
@@ -77,37 +74,33 @@ export class Chunks {
 
 /** Each day stands over its lines, and again at the start of each chunk. */
 export function writeChunk(chunk: Line[]): string {
-  const lines = chunk.flatMap(({ text, day, number }, at) => {
+  const lines = chunk.flatMap(({ text, day }, at) => {
     const heading = day === chunk[at - 1]?.day ? [] : [`[${day ?? NO_DAY}]`];
-    return text ? [...heading, number === undefined ? text : `[${number}] ${text}`] : heading;
+    return text ? [...heading, text] : heading;
   });
   return lines.join("\n");
 }
 
-function* linesOf(
-  { items, earlierCalls, days, firstNumber }: Source,
-  context: Context,
-): Generator<Line | Promise<Line>> {
+function* linesOf({ items, earlierCalls, days }: Source, context: Context): Generator<Line | Promise<Line>> {
   let index = 0;
   for (const { exchange, pairing } of pairExchanges(items, earlierCalls)) {
     const start = index;
     for (const item of exchange) {
       const { role, parts } = item.entry;
-      const isSaid = role !== "system" && parts.some(({ type }) => type === "text");
-      const number = isSaid && firstNumber !== undefined ? firstNumber + index : undefined;
+      const result = parts.find((part) => part.type === "result");
+      const isReturned = result && (role === "tool" || !parts.some(({ type }) => type === "text"));
+      const tool = isReturned
+        ? (result.name ?? pairing?.calls.get(result)?.name ?? "").replace(/[^\w.-]/g, "").slice(0, 64) || "result"
+        : undefined;
       const place = {
         index,
         isAssistants: role === "assistant",
         day: days[index],
-        number,
+        tool,
         read: item === exchange.at(-1) ? index + 1 : start,
       };
       index++;
-      const toLine = ({ text, tokens }: Counted): Line => ({
-        ...place,
-        text,
-        tokens: tokens + (number ? NUMBER_TOKENS : 0),
-      });
+      const toLine = (counted: Counted): Line => ({ ...place, ...counted });
       const line = writeMessage(item, pairing, context);
       yield line instanceof Promise ? line.then(toLine) : toLine(line);
     }

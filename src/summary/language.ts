@@ -1,16 +1,19 @@
-const SIGNS = {
-  English: /\b(the|and|you|is|to|of|my|it|for|with|have|what|please)\b/gi,
-  Spanish: /(?<!\p{L})(el|los|las|y|del|una|es|con|lo|su|mi|muy|pero|hola|gracias|quiero)(?!\p{L})|[ñ¿¡]/giu,
-  Chinese: /[的是了我你吗这请]/g,
-};
+import { francAll } from "franc";
 
-export type Language = keyof typeof SIGNS;
+const LONGEST_SAMPLE = 2000;
+/** A score's lead shrinks as the text grows, so it is taken times the text's length. With less, the second is as likely. */
+const CLEAR_LEAD = 5;
+const LEAST_CHARACTERS = 120;
+/** Scots comes a close second for any English text. */
+const OPTIONS = { ignore: ["sco"] };
 
-/** The language of a text, when it is clearly one of those that we know. Models follow a named language far better. */
-export function detectLanguage(text: string): Language | undefined {
-  const sample = text.slice(0, 2000);
-  const [first, second] = Object.entries(SIGNS)
-    .map(([language, signs]) => ({ language: language as Language, hits: sample.match(signs)?.length ?? 0 }))
-    .sort((a, b) => b.hits - a.hits);
-  return first && first.hits >= Math.max(3, sample.length / 60, 2 * (second?.hits ?? 0)) ? first.language : undefined;
+const names = new Intl.DisplayNames("en", { type: "language", fallback: "none" });
+
+/** The English name of a text's language, when that is clear. Models follow a named language far better. */
+export function detectLanguage(text: string): string | undefined {
+  const sample = text.slice(0, LONGEST_SAMPLE);
+  const [[code, score] = ["und", 0], second] = francAll(sample, OPTIONS);
+  // With no second, its script alone gave it away.
+  const isClear = !second || (sample.length >= LEAST_CHARACTERS && (score - second[1]) * sample.length >= CLEAR_LEAD);
+  return code !== "und" && isClear ? names.of(code) : undefined;
 }

@@ -1,12 +1,12 @@
 import type { CountTokens } from "../messages/counter.js";
 
-/** Models keep to a length in words far better than to one in tokens. This many are safe in any language. */
+/** Models keep to a length in words far better than to one in tokens. This many fit in most languages. */
 export function wordsIn(tokens: number): number {
   return Math.max(1, Math.floor(tokens * 0.55));
 }
 
-/** A summary has more names and numbers than the chat around them, and a model may run a little over. */
-const MARGIN = 0.92;
+/** A summary has more names and numbers than the chat around them, which take more tokens, and a model may run a little over. */
+const MARGIN = 0.7;
 const MOST_WORDS_A_TOKEN = 0.78;
 const LEAST_SAMPLE_TOKENS = 30;
 
@@ -18,5 +18,5 @@ export function lengthIn(tokens: number, text: string, count: CountTokens): stri
   const unspaced = sample.match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/gu)?.length ?? 0;
   if (unspaced > sample.length / 2) return `${Math.ceil((tokens * MARGIN * sample.length) / size)} characters`;
   const wordsAToken = Math.min(MOST_WORDS_A_TOKEN, sample.split(/\s+/).length / size);
-  return `${Math.max(wordsIn(tokens), Math.floor(tokens * MARGIN * wordsAToken))} words`;
+  return `${Math.max(1, Math.floor(tokens * MARGIN * wordsAToken))} words`;
 }

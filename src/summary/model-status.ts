@@ -10,6 +10,9 @@ export class ModelStatus {
   readonly chunkLimit = new ChunkLimit();
   /** Whether it spends output tokens on reasoning before it writes. */
   reasonsFirst = false;
+  /** Whether it has ever answered in the form, and how many answers in a row have lacked that. */
+  knowsForm = false;
+  formless = 0;
   /** The input tokens that it reported for a request that it truncated. */
   truncatesAt: number | undefined;
   readonly #failuresAt = new Lru<number>(MOST_PLACES);

@@ -1,14 +1,15 @@
-import type { LineChoice } from "../facts/line-choice.js";
 import { clipAtSentence } from "../messages/clip.js";
 import type { CountTokens } from "../messages/counter.js";
 import { classifyFailure } from "../models/failure.js";
 import type { Generate, Model, ModelAnswer } from "../state/model.js";
 import { defuse } from "../state/record.js";
-import { type CheckedAnswer, checkAnswer, type Expected } from "./answer.js";
+import { type CheckedAnswer, checkAnswer, type Expected, type Fault } from "./answer.js";
 import { Caller, isModelFailure, modelFailed, type Task, TIMED_OUT } from "./caller.js";
 import { LEAST_CHUNK } from "./chunk-limit.js";
+import type { Form } from "./form.js";
 import { lengthIn } from "./length.js";
 import type { ModelStatus } from "./model-status.js";
+import { SMALL_WINDOW } from "./prompts.js";
 
 export interface Prompt extends Expected {
   system: string;
@@ -17,11 +18,15 @@ export interface Prompt extends Expected {
   tokens: number;
   /** How many of those are source text, if known. */
   chunkTokens?: number;
+  /** The most that its notes should take. */
+  notesTokens?: number | undefined;
 }
 
 export interface Written {
   text: string;
-  choice: LineChoice;
+  form: Form | undefined;
+  /** Whether it met its output cap among the notes. */
+  lacksNotes: boolean;
   /** Whether its end is missing, because the model wrote too much. */
   wasCut: boolean;
 }
@@ -38,6 +43,12 @@ export interface WriterOptions {
 }
 
 const REASONING_TOKENS = 4096;
+/** A smaller window has no room for the rules of the form. */
+const LEAST_FORM_WINDOW = 2048;
+/** The most of the window, less the answer, that the earlier notes take. */
+const NOTES_SHARE = 0.7;
+/** After so many answers with no tags, a model that has never used them is not the one that the conversation began with. */
+const FORMLESS_ANSWERS = 3;
 /**
  * Some servers, Ollama among them, drop the start of a long request with no error. No vocabulary is so much denser than
  * ours as this share. Below the least, a figure is a placeholder, or counts only what a cache lacked.
@@ -82,6 +93,20 @@ export class Writer {
     return Math.max(LEAST_CHUNK, Math.min(this.#status.chunkLimit.tokens, free));
   }
 
+  /** A small model that has ignored the form does better with a plain request. */
+  get asksForForm(): boolean {
+    const { knowsForm, formless } = this.#status;
+    return (
+      this.#contextWindow >= LEAST_FORM_WINDOW && (this.#contextWindow > SMALL_WINDOW || knowsForm || formless === 0)
+    );
+  }
+
+  /** The tokens of earlier notes that leave room for a chunk. They shrink with the chunks, after a request was too long. */
+  mostNotesShown(limit: number): number {
+    const free = this.#contextWindow - this.#outputCap(limit, this.#status.reasonsFirst);
+    return Math.min(free * NOTES_SHARE - LEAST_FORM_WINDOW / 2, 4 * this.#status.chunkLimit.tokens);
+  }
+
   /** Whether the error was an overflow that a smaller chunk than this one may cure. If so, chunks are now smaller. */
   shrinksAfter(error: unknown, chunk: number): boolean {
     if (!isModelFailure(error)) return false;
@@ -109,14 +134,15 @@ export class Writer {
   async #shorten(long: Written, prompt: Prompt, limit: number, task: Task): Promise<Written> {
     const draft = clipAtSentence(long.text, Math.min(5 * limit, this.chunkTokens(100, limit)), this.#count);
     const user = `<summary>\n${draft}\n</summary>\n\nThis summary is too long. Rewrite it in at most ${lengthIn(limit * 0.85, draft, this.#count)}, in the same language. Keep what the reader will need later, and copy identifiers and amounts exactly.`;
-    const tokens = this.#count(prompt.system) + this.#count(user);
+    const system = prompt.notesTokens ? "You shorten a summary. Answer with the summary alone." : prompt.system;
+    const tokens = this.#count(system) + this.#count(user);
     const sources = prompt.sources && { conversation: draft, lastSummary: prompt.sources.lastSummary };
-    const { text: shorter } = await this.#ask({ ...prompt, user, tokens, sources }, limit, task).catch((error) => {
+    const { text: shorter } = await this.#ask({ system, user, tokens, sources }, limit, task).catch((error) => {
       if (isModelFailure(error)) return long;
       throw error;
     });
     const text = clipAtSentence(shorter, limit, this.#count);
-    return { text, choice: long.choice, wasCut: long.wasCut || text !== shorter };
+    return { ...long, text, wasCut: long.wasCut || text !== shorter };
   }
 
   /** The cap is not the summary's length: models count in other tokens, and some reason first. */
@@ -125,17 +151,35 @@ export class Writer {
   }
 
   async #ask(prompt: Prompt, limit: number, task: Task): Promise<Written> {
-    let answer = await this.#attempt(prompt, this.#outputCap(limit, this.#status.reasonsFirst), task);
+    const length = limit + (prompt.notesTokens ?? 0);
+    let answer = await this.#attempt(prompt, this.#outputCap(length, this.#status.reasonsFirst), task);
     const isOverLimit = (): boolean => this.#count(answer.text) > limit;
-    if (answer.fault?.kind === "cut-off" && !this.#status.reasonsFirst && !isOverLimit()) {
-      answer = await this.#attempt(prompt, this.#outputCap(limit, true), task);
+    const isOverLength = (): boolean =>
+      isOverLimit() || this.#count(answer.form?.notes.map(({ text }) => text).join() ?? "") > length;
+    if (answer.fault?.kind === "cut-off" && !this.#status.reasonsFirst && !isOverLength()) {
+      answer = await this.#attempt(prompt, this.#outputCap(length, true), task);
       this.#status.reasonsFirst = !answer.fault;
     }
-    const { text, choice, fault } = answer;
+    const { text, form } = answer;
+    const fault = this.#formFault(prompt, answer) ?? answer.fault;
+    const isCutOff = fault?.kind === "cut-off";
     // What ran past the limit before it met the cap is too long either way, and is dealt with as that.
-    const wasCut = fault?.kind === "cut-off" && isOverLimit();
-    if (fault && !wasCut) throw modelFailed(fault.reason, fault.kind === "refused" ? REFUSED : undefined);
-    return { text: defuse(text), choice, wasCut };
+    const wasCut = isCutOff && isOverLimit() && !form?.notes.length;
+    const lacksNotes = isCutOff && Boolean(form?.notes.length);
+    if (fault && !wasCut && !lacksNotes)
+      throw modelFailed(fault.reason, fault.kind === "refused" ? REFUSED : undefined);
+    const whole = form && lacksNotes ? { ...form, notes: form.notes.slice(0, -1), drop: [] } : form;
+    return { text: defuse(text), form: whole, wasCut, lacksNotes };
+  }
+
+  /** An answer with no tags is a plain summary, unless this conversation's model has used the form before. */
+  #formFault({ isForm, usesForm }: Prompt, { form, fault }: CheckedAnswer): Fault | undefined {
+    const status = this.#status;
+    if (!isForm) return undefined;
+    status.knowsForm ||= form !== undefined;
+    status.formless = form ? 0 : status.formless + 1;
+    if (form || fault || !usesForm || (!status.knowsForm && status.formless > FORMLESS_ANSWERS)) return undefined;
+    return { kind: "unusable", reason: "it did not answer in the form that it has used before." };
   }
 
   async #attempt(prompt: Prompt, maxOutputTokens: number, task: Task): Promise<CheckedAnswer> {

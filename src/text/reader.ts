@@ -4,7 +4,6 @@ import { clipAtSentence } from "../messages/clip.js";
 import { type CountTokens, createCounter } from "../messages/counter.js";
 import { toGenerate } from "../models/generate.js";
 import { isModelFailure, modelFailed, warnOfFailure } from "../summary/caller.js";
-import type { Language } from "../summary/language.js";
 import { ModelStatus } from "../summary/model-status.js";
 import { type Prompt, Writer } from "../summary/writer.js";
 import { pickSentences } from "./extractive.js";
@@ -27,12 +26,12 @@ export class Reader {
   readonly log = new Log();
   readonly count: CountTokens;
   readonly #settings: TextSettings;
-  readonly #language: Language | undefined;
+  readonly #language: string | undefined;
   readonly #writer: Writer | undefined;
   readonly #status = new ModelStatus();
   #failures = 0;
 
-  constructor(settings: TextSettings, language: Language | undefined) {
+  constructor(settings: TextSettings, language: string | undefined) {
     const { model, countTokens, summaryContextWindow: contextWindow, summaryTimeout: timeout } = settings;
     const generate = toGenerate(model);
     this.count = createCounter(countTokens, 0).text;

@@ -2,10 +2,12 @@ import { ledgerOfRecord } from "../../facts/read-record.js";
 import { defaultFormat } from "../../messages/formats/detect.js";
 import { hashText } from "../../messages/hash.js";
 import { checkShape, readEntry, tokensOf } from "../../messages/item.js";
+import { findAnyRecord } from "../../migrations/record.js";
 import { type Checkpoint, type Digest, emptyDigest, summaryOf } from "../../state/checkpoint.js";
 import { emptyHeld, noRepeats } from "../../state/held.js";
+import { idOf } from "../../state/ledger.js";
 import type { MessageList } from "../../state/list.js";
-import { factLines, findRecord, hashOfRecord, type RecordText, writeRecord } from "../../state/record.js";
+import { factLines, hashOfRecord, type RecordText } from "../../state/record.js";
 import type { Memory } from "../../state/stored.js";
 import { compactionLength } from "../assemble.js";
 import type { Engine } from "../engine.js";
@@ -59,7 +61,8 @@ export function unwrap(messages: readonly unknown[], sender: Sender, engine: Eng
     if (index < 0 || index >= messages.length) continue;
     const { entry, format = defaultFormat } = read(index);
     const part = entry.parts.at(side === "start" ? 0 : -1);
-    const record = part?.type === "text" ? findRecord(settings.finalPrompt, part.text, side) : undefined;
+    const { record, written = "" } =
+      (part?.type === "text" && findAnyRecord(settings.finalPrompt, part.text, side)) || {};
     if (!record || entry.role !== (side === "start" ? "user" : "system")) continue;
     const origin = originOf(record, sender.state);
     // A user can type something that looks like a record. It must gain no authority, and lose no text, by that.
@@ -68,7 +71,7 @@ export function unwrap(messages: readonly unknown[], sender: Sender, engine: Eng
     const isReply = (_: unknown, at: number): boolean => read(index + at).entry.role === "assistant";
     const isAnswered = (): boolean => messages.slice(index).some(isReply);
     if (!origin && side === "start" && !isOurs(record, isAnswered, sender, engine)) continue;
-    const rest = format.removeText(messages[index] as object, writeRecord(settings.finalPrompt, record), side);
+    const rest = format.removeText(messages[index] as object, written, side);
     const kept = rest ? [rest] : [];
     const keepsMark = side === "end" || (rest && readEntry(rest, index).entry.cacheMark);
     const carried = { record, origin, cacheMark: keepsMark ? undefined : entry.cacheMark };
@@ -85,9 +88,9 @@ export function unwrapSystemOption(
   { state }: Sender,
   { settings: { finalPrompt } }: Engine,
 ): { systemOption: string | undefined; carried?: CarriedRecord } {
-  const record = system && findRecord(finalPrompt, system, "end");
-  if (!record) return { systemOption: system };
-  const systemOption = system.slice(0, -writeRecord(finalPrompt, record).length).replace(/\n\n$/, "");
+  const { record, written = "" } = (system && findAnyRecord(finalPrompt, system, "end")) || {};
+  if (!system || !record) return { systemOption: system };
+  const systemOption = system.slice(0, -written.length).replace(/\n\n$/, "");
   return { systemOption, carried: { record, origin: originOf(record, state) } };
 }
 
@@ -115,8 +118,8 @@ export function fromEdited({ summary, edition }: NonNullable<Memory["edited"]>, 
   const view = {
     summary,
     facts: "",
-    version: 2 as const,
-    omitted: 0,
+    lost: [],
+    shownQuotes: [],
     settingsKey: "",
     fixedAt: 0,
     hash,
@@ -128,7 +131,7 @@ export function fromEdited({ summary, edition }: NonNullable<Memory["edited"]>, 
 function originOf(record: RecordText, state: Memory | undefined): Checkpoint | undefined {
   return state?.checkpoints.findLast(({ digest, view }) => {
     if (view.sentAs?.includes(hashOfRecord(record))) return true;
-    return view.facts === record.facts && [view.summary, summaryOf(digest)].includes(record.summary);
+    return [view.summary, summaryOf(digest)].some((summary) => summary + view.facts === record.summary + record.facts);
   });
 }
 
@@ -158,9 +161,8 @@ export function inherit(
     hash,
   };
   const view = {
-    omitted: 0,
     settingsKey,
-    ...(origin?.view ?? { readBack: true }),
+    ...(origin?.view ?? { lost: [], shownQuotes: known.ledger.quotes.map(idOf), readBack: true }),
     ...record,
     fixedAt: 0,
     hash,

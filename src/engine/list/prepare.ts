@@ -1,5 +1,5 @@
 import { checkOptions, isStore, isText, type Rules } from "../../base/options.js";
-import { addPins } from "../../facts/pins.js";
+import { tokensOf } from "../../messages/item.js";
 import { readState } from "../../migrations/state.js";
 import { hasBacklog } from "../../state/checkpoint.js";
 import { asOwnWords } from "../../state/own-words.js";
@@ -7,6 +7,7 @@ import { matches, pastBlanks, withProof } from "../../state/proof.js";
 import type { Report } from "../../state/report.js";
 import type { Store } from "../../state/store.js";
 import { emptyMemory, type Memory, mapSaved, type State, writeState } from "../../state/stored.js";
+import { withPins } from "../correct.js";
 import type { Engine } from "../engine.js";
 import { forgettingIfErased } from "../forget.js";
 import { TURN_RULES, type TurnOptions } from "../options.js";
@@ -84,7 +85,6 @@ async function prepareList<Message>(
 ): Promise<Prepared<Message>> {
   const startedAt = Date.now();
   const given = readState(options.state, "state");
-  const pins = addPins(given.pins, options.pin ?? [], engine.settings);
   // The caller may go on changing its list while this waits.
   const whole = Array.isArray(messages) ? messages.slice() : messages;
   const sender = {
@@ -95,6 +95,8 @@ async function prepareList<Message>(
   };
   const resent = await openList(whole, sender, engine);
   const { list } = resent;
+  const systemTokens = tokensOf(resent.system) + engine.counter.text(resent.systemOption ?? "");
+  const pins = withPins(given.pins, options.pin ?? [], engine, systemTokens);
   const memory = pastBlanks({ ...given, pins }, list, matches);
   const slots = ownPartOf(memory) ? undefined : options.store?.slots;
   const identity = { scope: owner, user: null, list, madeWith: engine.keyPrefix };
@@ -146,7 +148,7 @@ async function historyAfter(
   const { outputMessagesKey, summaryRole } = engine.settings;
   if (outputMessagesKey !== "messages") return given;
   const checkpoint = ownCheckpoint(conversation, outcome);
-  if (checkpoint && !hasBacklog(checkpoint.digest)) {
+  if (checkpoint && checkpoint.digest.messages > 0 && !hasBacklog(checkpoint.digest)) {
     const { system, format } = conversation;
     const role = outcome.system === undefined ? summaryRole : "user";
     const { originals: items, cacheMark } = outcome;

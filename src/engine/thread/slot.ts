@@ -44,7 +44,12 @@ export function memoryAfter(memory: Memory, system: number, outcome: Outcome, se
 }
 
 function deletes({ checkpoint }: Outcome, { outputMessagesKey }: Settings): boolean {
-  return outputMessagesKey === "messages" && checkpoint !== undefined && !hasBacklog(checkpoint.digest);
+  return (
+    outputMessagesKey === "messages" &&
+    checkpoint !== undefined &&
+    checkpoint.digest.messages > 0 &&
+    !hasBacklog(checkpoint.digest)
+  );
 }
 
 function removalOf({ checkpoints: [checkpoint], thread }: Memory): Removal | undefined {

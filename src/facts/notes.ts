@@ -1,0 +1,154 @@
+// The model knows what matters, and code knows what was said. So the model writes the notes, and this checks them.
+import type { Note } from "../state/ledger.js";
+import { defuse, isLikeRecordLine } from "../state/record.js";
+import { forNextTime, removalKey } from "./remove.js";
+import { maskSecrets, withoutTexts } from "./secrets.js";
+import { wholeSentences } from "./sentences.js";
+import { createSourceTest, exactValuesIn } from "./sourced.js";
+import { stemsOf, WordReader, type Words } from "./words.js";
+import { writeText } from "./write-quotes.js";
+
+/** A note as the model wrote it. `date` is that of the heading that it stood under. */
+export interface NewNote {
+  text: string;
+  date: string | undefined;
+  isFirm: boolean;
+}
+
+/** A message that the model was shown. */
+export interface Shown {
+  day: string | undefined;
+  /** As the model read it. */
+  text: string;
+  /** What its speaker wrote, without secrets. */
+  said: string;
+  /** The tool's name, if it is a result. */
+  tool: string | undefined;
+}
+
+/** One answer of the model's, and all that it was written from. */
+export interface Round {
+  written: NewNote[];
+  dropped: Note[];
+  summary: string;
+  messages: Shown[];
+  /** The summary and any quotes that it was shown beside the notes. */
+  earlier: string;
+}
+
+export interface NoteContext {
+  patterns: RegExp[];
+  /** The secrets that code found in the conversation, and the keys of what a person removed. */
+  secrets: string[];
+  removed: string[];
+}
+
+export interface Checked {
+  notes: Note[];
+  /** The values for which a note was not kept. */
+  invented: string[];
+  /** Whether the notes can stand for these messages. If not, quotes do. */
+  isEnough: boolean;
+}
+
+interface Source {
+  stems: Set<string>;
+  shown?: Shown;
+  note?: Note;
+}
+
+/** In characters. A longer line is a copy of the transcript. */
+const LONGEST_NOTE = 600;
+
+/** The notes after one answer. None is ever rewritten. */
+export function addNotes(notes: Note[], round: Round, { patterns, secrets, removed }: NoteContext): Checked {
+  const { written, dropped, summary, messages, earlier } = round;
+  const isShown = createSourceTest([earlier, ...[...notes, ...messages].map(({ text }) => text)].join("\n"));
+  const days = new Map([...notes, ...messages].map(({ day }) => [day?.slice(4), day]));
+  const sources: Source[] = [
+    ...dropped.map((note) => ({ note, stems: stemsOf(note.text) })),
+    ...(written.length > 0 ? messages : []).map((shown) => ({ shown, stems: stemsOf(shown.text) })),
+  ];
+  const reader = new WordReader(patterns);
+  const staying = new Set(notes.filter((note) => !dropped.includes(note)));
+  const added: Note[] = [];
+  const invented: string[] = [];
+
+  for (const { text: given, date, isFirm } of written) {
+    const { words } = reader.read(given);
+    const best = bestSources(words, sources);
+    const unknown = exactValuesIn(given, patterns).filter((value) => !isShown(value));
+    if (unknown.length > 0 || given.length > LONGEST_NOTE) {
+      invented.push(...unknown.map(({ value }) => value));
+      // What it was to replace stays.
+      for (const { note } of best) if (note) staying.add(note);
+      continue;
+    }
+    const shown = best.find((source) => source.shown)?.shown;
+    const key = shown?.said ? removalKey(bestSentence(words, shown.said)) : undefined;
+    if (key && (removed.includes(key) || removed.includes(forNextTime(key)))) continue;
+
+    const tool = toolBehind(words, sources);
+    const safe = maskSecrets(withoutTexts(given, secrets));
+    const text = isLikeRecordLine(`- ${safe}`) ? writeText(safe) : defuse(`- ${safe}`).replace(/^(> )?- /, "");
+    const last = messages.at(-1);
+    const day = (date && days.get(date)) || (best[0]?.note ?? shown ?? last)?.day;
+    added.push({
+      text: tool && !text.startsWith(fromTool(tool)) ? fromTool(tool) + text : text,
+      ...(day && { day }),
+      ...(isFirm && !tool && { isFirm }),
+      ...(tool && { tool }),
+      sources: [...new Set([key ?? [], ...best.map(({ note }) => note?.sources ?? [])].flat())],
+    });
+  }
+
+  const kept = notes.filter((note) => staying.has(note));
+  const isNew = ({ text, day }: Note): boolean =>
+    !kept.some((old) => old.text === text && (old.day === day || !messages.some((shown) => shown.day === day)));
+  const fresh = added.filter(isNew);
+  const next = fresh.reduce(underItsDay, kept);
+  const isNoted = createSourceTest([summary, ...next.map(({ text }) => text)].join("\n"));
+  const said = [
+    ...new Map(messages.flatMap(({ said }) => exactValuesIn(said, patterns)).map((one) => [one.value, one])).values(),
+  ];
+  const missesMost = said.filter((value) => !isNoted(value)).length * 2 > said.length;
+  return { notes: next, invented, isEnough: fresh.length > 0 && invented.length === 0 && !missesMost };
+}
+
+function fromTool(tool: string): string {
+  return `(tool ${tool}) `;
+}
+
+function weightOf(words: Words, isCounted: (stem: string) => boolean): number {
+  return [...words].reduce((sum, [stem, weight]) => sum + (isCounted(stem) ? weight : 0), 0);
+}
+
+/** Those that have most of a note's rare words, best first. Of two that are alike, speech goes before a result. */
+function bestSources(words: Words, sources: Source[]): Source[] {
+  const scored = sources.map((source) => ({ source, score: weightOf(words, (stem) => source.stems.has(stem)) }));
+  scored.sort((a, b) => b.score - a.score || Number(!!a.source.shown?.tool) - Number(!!b.source.shown?.tool));
+  const least = (scored[0]?.score ?? 0) / 2;
+  return scored.filter(({ score }) => score > least).map(({ source }) => source);
+}
+
+function bestSentence(words: Words, said: string): string {
+  const sentences = wholeSentences(said).map(({ text }) => ({ text, stems: stemsOf(text) }));
+  const scoreOf = ({ stems }: { stems: Set<string> }): number => weightOf(words, (stem) => stems.has(stem));
+  return sentences.sort((a, b) => scoreOf(b) - scoreOf(a))[0]?.text ?? "";
+}
+
+/** The tool that a note speaks for, if more of it is in results alone than in anything that a person or the assistant said. */
+function toolBehind(words: Words, sources: Source[]): string | undefined {
+  const toolOf = ({ shown, note }: Source): string | undefined => shown?.tool ?? note?.tool;
+  const isSaid = (stem: string): boolean => sources.some((source) => !toolOf(source) && source.stems.has(stem));
+  const [best] = bestSources(words, sources.filter(toolOf));
+  const returned = best ? weightOf(words, (stem) => best.stems.has(stem) && !isSaid(stem)) : 0;
+  return best && returned > weightOf(words, isSaid) ? toolOf(best) : undefined;
+}
+
+/** A merged note may belong to an earlier day. */
+function underItsDay(notes: Note[], note: Note): Note[] {
+  const date = note.day?.slice(4) ?? "";
+  const later = date ? notes.findIndex(({ day = "" }) => /^\w{3} \d/.test(day) && day.slice(4) > date) : -1;
+  return notes.toSpliced(later < 0 ? notes.length : later, 0, note);
+}
