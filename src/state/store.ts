@@ -1,3 +1,4 @@
+import { SummarizerError } from "../base/errors.js";
 import type { SlotStore } from "./slot-store.js";
 
 /** A thread as its store holds it. Positions count from 0 and are never reused or renumbered. */
@@ -35,11 +36,19 @@ export interface Removal {
 /**
  * Where conversations are kept. Each method is atomic, is durable once it resolves, and holds no lock afterwards.
  * Messages and state are opaque JSON text.
+ *
+ * `startedAt` is when the caller's work began, in milliseconds since 1970. A method that is given it rejects with
+ * `thread_deleted`, and stores nothing, if the id was deleted at or after that time, even if it is in use again.
  */
 export interface Store {
-  load(id: string): Promise<StoredThread | undefined>;
+  load(id: string, startedAt?: number): Promise<StoredThread | undefined>;
   /** Creates the thread if need be. A `key` that this thread has seen stores nothing, and gets the first `length`. */
-  append(id: string, messages: string[], key?: string): Promise<{ length: number; repeated: boolean }>;
+  append(
+    id: string,
+    messages: string[],
+    key?: string,
+    startedAt?: number,
+  ): Promise<{ length: number; repeated: boolean }>;
   /** The messages that exist in these ranges (`from` up to but not including `to`), in order, each once. */
   read(id: string, ranges: [from: number, to: number][]): Promise<StoredMessage[]>;
   /**
@@ -56,7 +65,10 @@ export interface Store {
   postings(id: string, terms: string[], before: number, limit: number): Promise<Posting[][]>;
   /** Threads whose id starts with `prefix`, in order of id, from the one past `after`. */
   list(options?: { prefix?: string; after?: string; limit?: number }): Promise<StoredThread[]>;
-  /** Removes all that is held for the thread. Returns whether there was one. */
+  /**
+   * Removes all that is held for the thread, and returns whether there was one. Either way it notes the time, for
+   * `startedAt`. Work that begins once it has resolved is accepted.
+   */
   delete(id: string): Promise<boolean>;
   /** Conversations that a client keeps and resends: the server's chats, and lists that are prepared with a store. */
   slots: SlotStore;
@@ -64,4 +76,10 @@ export interface Store {
   /** Removes the threads and slots last written before this time, and counts slots as `checkpoints`. It is atomic for each thread. */
   expire(before: number): Promise<{ threads: number; checkpoints: number }>;
   close(): Promise<void>;
+}
+
+export function threadDeleted(): SummarizerError {
+  const message =
+    "The thread was deleted after this call began, so nothing of it is kept. A new call starts it afresh.";
+  return new SummarizerError("thread_deleted", message);
 }

@@ -1,6 +1,8 @@
-import type { Posting, Store, StoredMessage, StoredThread } from "../state/store.js";
+import { type Posting, type Store, type StoredMessage, type StoredThread, threadDeleted } from "../state/store.js";
 import { MemorySlots } from "./memory-slots.js";
-import { byCodePoint } from "./shared.js";
+import { MemoryTombstones } from "./memory-tombstones.js";
+import { byCodePoint, nextMillisecond } from "./shared.js";
+import { threadKey } from "./tombstone-keys.js";
 
 interface Thread {
   header: StoredThread;
@@ -16,15 +18,21 @@ interface Thread {
 export function memoryStore(): Store {
   const threads = new Map<string, Thread>();
   const slots = new MemorySlots();
+  const tombstones = new MemoryTombstones();
+
+  function find(id: string, startedAt: number | undefined): Thread | undefined {
+    if (startedAt !== undefined && tombstones.hasSince([threadKey(id)], startedAt)) throw threadDeleted();
+    return threads.get(id);
+  }
 
   return {
-    async load(id) {
-      const thread = threads.get(id);
+    async load(id, startedAt) {
+      const thread = find(id, startedAt);
       return thread && { ...thread.header };
     },
 
-    async append(id, messages, key) {
-      const thread = threads.get(id) ?? newThread(id);
+    async append(id, messages, key, startedAt) {
+      const thread = find(id, startedAt) ?? newThread(id);
       threads.set(id, thread);
       const first = key === undefined ? undefined : thread.keys.get(key);
       if (first !== undefined) return { length: first, repeated: true };
@@ -90,12 +98,16 @@ export function memoryStore(): Store {
     },
 
     async delete(id) {
-      return threads.delete(id);
+      const existed = threads.delete(id);
+      tombstones.add([threadKey(id)]);
+      await nextMillisecond();
+      return existed;
     },
 
     slots,
 
     async expire(before) {
+      tombstones.expire(before);
       const old = [...threads].filter(([, { header }]) => header.updatedAt < before);
       for (const [id] of old) threads.delete(id);
       return { threads: old.length, checkpoints: slots.expire(before) };

@@ -15,7 +15,7 @@ export interface Dialect extends SchemaDialect {
   begin: string;
   /** Makes other migrations wait for this transaction, where `begin` does not. */
   migrationLock?: string;
-  /** Holds the scope `$1` until this transaction ends, where `begin` does not. Commits share it; an erasure does not. */
+  /** Holds the scope or thread `$1` until this transaction ends, where `begin` does not. Writes share it; an erasure does not. */
   scopeLock?: Record<"shared" | "exclusive", string>;
   /** Selects the `name` of each table that the store must answer for. */
   tables: string;

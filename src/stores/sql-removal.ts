@@ -1,24 +1,19 @@
 import type { SqlDatabase } from "./sql-database.js";
-import type { Parameter, Row } from "./sql-driver.js";
+import type { Parameter, Query } from "./sql-driver.js";
 import { bound } from "./sql-values.js";
 
-/** Runs a `DELETE`, and then each of `contents` with the `number` of each row that it returns. */
-export function remove(
-  database: SqlDatabase,
+/** Runs a `DELETE`, and then each of `contents` with the `number` of each row that it returns. Counts those rows. */
+export async function remove(
+  query: Query,
   statement: string,
   parameters: Parameter[],
   contents: string[],
-): Promise<Row[]> {
-  return database.write(
-    async (query) => {
-      const rows = await query(statement, parameters);
-      for (const content of contents) {
-        for (const { number } of rows) await query(content, [Number(number)]);
-      }
-      return rows;
-    },
-    { wipe: (rows) => rows.length > 0 },
-  );
+): Promise<number> {
+  const rows = await query(statement, parameters);
+  for (const content of contents) {
+    for (const { number } of rows) await query(content, [Number(number)]);
+  }
+  return rows.length;
 }
 
 /** Repeats an `expiry` in many short transactions, so that a large backlog does not hold up live conversations. */
@@ -28,9 +23,10 @@ export async function removeOld(
   before: number,
   contents: string[] = [],
 ): Promise<number> {
+  const removeSome = (query: Query): Promise<number> => remove(query, statement, [bound(before)], contents);
   for (let total = 0; ; ) {
-    const { length } = await remove(database, statement, [bound(before)], contents);
-    if (length === 0) return total;
-    total += length;
+    const removed = await database.write(removeSome, { wipe: (count) => count > 0 });
+    if (removed === 0) return total;
+    total += removed;
   }
 }

@@ -5,7 +5,7 @@ import { expiry } from "./sql-statements.js";
 const COLUMNS = "id, scope, revision, updated_at, activity, user_json";
 const NEWEST_FIRST = "ORDER BY updated_at DESC, id";
 
-/** The statements for slots, their marks and their tombstones. A mark's `chat` is the `number` of its slot. */
+/** The statements for slots and their marks. A mark's `chat` is the `number` of its slot. */
 export function slotStatements({ items, lookUp, skipLocked }: Dialect) {
   const texts = (parameter: string): string => items(parameter, { wanted: "text" });
   const latest = `SELECT taken FROM summarizer_marks WHERE mark = item.wanted ORDER BY taken DESC LIMIT ${SLOTS_PER_MARK}`;
@@ -35,16 +35,5 @@ export function slotStatements({ items, lookUp, skipLocked }: Dialect) {
       WHERE wanted NOT IN (SELECT mark FROM summarizer_marks WHERE chat = $1)`,
     deleteOtherMarks: `DELETE FROM summarizer_marks WHERE chat = $1 AND mark NOT IN (SELECT wanted FROM ${texts("$2")})`,
     deleteMarks: "DELETE FROM summarizer_marks WHERE chat = $1",
-
-    // `scope_hash` holds any of the keys of `tombstone-keys.ts`.
-    findTombstones: `
-      SELECT found.updated_at FROM ${texts("$1")}
-      ${lookUp("summarizer_tombstones", "scope_hash = item.wanted AND updated_at >= $2")}`,
-    // Without a WHERE, SQLite reads ON CONFLICT as the start of a join's condition.
-    addTombstones: `
-      INSERT INTO summarizer_tombstones AS tombstone SELECT wanted, $2 FROM ${texts("$1")} WHERE true
-      ON CONFLICT (scope_hash) DO UPDATE
-      SET updated_at = excluded.updated_at WHERE tombstone.updated_at < excluded.updated_at`,
-    expireTombstones: expiry("summarizer_tombstones", "scope_hash", 1000, skipLocked),
   };
 }

@@ -4,7 +4,8 @@ import type { SqlDatabase } from "./sql-database.js";
 import type { Dialect, Parameter, Query, Row } from "./sql-driver.js";
 import { removeOld } from "./sql-removal.js";
 import { slotStatements } from "./sql-slot-statements.js";
-import { batches, bound, distinct, indexable, unpadded } from "./sql-values.js";
+import { sqlTombstones } from "./sql-tombstones.js";
+import { bound, distinct, indexable, unpadded } from "./sql-values.js";
 import { keysCovering, keysLeftBy } from "./tombstone-keys.js";
 
 export interface SqlSlots extends SlotStore {
@@ -13,11 +14,11 @@ export interface SqlSlots extends SlotStore {
 
 export function sqlSlots(database: SqlDatabase, dialect: Dialect): SqlSlots {
   const sql = slotStatements(dialect);
+  const tombstones = sqlTombstones(dialect);
   const { padding, scopeLock } = dialect;
 
-  async function isErased(query: Query, change: SlotChange, startedAt: number): Promise<boolean> {
-    const tombstones = await query(sql.findTombstones, [distinct(keysCovering(change)), bound(startedAt)]);
-    return tombstones.length > 0;
+  function isErased(query: Query, change: SlotChange, startedAt: number): Promise<boolean> {
+    return tombstones.hasSince(query, keysCovering(change), startedAt);
   }
 
   /** Returns the row's `number`, or nothing if the revision is not the slot's own. */
@@ -44,9 +45,7 @@ export function sqlSlots(database: SqlDatabase, dialect: Dialect): SqlSlots {
     const rows = await query(sql.delete(condition), parameters);
     for (const { number } of rows) await query(sql.deleteMarks, [Number(number)]);
     const removed = rows.map((row) => toLoaded(row, padding));
-    for (const keys of batches(distinct(keysLeftBy(filter, removed)))) {
-      await query(sql.addTombstones, [keys, Date.now()]);
-    }
+    await tombstones.add(query, keysLeftBy(filter, removed));
     return removed;
   }
 
@@ -86,7 +85,7 @@ export function sqlSlots(database: SqlDatabase, dialect: Dialect): SqlSlots {
     },
 
     async expire(before) {
-      await removeOld(database, sql.expireTombstones, before);
+      await removeOld(database, tombstones.expiry, before);
       return removeOld(database, sql.expire, before, [sql.deleteMarks]);
     },
   };

@@ -1,11 +1,13 @@
-import type { Posting, Store } from "../state/store.js";
-import { byCodePoint } from "./shared.js";
+import { type Posting, type Store, threadDeleted } from "../state/store.js";
+import { byCodePoint, nextMillisecond } from "./shared.js";
 import { SqlDatabase } from "./sql-database.js";
-import type { SqlDriver } from "./sql-driver.js";
+import type { Query, SqlDriver } from "./sql-driver.js";
 import { remove, removeOld } from "./sql-removal.js";
 import { sqlSlots } from "./sql-slots.js";
 import { statements } from "./sql-statements.js";
+import { sqlTombstones } from "./sql-tombstones.js";
 import { batches, bound, disjoint, indexable, numbered, toRecord } from "./sql-values.js";
+import { threadKey } from "./tombstone-keys.js";
 
 /** Sorts after the rest of any id, since none is longer than this. */
 const LAST_SUFFIX = "\u{10FFFF}".repeat(512);
@@ -15,15 +17,26 @@ export function sqlStore(driver: SqlDriver): Store {
   const database = new SqlDatabase(driver);
   const sql = statements(driver.dialect);
   const slots = sqlSlots(database, driver.dialect);
+  const tombstones = sqlTombstones(driver.dialect);
+  const { scopeLock } = driver.dialect;
+  const select: Query = (statement, parameters = []) => database.select(statement, parameters);
 
   return {
-    async load(id) {
-      return (await database.select(sql.load, [id])).map(toRecord)[0];
+    async load(id, startedAt) {
+      const [thread] = await select(sql.load, [id]);
+      if (startedAt !== undefined && (await tombstones.hasSince(select, [threadKey(id)], startedAt)))
+        throw threadDeleted();
+      return thread && toRecord(thread);
     },
 
-    append: (id, messages, key) =>
-      database.write(
+    async append(id, messages, key, startedAt) {
+      const appended = await database.write(
         async (query) => {
+          if (startedAt !== undefined) {
+            // A row's lock would not do: the thread may have no row yet.
+            if (scopeLock) await query(scopeLock.shared, [threadKey(id)]);
+            if (await tombstones.hasSince(query, [threadKey(id)], startedAt)) return undefined;
+          }
           const [thread] = await query(sql.lengthen, [id, crypto.randomUUID(), messages.length, Date.now()]);
           const [number, length] = [Number(thread?.number), Number(thread?.length)];
           if (key !== undefined && (await query(sql.addKey, [number, indexable(key), length])).length === 0) {
@@ -34,8 +47,11 @@ export function sqlStore(driver: SqlDriver): Store {
           for (const batch of batches(rows)) await query(sql.addMessages, [number, batch]);
           return { length, repeated: false };
         },
-        { undo: ({ repeated }) => repeated },
-      ),
+        { undo: (result) => !result || result.repeated },
+      );
+      if (!appended) throw threadDeleted();
+      return appended;
+    },
 
     async read(id, ranges) {
       const rows = await database.select(sql.read, [id, disjoint(ranges)]);
@@ -81,7 +97,17 @@ export function sqlStore(driver: SqlDriver): Store {
     },
 
     async delete(id) {
-      return (await remove(database, sql.deleteThread, [id], sql.deleteContents)).length > 0;
+      const existed = await database.write(
+        async (query) => {
+          if (scopeLock) await query(scopeLock.exclusive, [threadKey(id)]);
+          const removed = await remove(query, sql.deleteThread, [id], sql.deleteContents);
+          await tombstones.add(query, [threadKey(id)]);
+          return removed > 0;
+        },
+        { wipe: (removed) => removed },
+      );
+      await nextMillisecond();
+      return existed;
     },
 
     slots,

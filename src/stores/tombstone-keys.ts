@@ -1,4 +1,4 @@
-// An erasure leaves tombstones, each a key and a time. A commit is refused if one of its own keys has a tombstone
+// An erasure leaves tombstones, each a key and a time. A write is refused if one of its own keys has a tombstone
 // from after its work began. Keys are hashes, so that a tombstone does not keep the name of whoever was erased.
 import type { SlotChange, SlotFilter, StoredSlot } from "../state/slot-store.js";
 import { hashOf } from "./shared.js";
@@ -18,6 +18,11 @@ export function keysCovering(change: SlotChange): string[] {
   const keys = [...filters.map(filterKey), removedKey(id)];
   if (change.revision === undefined) keys.push(newSlotKey(change));
   return keys;
+}
+
+/** The one tombstone that deleting a thread leaves. */
+export function threadKey(id: string): string {
+  return hashOf(["thread", id]);
 }
 
 /** A whole scope's key is the one that database format 2 gave it. */

@@ -205,6 +205,8 @@ export function storeConformance(name: string, create: () => Fixture | Promise<F
 
     it("leaves nothing of a deleted thread, whatever races with the delete", async () => {
       await fill("other");
+      // The one tombstone that every delete of this id shares.
+      await store.delete("t");
       const rows = await countRows?.();
       for (let round = 0; round < 15; round++) {
         await fill("t");
@@ -221,6 +223,50 @@ export function storeConformance(name: string, create: () => Fixture | Promise<F
       expect(await store.postings("t", ["a", "b"], 9, 9)).toEqual([[], []]);
       expect(await texts("other")).toEqual(["0", "1"]);
       expect(await countRows?.()).toBe(rows);
+    });
+
+    it.each([true, false])("refuses what started before a delete (of a thread that exists: %s)", async (exists) => {
+      const deleted = { name: "SummarizerError", code: "thread_deleted" };
+      const startedAt = Date.now();
+      if (exists) await store.append("t", ["1"], "key", startedAt);
+      expect(await peer.delete("t")).toBe(exists);
+      await expect(store.append("t", ["2"], "late", startedAt)).rejects.toMatchObject(deleted);
+      await expect(store.load("t", startedAt)).rejects.toMatchObject(deleted);
+      expect([await peer.list(), (await countRows?.()) ?? 1]).toEqual([[], 1]);
+
+      expect(await store.append("t", ["3"], "late", Date.now())).toEqual({ length: 1, repeated: false });
+      await expect(store.append("t", ["4"], "late", startedAt)).rejects.toMatchObject(deleted);
+      await expect(store.load("t", startedAt)).rejects.toMatchObject(deleted);
+      expect(await store.load("t", Date.now())).toMatchObject({ length: 1 });
+      expect(await texts()).toEqual(["3"]);
+      expect(await store.append("T", ["5"], undefined, startedAt)).toEqual({ length: 1, repeated: false });
+    });
+
+    it("keeps no append that started before a racing delete, and takes one that starts right after", async () => {
+      for (let round = 0; round < 40; round++) {
+        const id = `${round}`;
+        if (round % 2) await store.append(id, ["0"]);
+        const startedAt = Date.now();
+        const append = (): Promise<unknown> =>
+          store
+            .append(id, times(200, String), undefined, startedAt)
+            .catch((error: unknown) => expect(error).toMatchObject({ code: "thread_deleted" }));
+        const racing = [append(), setTimeout(round % 4).then(append)];
+        await setTimeout(round % 3);
+        await peer.delete(id);
+        await Promise.all([...racing, store.append(id, ['"fresh"'], undefined, Date.now())]);
+        expect(await peer.read(id, [[0, Infinity]])).toEqual([{ position: 0, json: '"fresh"' }]);
+      }
+    });
+
+    it("remembers a delete until that expires", async () => {
+      const startedAt = Date.now();
+      await store.delete("t");
+      await store.expire(startedAt);
+      await expect(peer.append("t", ["1"], undefined, startedAt)).rejects.toMatchObject({ code: "thread_deleted" });
+      await store.expire(Infinity);
+      expect((await countRows?.()) ?? 0).toBe(0);
+      expect(await peer.append("t", ["1"], undefined, startedAt)).toEqual({ length: 1, repeated: false });
     });
 
     it("lists any ids by code point, with a literal prefix, in pages", async () => {
