@@ -11,7 +11,6 @@ import { createSummarizer, type Summarizer } from "../summarizer.js";
 import { agentModel } from "./model.js";
 import type { StepHooks } from "./step-hooks.js";
 import type { AgentInput, AgentResult, RunOptions } from "./types.js";
-import { watchThread } from "./watch-thread.js";
 
 export interface AgentOptions {
   /** Answers the user. Only an AI SDK model can call tools. */
@@ -64,7 +63,8 @@ export function createAgent(options: AgentOptions): Agent {
   return createAgentWithHooks(options, {});
 }
 
-export function createAgentWithHooks(given: AgentOptions, hooks: StepHooks): Agent {
+/** `arrivedAt` is for an agent that serves one request: its runs count as begun then. */
+export function createAgentWithHooks(given: AgentOptions, hooks: StepHooks, arrivedAt?: number): Agent {
   const options = checkOptions(given, RULES, "createAgent");
   const { instructions, tools = {}, store = memoryStore(), summarizeMemory = false, maxSteps = 20 } = options;
   if (options.summarizer && !summarizeMemory) {
@@ -87,8 +87,9 @@ export function createAgentWithHooks(given: AgentOptions, hooks: StepHooks): Age
     const method = onText ? "stream" : "generate";
     const { threadId, ...rest } = checkOptions(how ?? {}, RUN_RULES, method);
     if (!threadId) throw noThread("threadId", `agent.${method}(input, { threadId: "ticket-4812" })`);
-    // The watch starts before the run waits for its turn, so that a deletion during that wait counts too.
-    const turn = { ...setup, ...rest, onText, thread: thread(threadId), watch: watchThread(store, threadId) };
+    // Taken before the run waits for its turn, so that a deletion during that wait counts too.
+    const startedAt = arrivedAt ?? Date.now();
+    const turn = { ...setup, ...rest, onText, startedAt, thread: thread(threadId).since(startedAt) };
     const work = async (): Promise<AgentResult> =>
       (await import("./run.js")).runAgent(input, summarizeMemory ? { ...turn, summarizer } : turn);
     return runs.run(threadId, work, rest.signal);

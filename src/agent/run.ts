@@ -4,14 +4,13 @@ import { abortable } from "../base/async.js";
 import { SummarizerError } from "../base/errors.js";
 import type { Thread } from "../engine/thread/thread.js";
 import type { Report } from "../state/report.js";
-import type { Store } from "../state/store.js";
+import { type Store, threadDeleted } from "../state/store.js";
 import type { Summarizer } from "../summarizer.js";
 import { closeWaitingCalls, joinUserTurns, toMessages } from "./messages.js";
 import { storedReply, toError, withoutEmptyReply } from "./reply.js";
 import type { StepHooks } from "./step-hooks.js";
 import { describeTools, withRecall } from "./tools.js";
 import type { AgentInput, AgentResult, RunOptions } from "./types.js";
-import type { ThreadWatch } from "./watch-thread.js";
 
 interface Run extends Omit<RunOptions, "threadId"> {
   model: LanguageModelV3;
@@ -22,7 +21,7 @@ interface Run extends Omit<RunOptions, "threadId"> {
   hooks: StepHooks;
   store: Store;
   thread: Thread<ModelMessage>;
-  watch: ThreadWatch;
+  startedAt: number;
   /** Absent while `summarizeMemory` is off. */
   summarizer?: Summarizer;
   /** Given for a streamed run. */
@@ -31,7 +30,7 @@ interface Run extends Omit<RunOptions, "threadId"> {
 
 /** Runs one input through the AI SDK's tool loop. Each step is stored, and the next is prepared from the thread. */
 export async function runAgent(input: AgentInput, run: Run): Promise<AgentResult> {
-  const { thread, watch, summarizer, instructions, onText, onEvent } = run;
+  const { thread, summarizer, instructions, onText, onEvent } = run;
   const stop = new AbortController();
   const signal = run.signal ? AbortSignal.any([run.signal, stop.signal]) : stop.signal;
   const own = run.tools as ToolSet;
@@ -41,16 +40,23 @@ export async function runAgent(input: AgentInput, run: Run): Promise<AgentResult
   const reports: Report[] = [];
   let added: ModelMessage[] = [];
   let saving: Promise<void> = Promise.resolve();
+  let hasThread = false;
+
+  /** The store refuses a run whose thread was deleted. A thread that has expired is only missing. */
+  async function checkThread(): Promise<void> {
+    if (await run.store.load(thread.id, run.startedAt)) hasThread = true;
+    else if (hasThread) throw threadDeleted();
+  }
 
   async function prepare(): Promise<{ system?: string; messages: ModelMessage[] }> {
     if (!summarizer) {
       const history = await thread.history();
-      await watch.check();
+      await checkThread();
       return { system: instructions, messages: joinUserTurns(history) };
     }
     await run.hooks.beforePrepare?.();
     const prepared = await thread.prepare({ system: instructions, tools: definitions, signal, onEvent });
-    await watch.check();
+    await checkThread();
     reports.push(prepared.report);
     const messages = joinUserTurns(prepared.messages);
     run.hooks.afterPrepare?.(messages, prepared.report);
@@ -62,17 +68,17 @@ export async function runAgent(input: AgentInput, run: Run): Promise<AgentResult
     const fresh = withoutEmptyReply(produced).slice(added.length);
     if (signal.aborted || fresh.length === 0) return saving;
     added = [...added, ...fresh];
-    saving = saving.then(watch.check).then(() => thread.append(...fresh));
+    saving = saving.then(checkThread).then(() => thread.append(...fresh));
     return saving;
   }
 
   const messages = await closeWaitingCalls(run.store, thread.id, toMessages(input));
-  await watch.check();
   signal.throwIfAborted();
   const stored = messages.length > 0 ? await thread.appendAll(messages, { key: run.key }) : undefined;
-  if (stored) await watch.checkStored();
+  hasThread = stored !== undefined;
   const earlier = stored?.repeated ? await storedReply(run.store, thread.id, stored.length) : undefined;
   if (earlier) {
+    await checkThread();
     if (earlier.text) onText?.(earlier.text);
     return earlier;
   }

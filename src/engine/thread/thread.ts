@@ -12,6 +12,7 @@ import type { Memory } from "../../state/stored.js";
 import { markOfRecord } from "../candidate.js";
 import { type Correction, correctMemory } from "../correct.js";
 import type { Engine } from "../engine.js";
+import { forgetErased, forgettingIfErased } from "../forget.js";
 import { TURN_RULES, type TurnOptions } from "../options.js";
 import { replacedHistory } from "../replace.js";
 import { changeSlot, type Opened, retrying, type Slot, takeTurn } from "../slot.js";
@@ -43,21 +44,41 @@ export interface Thread<Message> {
   unpin(text: string): Promise<void>;
   /** Replaces the summary, or takes lines out of the record for good. No model is called. */
   correct(correction: Correction): Promise<void>;
-  /** Deletes its messages, summaries, facts and index. Returns whether there were any. */
+  /**
+   * Deletes its messages, summaries, facts and index. Returns whether there were any. An append or a correction that
+   * began before it rejects with `thread_deleted`, or is deleted with the rest.
+   */
   clear(): Promise<boolean>;
+  /** @internal The same thread, whose writes count as begun at this time and not when they are called. */
+  since(startedAt: number): Thread<Message>;
 }
 
 const LONGEST_ID = 512;
 
-export function createThread<Message>(engine: Engine, store: Store, id: string): Thread<Message> {
+export function createThread<Message>(engine: Engine, store: Store, id: string, since?: number): Thread<Message> {
   if (typeof id !== "string" || !id || id.length > LONGEST_ID || /[\0\p{Surrogate}]/u.test(id)) {
     const message = `A thread id must be a text of 1 to ${LONGEST_ID} characters, with no NUL and no half of an emoji.`;
     throw new SummarizerError("invalid_input", message, { setting: "id" });
   }
   const queues = engine.shared.threadQueues(store);
-  const open = (): Promise<Opened> => openThread(engine, store, id);
+
+  /** If the thread is cleared while `work` reads it, what that has put in the caches goes afterwards. */
+  function reading<Value>(work: (open: () => Promise<Opened>) => Promise<Value>): Promise<Value> {
+    let owner = "";
+    async function open(): Promise<Opened> {
+      const opened = await openThread(engine, store, id);
+      owner ||= opened.conversation.owner;
+      return opened;
+    }
+    return forgettingIfErased(
+      engine,
+      () => owner,
+      () => work(open),
+    );
+  }
 
   const appendAll: Thread<Message>["appendAll"] = async (messages, options = {}) => {
+    const startedAt = since ?? Date.now();
     const { key } = checkOptions(options, { key: isText }, "appendAll");
     if (!Array.isArray(messages)) throw new SummarizerError("invalid_message", "appendAll takes a list of messages.");
     const entries = messages.map((message: unknown, index) => {
@@ -67,18 +88,19 @@ export function createThread<Message>(engine: Engine, store: Store, id: string):
     // Where some messages have times of their own, the batch may be an import, and today would be wrong for the rest.
     const now = entries.some(({ time }) => time) ? undefined : new Date().toISOString();
     const encoded = messages.map((message) => encodeMessage(message as object, now));
-    return store.append(id, encoded, key);
+    return store.append(id, encoded, key, startedAt);
   };
 
   async function correct(correction: Correction): Promise<void> {
+    const startedAt = since ?? Date.now();
     async function apply(): Promise<true | undefined> {
-      const stored = await store.load(id);
+      const stored = await store.load(id, startedAt);
       const slot = threadSlot(store, id, stored, engine.settings);
       const change = ({ memory }: Slot): Memory => correctMemory(memory, correction, engine);
       if (stored) return (await changeSlot(slot, change)) || undefined;
       // A correction that is refused makes no thread.
       change(slot);
-      return void (await store.append(id, []));
+      return void (await store.append(id, [], undefined, startedAt));
     }
     await queues.run(id, () => retrying(apply));
   }
@@ -90,25 +112,35 @@ export function createThread<Message>(engine: Engine, store: Store, id: string):
 
     async prepare(given = {}) {
       const options = checkOptions(given, TURN_RULES, "prepare");
-      const turn = async (): Promise<Outcome> => (await takeTurn(engine, open, options)).outcome;
+      const turn = async (): Promise<Outcome> => (await reading((open) => takeTurn(engine, open, options))).outcome;
       const { messages, system, report } = await tracePrepare(id, () => queues.run(id, turn, options.signal));
       return { messages: messages as Message[], ...(system !== undefined && { system }), report };
     },
 
     history: () =>
-      retrying(async () => {
-        const opened = await open();
-        const history = await readHistory(opened, engine);
-        return (await opened.slot.commit(opened.slot.memory)) ? (history as Message[]) : undefined;
-      }),
+      reading((open) =>
+        retrying(async () => {
+          const opened = await open();
+          const history = await readHistory(opened, engine);
+          return (await opened.slot.commit(opened.slot.memory)) ? (history as Message[]) : undefined;
+        }),
+      ),
 
-    search: async (query, options = {}) => searchConversation(engine, (await open()).conversation, query, options),
+    search: (query, options = {}) =>
+      reading(async (open) => searchConversation(engine, (await open()).conversation, query, options)),
 
     correct,
     pin: (text) => correct({ pin: [text] }),
     unpin: (text) => correct({ unpin: [text] }),
 
-    clear: () => store.delete(id),
+    async clear() {
+      const stored = await store.load(id);
+      const existed = await store.delete(id);
+      if (stored) forgetErased(engine, [stored.generation]);
+      return existed;
+    },
+
+    since: (startedAt) => createThread(engine, store, id, startedAt),
   };
 }
 

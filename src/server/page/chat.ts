@@ -25,6 +25,7 @@ interface Chat {
   turn: number;
   /** The first position that the page has not seen. */
   from: number;
+  arrivedAt: number;
 }
 
 /** Runs the agent on one message, and tells the page what is stored, what the model receives and what it writes. */
@@ -63,6 +64,7 @@ export async function chat(given: Chat, { send, signal, onEvent }: Run): Promise
     const agent = createAgentWithHooks(
       { model, store, summarizeMemory: true, summarizer },
       { beforePrepare: sendStored, afterPrepare: sendTurn },
+      given.arrivedAt,
     );
     const { textStream, result } = agent.stream(text ?? [], { threadId, key, signal, onEvent });
     for await (const piece of textStream) send({ type: "text", text: piece });

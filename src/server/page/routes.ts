@@ -50,7 +50,9 @@ export function pageRoutes(services: Services): Hono<Env> {
     const model = await services.chatModel(caller, run.upstreamModel);
     const summarizer = summarizerFor(services, caller, run);
     const { chat } = await import("./chat.js");
-    return streamRun(context, (stream) => chat({ ...run, model, summarizer, store, threadId }, stream));
+    return streamRun(context, (stream) =>
+      chat({ ...run, model, summarizer, store, threadId, arrivedAt: caller.arrivedAt }, stream),
+    );
   });
 
   return app;

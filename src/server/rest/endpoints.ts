@@ -52,7 +52,9 @@ export const ENDPOINTS: Record<string, Endpoint> = {
     path: "/v1/threads/:id",
     summary: "Delete a thread's messages, summaries, facts and index",
     result: schemas.deleted,
-    run: async ({ id, store }) => ({ deleted: await store.delete(id.stored) }),
+    run: async ({ id, store, summarizers }) => ({
+      deleted: await summarizers.withoutModel.thread(id.stored, { store }).clear(),
+    }),
   }),
   appendMessages: endpoint({
     method: "post",
@@ -61,8 +63,12 @@ export const ENDPOINTS: Record<string, Endpoint> = {
     body: schemas.append,
     headers: schemas.appendHeaders,
     result: schemas.appended,
-    run: ({ body, headers, id, store, summarizers }) =>
-      appendOrImport(summarizers.withoutModel, store, id.stored, { ...body, key: headers["idempotency-key"] }),
+    run: ({ body, headers, caller: { arrivedAt }, id, store, summarizers }) =>
+      appendOrImport(summarizers.withoutModel, store, id.stored, {
+        ...body,
+        key: headers["idempotency-key"],
+        arrivedAt,
+      }),
   }),
   readMessages: endpoint({
     method: "get",
@@ -96,9 +102,9 @@ export const ENDPOINTS: Record<string, Endpoint> = {
     summary: "Replace a thread's summary, or remove or pin facts: all of it, or none",
     body: schemas.correction,
     result: schemas.described,
-    async run({ body, id, store, summarizers }) {
+    async run({ body, caller, id, store, summarizers }) {
       await loadThread(store, id.stored);
-      await summarizers.withoutModel.thread(id.stored, { store }).correct(body);
+      await summarizers.withoutModel.thread(id.stored, { store }).since(caller.arrivedAt).correct(body);
       return describe(await loadThread(store, id.stored), id.own);
     },
   }),

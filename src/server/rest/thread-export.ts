@@ -12,6 +12,7 @@ interface Posted {
   times?: (string | null)[] | undefined;
   pins?: string[] | undefined;
   key: string | undefined;
+  arrivedAt: number;
 }
 
 /** When each message was appended. A history that a summary has replaced has no such list. */
@@ -26,13 +27,13 @@ export async function appendOrImport(
   summarizer: Summarizer,
   store: Store,
   id: string,
-  { messages, times, pins = [], key }: Posted,
+  { messages, times, pins = [], key, arrivedAt }: Posted,
 ): Promise<{ length: number; repeated: boolean }> {
-  const thread = summarizer.thread<Fields>(id, { store });
+  const thread = summarizer.thread<Fields>(id, { store }).since(arrivedAt);
   // Pins that would be refused are refused before anything is stored.
   if (pins.length > 0) addPins(storedSummary(await store.load(id)).pins, pins, summarizer.settings);
   const appended = times
-    ? await store.append(id, withTimes(messages, times), key)
+    ? await store.append(id, withTimes(messages, times), key, arrivedAt)
     : await thread.appendAll(messages, { key });
   if (pins.length > 0) await thread.correct({ pin: pins });
   return appended;
