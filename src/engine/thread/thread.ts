@@ -2,7 +2,7 @@ import { SummarizerError } from "../../base/errors.js";
 import { checkOptions, isText } from "../../base/options.js";
 import { dropCitations } from "../../messages/citations.js";
 import { encodeMessage } from "../../messages/formats/codec.js";
-import { checkShape, readEntry } from "../../messages/item.js";
+import { checkShape, readEntry, tokensOf } from "../../messages/item.js";
 import { withOrphansAsText } from "../../messages/references.js";
 import { withRepeats } from "../../plan/repeats.js";
 import { type SearchOptions, type SearchResult, searchConversation } from "../../recall/query.js";
@@ -96,7 +96,8 @@ export function createThread<Message>(engine: Engine, store: Store, id: string, 
     async function apply(): Promise<true | undefined> {
       const stored = await store.load(id, startedAt);
       const slot = threadSlot(store, id, stored, engine.settings);
-      const change = ({ memory }: Slot): Memory => correctMemory(memory, correction, engine);
+      const system = stored && correction?.pin ? (await openThread(engine, store, id)).conversation.system : [];
+      const change = ({ memory }: Slot): Memory => correctMemory(memory, correction, engine, tokensOf(system));
       if (stored) return (await changeSlot(slot, change)) || undefined;
       // A correction that is refused makes no thread.
       change(slot);

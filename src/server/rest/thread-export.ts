@@ -1,9 +1,9 @@
 import type { Fields } from "../../base/fields.js";
-import { storedSummary } from "../../engine/stored-summary.js";
-import { addPins } from "../../facts/pins.js";
+import { memoryOf } from "../../engine/stored-summary.js";
 import { decodeStored, encodeMessage } from "../../messages/formats/codec.js";
 import { checkShape, readEntry } from "../../messages/item.js";
 import type { Store, StoredThread } from "../../state/store.js";
+import { writeState } from "../../state/stored.js";
 import type { Summarizer } from "../../summarizer.js";
 import { Refusal } from "../http/refusal.js";
 
@@ -31,7 +31,7 @@ export async function appendOrImport(
 ): Promise<{ length: number; repeated: boolean }> {
   const thread = summarizer.thread<Fields>(id, { store }).since(arrivedAt);
   // Pins that would be refused are refused before anything is stored.
-  if (pins.length > 0) addPins(storedSummary(await store.load(id)).pins, pins, summarizer.settings);
+  if (pins.length > 0) summarizer.correct(writeState(memoryOf(await store.load(id))), { pin: pins });
   const appended = times
     ? await store.append(id, withTimes(messages, times), key, arrivedAt)
     : await thread.appendAll(messages, { key });
