@@ -13,6 +13,8 @@ export interface Slot {
   memory: Memory;
   /** For a chat: its last request. */
   head?: Beginning | undefined;
+  /** For a chat: stands for whose it is. If that changes during a turn, the turn must find its chat again. */
+  claim?: string;
   /** Returns false if another write came first. `memory` is the slot's own where it has not changed. */
   commit(memory: Memory, outcome?: Outcome): Promise<boolean>;
   /** The same slot as it is now, or nothing if it is gone. */
@@ -80,7 +82,7 @@ export function takeTurn<Source extends Opened>(
 /** A draft may have been saved since the turn read the slot. That is no conflict. */
 function merged(next: Memory, read: Slot, now: Slot): Memory | undefined {
   if (now === read) return next;
-  const withoutDrafts = ({ memory, head }: Slot): string => `${head} ${stringifyState({ ...memory, drafts: [] })}`;
+  const withoutDrafts = ({ memory, claim }: Slot): string => `${claim} ${stringifyState({ ...memory, drafts: [] })}`;
   if (withoutDrafts(now) !== withoutDrafts(read)) return undefined;
   if (next === read.memory) return now.memory;
   const added = now.memory.drafts.find(({ digest }) => digest.hash !== read.memory.drafts[0]?.digest.hash);

@@ -1,4 +1,5 @@
 import type { Fields } from "../base/fields.js";
+import { hexOf, startHash } from "./hash.js";
 
 /**
  * The keys and values of messages in one flat list. Comparing messages with their snapshot is many times faster than
@@ -12,9 +13,19 @@ const END = Symbol();
 /** LangChain keeps a second copy of a message's fields under this key. */
 const COPY = "lc_kwargs";
 
-/** Bytes are never read, so their length stands for them, and the snapshot does not keep them alive. */
+const hashes = new WeakMap<object, string>();
+
+/** Bytes may be a text file, which is read. Their hash stands for them, so that the snapshot does not keep them alive. */
 function leaf(value: unknown): unknown {
-  return ArrayBuffer.isView(value) ? value.byteLength : value instanceof Date ? value.getTime() : value;
+  if (typeof value !== "object") return value;
+  if (value instanceof Date) return value.getTime();
+  const isView = ArrayBuffer.isView(value);
+  if (!isView && !(value instanceof ArrayBuffer)) return value;
+  if (!hashes.has(value)) {
+    const bytes = isView ? new Uint8Array(value.buffer, value.byteOffset, value.byteLength) : new Uint8Array(value);
+    hashes.set(value, hexOf(startHash("").update(bytes)));
+  }
+  return hashes.get(value);
 }
 
 export function takeSnapshot(given: unknown, snapshot: Snapshot = []): Snapshot {

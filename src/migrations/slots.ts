@@ -32,14 +32,23 @@ interface OldActivity extends Omit<ChatActivity, "version"> {
 /** The scope that the database's migration gives to a checkpoint of format 1, which had none. */
 const UNOWNED = "unowned";
 
-/** Returns whether any slot was rewritten. `settingsKey` started the key of each checkpoint. */
-export async function upgradeSlots(identity: Identity, writing: Writing, settingsKey: string): Promise<boolean> {
+/**
+ * Returns whether any slot was rewritten. `settingsKey` started the key of each checkpoint, and a slot of today's form
+ * already stands for the first `known` messages.
+ */
+export async function upgradeSlots(
+  identity: Identity,
+  writing: Writing,
+  { settingsKey, known }: { settingsKey: string; known: number },
+): Promise<boolean> {
   const { list, scope, user, madeWith } = identity;
   const isChat = madeWith === undefined;
   const keysAt = checkpointKeys(list);
   const chats = new Map<string, StoredSlot>();
   const checkpoints = new Map<string, StoredSlot>();
-  for (const lengths of batchesOfLengths(list)) {
+  for (const batch of batchesOfLengths(list)) {
+    const lengths = batch.filter((length) => length > known);
+    if (lengths.length === 0) break;
     const keys = lengths.flatMap(keysAt);
     const marks = isChat ? lengths.map((length) => markOf(list.outline(length), user)) : [];
     for (const slot of await writing.slots.find([...new Set([...keys, ...marks])])) {
@@ -82,11 +91,10 @@ async function gatherCheckpoints(ids: string[], identity: Identity, writing: Wri
   const activity = {
     version: 2 as const,
     head,
-    earlier: [],
+    earlier: memory.checkpoints.slice(0, -1).map((one) => beginningOf(identity, lengthOf(one))),
     madeWith,
     model: null,
     finalPrompt: "{summary}",
-    opening: 0,
   };
   if (!(await rewrite(first, memory, activity, identity, writing))) return false;
   for (const { scope, id } of others) await writing.slots.erase({ scope, id });
@@ -97,7 +105,7 @@ async function upgradeChat(id: string, identity: Identity, writing: Writing): Pr
   const { list, user } = identity;
   const row = await writing.slots.load(id);
   if (!row || JSON.parse(row.activity).version !== 1) return false;
-  const { results, head, earlier, model, finalPrompt, opening, report }: OldActivity = JSON.parse(row.activity);
+  const { results, head, earlier, model, finalPrompt, report }: OldActivity = JSON.parse(row.activity);
   const seenBefore = (length: number): ResultMark[] =>
     results.filter(([position]) => position < length).map(([, , content, characters]) => [content, characters]);
   const contents = (marks: ResultMark[]): string => marks.map(([content]) => content).join();
@@ -113,11 +121,11 @@ async function upgradeChat(id: string, identity: Identity, writing: Writing): Pr
     user === null && length <= list.length && list.outline(length) === hash && hasSameResults(length)
       ? beginningOf(identity, length)
       : [length, hash];
-  // Any other request may be another conversation, and could not prove the chat's summaries.
-  const needed = user === null ? head : earlier[0];
+  const old = parseState(row.state, `The stored state of chat ${id}`);
+  // Any other request could not prove all of the chat's summaries. A customer's corrections are worth the loss of one.
+  const needed = user === null ? head : old.correctedAt ? undefined : earlier[0];
   if (needed && !beginsWith(identity, renewed(needed))) return false;
 
-  const old = parseState(row.state, `The stored state of chat ${id}`);
   const memory = mapSaved(old, (saved): Saved => {
     const end = endOf(saved.digest);
     if (!isBound(end, saved.digest.hash)) return saved;
@@ -128,15 +136,18 @@ async function upgradeChat(id: string, identity: Identity, writing: Writing): Pr
     const proof = { exact: "", outline: list.outline(end), viewOutline, results: seenBefore(Math.max(end, fixedAt)) };
     return { ...saved, proof };
   });
+  // Format 2 kept a person's summary only in the checkpoints that were written from it.
+  const edited = old.checkpoints.find(({ digest }) => digest.edition > 0)?.digest;
   const bound = {
     ...pastBlanks(memory, list, matchesExactly),
+    edited: old.edited ?? (edited && { summary: edited.summary, edition: edited.edition }),
     correctedAt: old.correctedAt && renewed(old.correctedAt),
   };
   const ends = bound.checkpoints
     .filter((one) => matchesExactly(one, list))
     .map((one) => beginningOf(identity, lengthOf(one)));
   const beginnings = { head: renewed(head), earlier: [...ends, ...earlier.map(renewed)] };
-  const activity = { version: 2 as const, ...beginnings, model, finalPrompt, opening, report };
+  const activity = { version: 2 as const, ...beginnings, model, finalPrompt, report };
   return rewrite(row, bound, activity, identity, writing);
 }
 

@@ -91,8 +91,8 @@ test("a body over the limit gets 413: declared, chunked or compressed", async ()
 
 test("a store that is down gives 503, without its name", async () => {
   const down = () => Promise.reject(new SummarizerError("store_failed", "db.internal failed"));
-  const chats = Object.assign(memoryStore().chats, { find: down });
-  const store = { ...memoryStore(), chats, load: down, findCheckpoints: down, expire: down };
+  const slots = Object.assign(memoryStore().slots, { find: down });
+  const store = { ...memoryStore(), slots, load: down, expire: down };
   const { url: upstream } = await mockUpstream();
   const { send } = await testServer({ store, upstream, model: "extractive", retentionDays: 1 });
   for (const response of [await send("/healthz"), await send("/v1/threads/a"), await send(CHAT, short)]) {

@@ -27,8 +27,7 @@ export interface ChatActivity extends Activity {
   finalPrompt: string;
   /** Whether the client names the conversation. */
   isNamed?: boolean | undefined;
-  /** The length of its first request, and whether that came again, maybe from another customer. */
-  opening: number;
+  /** Where nobody is named: whether its last request came twice, maybe from two customers. */
   isShared?: boolean | undefined;
   report?: BareReport | undefined;
 }

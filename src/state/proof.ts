@@ -37,7 +37,12 @@ export function pastBlanks(memory: Memory, list: MessageList, fits: typeof match
   let { beforeBlanks } = memory;
   const next = mapSaved(memory, (saved) => {
     const { digest, proof } = saved;
-    if (!proof || fits(saved, list)) return saved;
+    if (!proof) return saved;
+    if (fits(saved, list)) {
+      // It may tell of a file that has since been replaced, so what is built on it must not be shared either.
+      if (digest.messages > 0 && !matchesExactly(saved, list)) beforeBlanks ??= proof.exact;
+      return saved;
+    }
     const holds = (length: number, outline: string): boolean =>
       length <= list.length && list.outline(length) === outline && areSameOrBlank(list.slice(0, length), proof.results);
     if (!holds(endOf(digest), proof.outline)) return saved;

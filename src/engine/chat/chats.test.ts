@@ -15,6 +15,8 @@ import { createSummarizer, memoryStore } from "../../index.js";
 import { describeChat } from "./describe.js";
 
 const scope = "key";
+const NAMES = [{ conversation: "ticket-1" }, { user: "ana" }, { conversation: "ticket-1", user: "ana" }];
+const rewriteWarning = ({ report }) => report.warnings.find(({ code }) => code === "history_rewritten")?.message;
 
 function setUp(settings = {}, model = scripted()) {
   const store = memoryStore();
@@ -26,8 +28,8 @@ function setUp(settings = {}, model = scripted()) {
     summarizer,
     chats,
     send: (messages, options = {}) => chats.prepare(messages, { scope, ...options }),
-    list: () => store.chats.list({ scope }, { limit: 1000 }),
-    show: async (id) => describeChat(await store.chats.load(id)),
+    list: () => store.slots.list({ scope }, { limit: 1000 }),
+    show: async (id) => describeChat(await store.slots.load(id)),
   };
 }
 
@@ -43,11 +45,11 @@ function toolChat(rounds, say = (round) => `Result ${round}. ${prose(60)}`, id =
 }
 
 /** Plays 40 turns, each as the client reshapes it. */
-async function play(conversation, reshape, settings = {}) {
+async function play(conversation, reshape, settings = {}, names = {}) {
   const { send, model, list, summarizer } = setUp(settings);
   const turns = [];
   for (let round = 1; round <= 40; round++) {
-    turns.push(await send(reshape(conversation(round), round)));
+    turns.push(await send(reshape(conversation(round), round), names));
     await summarizer.idle();
   }
   return { calls: model.requests.length, chats: (await list()).length, warnings: new Set(turns.flatMap(codes)), turns };
@@ -73,40 +75,53 @@ describe.each([false, true])("with background %s", (background) => {
       (content) => content.slice(0, 30),
       (round) => `call_8fKq2LmN0pQrStUvWxYz${round}`,
     ],
-  ])("keeps the summary of a client that replaces old results with %s", async (_, blank, id) => {
-    const conversation = (rounds) => toolChat(rounds, undefined, id);
-    const steady = await play(conversation, (messages) => messages, { background });
-    const blanking = (messages) =>
-      messages.map((one, at) =>
-        one.role === "tool" && at < messages.length - 8 ? { ...one, content: blank(one.content) } : one,
-      );
-    const { calls, chats, warnings } = await play(conversation, blanking, { background });
-    expect(calls).toBeGreaterThan(1);
-    expect(calls).toBeLessThanOrEqual(steady.calls);
-    expect([chats, warnings.has("history_rewritten")]).toEqual([1, false]);
-  });
+  ])(
+    "keeps the summary of a named client that replaces old results with %s, and warns an unnamed one",
+    async (_, blank, id) => {
+      const conversation = (rounds) => toolChat(rounds, undefined, id);
+      const steady = await play(conversation, (messages) => messages, { background });
+      const blanking = (messages) =>
+        messages.map((one, at) =>
+          one.role === "tool" && at < messages.length - 8 ? { ...one, content: blank(one.content) } : one,
+        );
+      for (const names of NAMES) {
+        const { calls, chats, warnings } = await play(conversation, blanking, { background }, names);
+        expect(calls).toBeGreaterThan(1);
+        expect(calls).toBeLessThanOrEqual(steady.calls);
+        expect([chats, warnings.has("history_rewritten")]).toEqual([1, false]);
+      }
+      const { turns } = await play(conversation, blanking, { background });
+      expect(turns.map(rewriteWarning).join()).toMatch(/blanks old tool results.*x-summarizer-conversation/);
+    },
+  );
 
-  it("keeps the summary of a client that adds context to its last message only", async () => {
+  it("keeps the summary of a client that adds context to its last message only, and warns an unnamed one", async () => {
     const steady = await play(chat, (messages) => messages, { background });
     const withContext = (messages, round) => messages.with(-1, user(`At 10:${round}. ${messages.at(-1).content}`));
-    const { calls, chats, warnings } = await play(chat, withContext, { background });
+    for (const names of NAMES) {
+      const { calls, chats, warnings } = await play(chat, withContext, { background }, names);
+      expect(calls).toBeLessThanOrEqual(steady.calls + 1);
+      expect(chats).toBeLessThanOrEqual(names.conversation ? 1 : 2);
+      expect(warnings.has("history_rewritten")).toBe(false);
+    }
+    const { calls, turns } = await play(chat, withContext, { background });
     expect(calls).toBeLessThanOrEqual(steady.calls + 1);
-    expect(chats).toBeLessThanOrEqual(3);
-    expect(warnings.has("history_rewritten")).toBe(false);
+    expect(rewriteWarning(turns.at(-1))).toMatch(/last message only.*x-summarizer-conversation/);
   });
 
   it.each([
     ["a sliding window", (messages) => messages.slice(-41)],
     ["a changing first message", (messages, round) => messages.with(0, user(`At 10:${round}. Hello.`))],
-  ])("warns of %s, and does not make a chat for each request", async (_, reshape) => {
+  ])("warns of %s, which keeps one chat once it is named", async (_, reshape) => {
     // On a fast machine, several requests share a millisecond.
     vi.useFakeTimers({ toFake: ["Date"] });
     onTestFinished(() => void vi.useRealTimers());
-    const { turns, chats } = await play(chat, reshape, { background });
-    expect(turns.at(-1).report.warnings.find(({ code }) => code === "history_rewritten").message).toContain(
-      "Send the whole history",
-    );
-    expect(chats).toBeLessThanOrEqual(6);
+    for (const names of [{}, ...NAMES]) {
+      const { turns, chats } = await play(chat, reshape, { background }, names);
+      expect(rewriteWarning(turns.at(-1))).toContain("send the whole history");
+      if (names.conversation) expect(chats).toBe(1);
+      else expect(rewriteWarning(turns.at(-1))).toContain("x-summarizer-conversation");
+    }
   });
 });
 
@@ -198,10 +213,13 @@ describe("no conversation gets another's summary", () => {
     expect(text((await send(luis)).messages)).not.toContain("Ana");
   });
 
-  it("but a client that drops a tool's old files keeps its own", async () => {
-    const { send } = setUp({}, echo());
-    const { id } = await send([...returned([photo("Ana")]), ...chat(20).slice(1)]);
-    for (const _ of ["next", "repeated"]) expect((await send([...returned([]), ...chat(21).slice(1)])).id).toBe(id);
+  it.each(NAMES)("but a client that drops a tool's old files keeps its own, with %j", async (names) => {
+    const { send, model } = setUp({}, echo());
+    const { id } = await send([...returned([photo("Ana")]), ...chat(20).slice(1)], names);
+    for (const _ of ["next", "repeated"])
+      expect((await send([...returned([]), ...chat(21).slice(1)], names)).id).toBe(id);
+    expect(model.requests).toHaveLength(1);
+    expect(text((await send([...returned([]), ...chat(21).slice(1)])).messages)).not.toContain("Ana");
   });
 
   it.each([
@@ -216,12 +234,13 @@ describe("no conversation gets another's summary", () => {
     expect((await send(signed(0))).id).toBe((await send(signed(1))).id);
   });
 
-  it("nor a correction that was made on an opening", async () => {
+  it("nor a correction that was made before there was a summary", async () => {
     const { send, chats } = setUp();
-    const { id } = await send(chat(1));
-    await expect(chats.correct({ scope, id }, { pin: ["Ana is owed 40 €"] })).rejects.toThrow("opens alike");
-    await send(chat(2));
-    expect(await chats.correct({ scope, id }, { pin: ["Ana is owed 40 €"] })).toBe(true);
+    const pin = (id) => chats.correct({ scope, id }, { pin: ["Ana is owed 40 €"] });
+    for (const rounds of [1, 2])
+      await expect(pin((await send(chat(rounds))).id)).rejects.toThrow("x-summarizer-conversation");
+    expect(await pin((await send(chat(20))).id)).toBe(true);
+    for (const names of NAMES) expect(await pin((await send(chat(1), names)).id)).toBe(true);
   });
 
   it("when the result that told them apart is blanked", async () => {
@@ -254,15 +273,147 @@ describe("no conversation gets another's summary", () => {
   });
 });
 
+describe("where nobody is named, no conversation goes on under an id that another was given", () => {
+  const as = (name, rounds) => [...chat(rounds), assistant("Who is this?"), user(`I am ${name}.`)];
+
+  it.each([1, 3, 20])("when one catches up with the other, after %i rounds alike", async (rounds) => {
+    const { send } = setUp();
+    const ids = { Ana: [], Luis: [] };
+    for (const own of Object.values(ids)) for (let at = 1; at <= rounds; at++) own.push((await send(chat(at))).id);
+    expect(ids.Ana).not.toContain((await send(as("Luis", rounds))).id);
+    expect(ids.Luis).not.toContain((await send(as("Ana", rounds))).id);
+  });
+
+  it("when one edits its first words of its own, five turns on", async () => {
+    const { send } = setUp();
+    await send([...as("Ana", 20), ...chat(5).slice(1)]);
+    const luis = await send(chat(20));
+    expect((await send(as("Ana, I mean", 20))).id).not.toBe(luis.id);
+  });
+
+  it("when one that the server has never seen began with the other's greeting", async () => {
+    const { send } = setUp();
+    const luis = await send(chat(1));
+    expect((await send(as("Ana", 20))).id).not.toBe(luis.id);
+  });
+
+  it("when the other sends its last request to a second server during its summary", async () => {
+    const { model, started, release } = gated();
+    const { send, store } = setUp({}, model);
+    await send(chat(3));
+    const ana = send(as("Ana", 20));
+    await started;
+    const luis = await createSummarizer({ model }).chats(store).prepare(chat(3), { scope });
+    release();
+    expect((await ana).id).not.toBe(luis.id);
+  });
+
+  it("when two servers summarize the same opening at once", async () => {
+    const servers = [gated(), gated()];
+    const store = memoryStore();
+    const send = (at, messages) =>
+      createSummarizer({ model: servers[at].model }).chats(store).prepare(messages, { scope });
+    const ana = send(0, chat(20));
+    await servers[0].started;
+    const luis = send(1, chat(20));
+    await servers[1].started;
+    servers[0].release();
+    await ana;
+    servers[1].release();
+    const { id } = await luis;
+    expect((await send(0, as("Ana", 20))).id).not.toBe(id);
+  });
+});
+
+describe("a conversation's name", () => {
+  it("holds within its key, and for the first customer to use it", async () => {
+    const { send, chats } = setUp();
+    const ana = { conversation: "1", user: "ana" };
+    const { id } = await send(chat(20), ana);
+    await chats.correct({ scope, id }, { pin: ["Ana is owed 40 €"] });
+    for (const other of [{ user: "luis" }, { conversation: "2" }, { scope: "other key" }]) {
+      const [first, next] = [await send(chat(20), { ...ana, ...other }), await send(chat(21), { ...ana, ...other })];
+      expect([first.id === id, next.id === first.id, text(next.messages).includes("40 €")]).toEqual([
+        false,
+        true,
+        false,
+      ]);
+    }
+    expect(text((await send(chat(21), ana)).messages)).toContain("40 €");
+  });
+
+  it("goes to one of two customers who claim it at once", async () => {
+    const { send } = setUp();
+    await send(chat(2), { conversation: "1" });
+    const [ana, luis] = await Promise.all(["ana", "luis"].map((user) => send(chat(2), { conversation: "1", user })));
+    expect(ana.id).not.toBe(luis.id);
+  });
+});
+
+describe("a pin, a removal and a person's summary", () => {
+  const orders = (rounds) => chat(rounds).with(8, user("My order is PED-48213, and it must arrive by Friday."));
+  const edit = (at) => (rounds) => orders(rounds).with(at, user("No, wait."));
+  const CHANGES = {
+    "an edit five turns back": (rounds) => edit(28)(rounds - 6),
+    "an edit behind every summary": edit(2),
+    "an edit of the first message": edit(0),
+    "a sliding window": (rounds) => orders(rounds).slice(2 * (rounds - 20)),
+  };
+  async function corrected(names) {
+    const set = setUp(
+      {},
+      scripted(({ messages }) => (text(messages).includes("Corrected.") ? "Corrected. More." : "Gist.")),
+    );
+    let last;
+    for (let rounds = 5; rounds <= 20; rounds++) last = await set.send(orders(rounds), names);
+    expect(text(last.messages)).toContain("PED-48213");
+    await set.chats.correct(
+      { scope, id: last.id },
+      { summary: "Corrected.", remove: ["PED-48213"], pin: ["Owed 40 €"] },
+    );
+    return set;
+  }
+  const seen = ({ messages }) => ["Owed 40 €", "Corrected.", "PED-48213"].filter((one) => text(messages).includes(one));
+
+  const cases = NAMES.flatMap((names) =>
+    Object.keys(CHANGES)
+      .slice(0, names.conversation ? 4 : 2)
+      .map((change) => [change, names]),
+  );
+  it.each(cases)("survive %s, with %j", async (change, names) => {
+    const { send } = await corrected(names);
+    for (const rounds of [21, 22, 23])
+      expect(seen(await send(CHANGES[change](rounds), names))).toEqual(["Owed 40 €", "Corrected."]);
+  });
+
+  it("follow an unnamed request only if it has all that they were made on, and it is told if not", async () => {
+    const { send } = await corrected({});
+    expect(codes(await send(chat(1)))).toEqual([]);
+    const edited = await send(CHANGES["an edit five turns back"](21));
+    expect(seen(edited)).toEqual(["PED-48213"]);
+    expect(rewriteWarning(edited)).toMatch(/pins or corrections.*x-summarizer-conversation/);
+    for (const _ of ["next", "repeated"]) expect(seen(await send(orders(21)))).toEqual(["Owed 40 €", "Corrected."]);
+    expect(seen(await send(orders(22)))).toEqual(["Owed 40 €", "Corrected."]);
+  });
+
+  it("stay out of a customer's next conversation, which opens alike", async () => {
+    const { send, show } = await corrected({ user: "ana" });
+    await send(chat(1), { user: "ana" });
+    const { id } = await send([...chat(1), assistant("Hello again."), user("Another matter.")], { user: "ana" });
+    expect((await show(id)).pins).toEqual([]);
+  });
+});
+
 describe("edits", () => {
-  it("keep the chat and its corrections", async () => {
+  it.each([{}, ...NAMES])("keep the corrections, and a named chat, with %j", async (names) => {
     const { send, chats, show } = setUp();
-    await send(chat(19));
-    const { id } = await send(chat(20));
+    await send(chat(19), names);
+    const { id } = await send(chat(20), names);
     await chats.correct({ scope, id }, { summary: "Corrected." });
-    await send(chat(21));
-    const edited = await send(chat(21).with(-1, user("No, wait.")));
-    expect([edited.id, edited.report.summary, (await show(id)).summary]).toEqual([id, "Corrected.", "Corrected."]);
+    await send(chat(21), names);
+    const edited = await send(chat(21).with(-1, user("No, wait.")), names);
+    expect([edited.report.summary, (await show(edited.id)).summary]).toEqual(["Corrected.", "Corrected."]);
+    expect(edited.id === id).toBe(NAMES.includes(names));
   });
 
   it("give two branches that go on a chat each", async () => {
@@ -292,16 +443,14 @@ describe("what is stored", () => {
     expect(report.recalled[0].text).toContain("zeppelin");
     model.answer = () => Promise.reject(new Error("Cannot read: The zeppelin is mauve."));
     expect(codes(await send([...messages, ...chat(20).slice(1)]))).toContain("model_failed");
-    expect(JSON.stringify(await store.chats.load(id))).not.toContain("zeppelin");
+    expect(JSON.stringify(await store.slots.load(id))).not.toContain("zeppelin");
   });
 
-  it("takes over the checkpoints that were saved with no chat, with no call", async () => {
-    const { send, store, summarizer, model } = setUp();
-    let before;
-    for (let rounds = 1; rounds <= 15; rounds++) before = await summarizer.prepare(toolChat(rounds), { store, scope });
-    const calls = model.requests.length;
-    expect((await send(toolChat(15))).messages).toEqual(before.messages);
-    expect([model.requests.length, await summarizer.erase(scope, { store })]).toEqual([calls, 0]);
+  it("is apart from what the library saved under a scope of the same name", async () => {
+    const { send, store, summarizer, list } = setUp();
+    await summarizer.prepare(chat(20), { store, scope });
+    expect((await send(chat(20))).report.summary).toBe("Gist 2.");
+    expect([await summarizer.erase(scope, { store }), (await list()).length]).toEqual([1, 1]);
   });
 
   it("is shown with its record and last report", async () => {

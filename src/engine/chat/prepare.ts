@@ -57,16 +57,18 @@ export async function prepareChat<Message>(
   const { list } = resent;
   const request: ChatRequest = { scope, user, conversation, list };
   const options = { ...given, system: resent.systemOption };
-  let id = earlierChat ?? "";
+  const { finalPrompt } = engine.settings;
+  let id = "";
+  /** The chat that this very request has already been noted in. */
+  let ownChat = earlierChat;
   let isErased = false;
 
   async function open(): Promise<OpenChat | undefined> {
-    const { parting, ...row } = await findChat(request, { slots, startedAt }, engine.keyPrefix);
-    const isSecondTry = row.id === id;
+    const { parting, isClaimed, ...row } = await findChat(request, { slots, startedAt }, engine.keyPrefix);
     id = row.id;
     const toStore: Writing["toStore"] = (memory, outcome) => {
-      const activity = activityOf(request, memory, row.activity, isSecondTry);
-      const shown = { model, finalPrompt: engine.settings.finalPrompt, report: outcome && bareReport(outcome.report) };
+      const activity = activityOf(request, memory, row.activity, row.id === ownChat);
+      const shown = { model, finalPrompt, report: outcome && bareReport(outcome.report) };
       const isRequest = outcome !== undefined || memory === row.memory;
       return {
         memory: mapSaved(memory, (saved) => (matches(saved, list) ? withProof(saved, list) : saved)),
@@ -74,11 +76,15 @@ export async function prepareChat<Message>(
       };
     };
     const writing = { slots, startedAt, toStore, onErased: () => (isErased = true) };
-    // A new chat is stored before its turn, so that it can be listed and erased during it.
+    // A new chat or customer is stored before the turn, so that it can be listed and erased during it.
     const isNew = row.revision === undefined;
-    if (isNew && !(await storedSlot(row, writing).commit(row.memory))) return undefined;
-    const activity = row.activity ?? activityOf(request, row.memory, undefined, false);
-    const slot = storedSlot({ ...row, revision: isNew && !isErased ? 0 : row.revision, activity }, writing);
+    if (isNew || isClaimed) {
+      if (!(await storedSlot(row, writing).commit(row.memory))) return undefined;
+      ownChat = id;
+      row.activity = { ...activityOf(request, row.memory, undefined, true), model, finalPrompt };
+      if (!isErased) row.revision = (row.revision ?? -1) + 1;
+    }
+    const slot = storedSlot(row, writing);
 
     const own = user === null && conversation === null ? slot.memory : pastBlanks(slot.memory, list, matchesExactly);
     const known = filterSaved(own, (saved) => matchesExactly(saved, list));
@@ -107,7 +113,7 @@ export async function prepareChat<Message>(
   const { system, report } = outcome;
   if (parting) warnOfRewrite(parting, report, engine, options);
   if (report.summarized && startsAnew && (conversation !== null || (await followsRewrite(request, slots)))) {
-    warnOfRewrite(user === null && conversation === null ? "chat" : "named", report, engine, options);
+    warnOfRewrite(conversation !== null ? "named" : user !== null ? "user" : "chat", report, engine, options);
   }
   noteRecord(sender, outcome.checkpoint?.view, engine);
   return { id, messages: outcome.messages as Message[], ...(system !== undefined && { system }), report, isErased };

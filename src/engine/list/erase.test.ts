@@ -35,11 +35,9 @@ it("keeps the two newest checkpoints of a conversation", async () => {
   expect(await summarizer.erase("", { store })).toBe(2);
 });
 
-it("works with a store that has none of the optional methods, and says that it cannot erase", async () => {
-  const { eraseScope: _erase, deleteCheckpoints: _delete, chats: _chats, ...store } = memoryStore();
+it("refuses a store that has no slots, by name", async () => {
+  const { slots: _slots, ...store } = memoryStore();
   const summarizer = createSummarizer({ model: scripted() });
-  await summarizer.prepare(chat(20), { store });
-  await summarizer.prepare(chat(40), { store });
-  expect((await summarizer.prepare(chat(60), { store })).report.summary).toBe("Gist 3.");
-  await expect(summarizer.erase("", { store })).rejects.toThrow("eraseScope");
+  await expect(summarizer.prepare(chat(20), { store })).rejects.toMatchObject({ setting: "store" });
+  await expect(summarizer.erase("", { store })).rejects.toMatchObject({ setting: "store" });
 });

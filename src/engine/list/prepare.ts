@@ -1,6 +1,7 @@
 import { checkOptions, isStore, isText, type Rules } from "../../base/options.js";
 import { addPins } from "../../facts/pins.js";
 import { readState } from "../../migrations/state.js";
+import { settingsKeyOf } from "../../plan/view.js";
 import { hasBacklog } from "../../state/checkpoint.js";
 import { asOwnWords } from "../../state/own-words.js";
 import { matches, pastBlanks, withProof } from "../../state/proof.js";
@@ -26,7 +27,7 @@ import {
   ownPartOf,
   savedAfter,
 } from "./open.js";
-import { findListSlot } from "./stored.js";
+import { findListSlot, withoutOthersPins } from "./stored.js";
 
 export interface PrepareOptions extends TurnOptions {
   /** The `state` of the previous call. */
@@ -101,7 +102,8 @@ async function prepareList<Message>(
 
   async function open(): Promise<Opened & { conversation: ListConversation }> {
     const slot = slots ? await findListSlot(identity, { slots, startedAt }, engine) : NO_SLOT;
-    const checkpoints = [...memory.checkpoints, ...slot.memory.checkpoints];
+    const stored = slot.memory.checkpoints.map((one) => withoutOthersPins(one, settingsKeyOf(engine.settings, memory)));
+    const checkpoints = [...memory.checkpoints, ...stored];
     const known = { ...memory, checkpoints, drafts: [...memory.drafts, ...slot.memory.drafts] };
     const conversation = listConversation(resent, { owner, known }, engine);
     function remember(outcome: Outcome): Memory {

@@ -2,7 +2,7 @@
 import { SummarizerError } from "../../base/errors.js";
 import { parseState } from "../../migrations/state.js";
 import type { Activity, Identity } from "../../state/activity.js";
-import type { Saved } from "../../state/checkpoint.js";
+import type { Checkpoint, Saved } from "../../state/checkpoint.js";
 import type { Beginning } from "../../state/list.js";
 import { lengthOf, matchesExactly, withProof } from "../../state/proof.js";
 import type { Store } from "../../state/store.js";
@@ -41,6 +41,13 @@ export async function findListSlot(
   const goesOn = found && newest && matchesExactly(newest, list);
   const row = { ...(goesOn ? found : { id: newSlotId(), scope, user: null, revision: undefined }), memory: common };
   return storedSlot(row, writing);
+}
+
+/** A stored view may list the pins of another conversation with the same messages. It is made anew when it is needed. */
+export function withoutOthersPins(checkpoint: Checkpoint, settingsKey: string): Checkpoint {
+  const { view } = checkpoint;
+  if (view.settingsKey === settingsKey) return checkpoint;
+  return { ...checkpoint, view: { ...view, facts: "", lineKeys: [], settingsKey: "" } };
 }
 
 /** Returns the number of checkpoints that the store held. */

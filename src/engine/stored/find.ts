@@ -35,7 +35,10 @@ export async function findRelatives<Known extends Activity>(
   settingsKey: string,
 ): Promise<Relative<Known>[]> {
   const found = await findByBeginning<Known>(identity, writing.slots);
-  const hasUpgraded = !found.some(({ hasHead }) => hasHead) && (await upgradeSlots(identity, writing, settingsKey));
+  const known = Math.max(0, ...found.map(({ hasHead, shared }) => (hasHead ? shared : 0)));
+  // A chat that stopped at "Hello" must not hide one of an earlier format that went on from there.
+  const isLive = known > 0 && (identity.madeWith !== undefined || known + REPLY >= identity.list.length);
+  const hasUpgraded = !isLive && (await upgradeSlots(identity, writing, { settingsKey, known }));
   return hasUpgraded ? findByBeginning(identity, writing.slots) : found;
 }
 

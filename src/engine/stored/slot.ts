@@ -1,5 +1,5 @@
 import { parseState } from "../../migrations/state.js";
-import type { Activity } from "../../state/activity.js";
+import type { Activity, ChatActivity } from "../../state/activity.js";
 import type { LoadedSlot, SlotChange, SlotStore } from "../../state/slot-store.js";
 import { type Memory, stringifyState } from "../../state/stored.js";
 import type { Slot } from "../slot.js";
@@ -27,12 +27,17 @@ export function readRow({ id, scope, user, revision, state, activity }: LoadedSl
   return { id, scope, user, revision, memory, activity: JSON.parse(activity) };
 }
 
+export function claimOf(user: string | null, { head, isShared = false }: Partial<ChatActivity> = {}): string {
+  return JSON.stringify([user, head, isShared]);
+}
+
 /** The slot of a conversation that its client keeps and resends. */
 export function storedSlot({ memory, activity, ...row }: Row, writing: Writing): Slot {
   const { slots, startedAt, onErased, toStore } = writing;
   return {
     memory,
     head: activity?.head,
+    claim: claimOf(row.user, activity),
     async commit(next, outcome) {
       const { memory: stored = next, request } = toStore?.(next, outcome) ?? {};
       if (next === memory && !request) return true;
@@ -43,8 +48,7 @@ export function storedSlot({ memory, activity, ...row }: Row, writing: Writing):
     },
     async reload() {
       const now = await slots.load(row.id);
-      // The request may be the first to name the slot's customer.
-      return now && storedSlot({ ...readRow(now), user: now.user ?? row.user }, writing);
+      return now && storedSlot(readRow(now), writing);
     },
   };
 }

@@ -11,6 +11,7 @@ const NAME_IT = "name the conversation with the header x-summarizer-conversation
 
 const MESSAGES = {
   named: `${CHANGED} ${SEND_ALL}`,
+  user: `${CHANGED} To keep pins and corrections, name the conversation with the header x-summarizer-conversation. ${SEND_ALL}`,
   chat: `${CHANGED} If the client blanks old tool results, ${NAME_IT}. ${SEND_ALL}`,
   list: `${CHANGED} If the host blanks old tool results, keep the state and pass it to prepare. ${SEND_ALL}`,
   lastMessage:

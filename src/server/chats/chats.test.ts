@@ -109,7 +109,11 @@ test.each([
   }
   const summarizer = createSummarizer({ model, maxTokens: 400, maxSummaryTokens: 60 });
   const chats = new CallersChats(store, summarizer, {});
-  const prepare = (turns, user) => chats.prepare(summarizer, caller, longChat(turns, user?.at(-1) ?? "a"), { user });
+  const prepare = (turns, user) =>
+    chats.prepare(summarizer, caller, longChat(turns, user?.at(-1) ?? "a"), {
+      user,
+      conversation: wasUnnamed && user !== "luis" ? "ticket-1" : undefined,
+    });
   const { id } = await prepare(2, wasUnnamed ? undefined : "ana");
   const running = [...Array(times).fill("ana"), "luis"].map((user) => prepare(20, user));
   await asked.opened;
@@ -130,4 +134,27 @@ test("inputs are bounded in size and number", () => {
   expect(inputs.ids()).toEqual(["b"]);
   for (let id = 0; id < 2100; id++) set(`${id}`, 1);
   expect(inputs.ids()).toHaveLength(2000);
+});
+
+test.each([
+  ["/v1/chat/completions", "messages"],
+  ["/v1/responses", "input"],
+  ["/v1/messages", "messages"],
+  ["/v1/prepare", "messages"],
+])("%s takes a conversation's name from its header, and does not send it on", async (path, field) => {
+  const { server, upstream } = await proxied();
+  async function say(name, messages) {
+    const response = await server.send(path, { model: "m", [field]: messages }, { "x-summarizer-conversation": name });
+    const body = await response.json();
+    const sent = JSON.stringify(body.messages ?? upstream.received.at(-1).body);
+    return { id: body.chat ?? response.headers.get("x-summarizer-chat"), hasPin: sent.includes("after six"), body };
+  }
+  const { id } = await say("tícket-1", longChat(1));
+  await server.json(`/v1/chats/${id}/correct`, { pin: ["Call after six."] });
+  expect(await say("tícket-1", longChat(30).slice(10))).toMatchObject({ id, hasPin: true });
+  const other = await say("tícket-2", longChat(30).slice(10));
+  expect([other.id === id, other.hasPin]).toEqual([false, false]);
+  expect((await say("x".repeat(1025), longChat(1))).body.error.message).toContain("over 1024 characters");
+  expect(upstream.summaries()).not.toEqual([]);
+  expect(JSON.stringify(upstream.received.map(({ headers, body }) => [headers, body]))).not.toMatch(/cket-\d/);
 });

@@ -18,11 +18,11 @@ export interface Resolved {
  */
 export class OutputItems {
   readonly #items = new Lru<{ chat: string; item: Fields }>(MOST_CHARACTERS);
-  /** An answer may still be on its way when its chat is erased. */
-  readonly #erased = new Lru<true>(MOST_ERASED);
+  /** When each was erased. An answer may still be on its way then, and a named chat may start again under its id. */
+  readonly #erased = new Lru<number>(MOST_ERASED);
 
   remember(caller: Caller, chat: string, item: Fields): void {
-    if (typeof item.id !== "string" || this.#erased.peek(chat)) return;
+    if (typeof item.id !== "string" || (this.#erased.peek(chat) ?? 0) >= caller.arrivedAt) return;
     const key = keyOf(caller, item.id);
     this.#items.set(key, { chat, item }, key.length + JSON.stringify(item).length);
   }
@@ -34,7 +34,7 @@ export class OutputItems {
 
   erase(chats: string[]): void {
     const erased = new Set(chats);
-    for (const chat of erased) this.#erased.set(chat, true);
+    for (const chat of erased) this.#erased.set(chat, Date.now());
     for (const [key, { chat }] of this.#items.entries()) if (erased.has(chat)) this.#items.delete(key);
   }
 

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { bearer, gate, longChat, proxied, SUMMARY, sendEvents } from "../../../test/support/mock-upstream.js";
@@ -92,6 +93,16 @@ describe("a reference to an earlier answer", () => {
     await server.json(PATH, { model: "m", input: "Hi", user: "ana" });
     if (!isLate) expect(await erase()).toEqual({ deleted: 1 });
     expect((await server.send(PATH, referring)).headers.get("x-summarizer-skipped")).toBe("item_reference");
+  });
+
+  test("is known again when an erased conversation starts anew under its name", async () => {
+    const { server } = await answering();
+    const named = { "x-summarizer-conversation": "ticket-1" };
+    await server.json(PATH, { model: "m", input: "Hi", user: "ana" }, named);
+    await server.json("/v1/chats?user=ana", undefined, {}, { method: "DELETE" });
+    await sleep(2);
+    await server.json(PATH, { model: "m", input: "Hi" }, named);
+    expect((await server.send(PATH, referring, named)).headers.get("x-summarizer-skipped")).toBeNull();
   });
 
   test.each([

@@ -109,12 +109,14 @@ test("retention deletes old threads and checkpoints, and keeps recent ones", asy
   const store = memoryStore();
   const clock = vi.spyOn(Date, "now").mockReturnValue(Date.now() - 31 * 86_400_000);
   await store.append("old", []);
-  await store.saveCheckpoint("old", "{}");
+  const save = (id) => store.slots.commit({ id, scope: "s", user: null, request: { activity: "{}", marks: ["m"] } }, 0);
+  await save("old");
   clock.mockRestore();
   await store.append("new", []);
+  await save("new");
   const { json } = await testServer({ store, retentionDays: 30 });
   expect((await json("/v1/threads")).threads).toMatchObject([{ id: "new" }]);
-  expect((await store.findCheckpoints(["old"])).size).toBe(0);
+  expect(await store.slots.find(["m"])).toMatchObject([{ id: "new" }]);
 });
 
 test("a thread's record is corrected whole or not at all, and shows days in the server's time zone", async () => {

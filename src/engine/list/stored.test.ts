@@ -7,13 +7,18 @@ const chat = (length) =>
     content: `Message ${at}, about boots for walking in the hills when it rains all day long.`,
   }));
 
-test("a turn that changes nothing does not ask the store", async () => {
+test("a turn that changes nothing reads its slot once, and writes nothing", async () => {
   const store = memoryStore();
   const summarizer = createSummarizer({ model: () => "A summary." });
   await summarizer.prepare(chat(101), { store });
-  const find = vi.spyOn(store, "findCheckpoints");
+  const [load, commit] = [vi.spyOn(store.slots, "load"), vi.spyOn(store.slots, "commit")];
   const { report } = await summarizer.prepare(chat(103), { store });
-  expect([report.summary, report.summarized, find.mock.calls]).toEqual(["A summary.", false, []]);
+  expect([report.summary, report.summarized, load.mock.calls.length, commit.mock.calls]).toEqual([
+    "A summary.",
+    false,
+    1,
+    [],
+  ]);
 });
 
 test("processes that take turns give what one would, and write each summary once", async () => {
@@ -63,4 +68,19 @@ test("nor the one that was written ahead for it", async () => {
   expect(drafts).toEqual([true]);
   const { report } = await summarizer.prepare(withFile(document("Luis"), 61));
   expect(report.summary).toBe("The customer sent a file of Luis.");
+});
+
+test.each([
+  ["a Uint8Array", (bytes) => bytes],
+  ["an ArrayBuffer", (bytes) => bytes.buffer],
+])("nor that of a text file of the same length, which came as %s", async (_, as) => {
+  const summarizer = createSummarizer({ model: namesFile() });
+  const file = (name) => ({
+    type: "file",
+    mediaType: "text/plain",
+    data: as(new TextEncoder().encode(name.padEnd(9))),
+  });
+  await summarizer.prepare(withFile(file("Ana"), 101), { scope: "ana" });
+  await summarizer.prepare(withFile(file("Ana"), 101));
+  expect(JSON.stringify((await summarizer.prepare(withFile(file("Luis"), 101))).report)).not.toContain("Ana");
 });
