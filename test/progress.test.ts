@@ -211,7 +211,8 @@ describe("a chunk that was paid for is not sent again", () => {
 
   test("while the store cannot be written, and its warning is still given", async () => {
     const working = memoryStore();
-    const store = { ...working, saveCheckpoint: (): any => Promise.reject(new Error("disk full")) };
+    const slots = Object.assign(memoryStore().slots, { commit: () => Promise.reject(new Error("disk full")) });
+    const store = { ...working, slots };
     const model = scripted(() =>
       upTo(200)
         .map((at) => `Point ${at} came up.`)

@@ -1,8 +1,10 @@
 // The fixtures were written by the first release. Never regenerate them: users hold data just like them.
 import { expect, test } from "vitest";
-import { createSummarizer, memoryStore } from "../src/index.js";
-import { chat, text } from "./support/chat.js";
-import { jsonFixture, storeFixture } from "./support/fixtures.js";
+import { createSummarizer } from "../src/index.js";
+import { chat, scripted, text } from "./support/chat.js";
+import { readDump } from "./support/database-formats.js";
+import { jsonFixture, storeFixture, storeFrom } from "./support/fixtures.js";
+import { proxied } from "./support/mock-upstream.js";
 
 const { conversation, state } = jsonFixture(1, "list");
 const replaced = jsonFixture(1, "replaced");
@@ -19,16 +21,30 @@ test("a state of version 1 opens without summarizing again", async () => {
   expectResumed(await create("llm_input_messages").prepare(conversation, { state }));
 });
 
-test("the newest stored checkpoint of version 1 is found for a conversation that has a file", async () => {
-  const { settings, conversation, checkpoints } = jsonFixture(1, "stored-with-file");
-  const store = memoryStore();
-  for (const [key, json] of Object.entries(checkpoints)) await store.saveCheckpoint(key, json);
-  for (const _ of ["first", "again"]) {
-    const summarizer = createSummarizer({ ...settings, model: () => "Written again." });
-    const { report } = await summarizer.prepare(conversation, { store });
-    expect(report).toMatchObject({ summary: "La clienta envió una foto de sus botas.", usage: { calls: 0 } });
-  }
-});
+test.each(["the library", "the proxy"])(
+  "the newest stored checkpoint of version 1 is found by %s, for a conversation that has a file",
+  async (by) => {
+    const { settings, conversation, checkpoints } = jsonFixture(1, "stored-with-file");
+    const rows = Object.entries(checkpoints).map(([key, json]) => `('${key}', 1, '${json.replaceAll("'", "''")}')`);
+    const store = storeFrom(`${readDump("sqlite", 1)} INSERT INTO summarizer_checkpoints VALUES ${rows};`);
+    const model = scripted(() => "Written again.");
+    const { server, upstream } = await proxied(undefined, { store, model, settings });
+    for (const _ of ["first", "again"]) {
+      if (by === "the proxy") await server.send("/v1/chat/completions", { messages: conversation, user: "ana" });
+      const { messages } =
+        upstream.chats().at(-1)?.body ??
+        (await createSummarizer({ ...settings, model }).prepare(conversation, { store }));
+      expect([text(messages).includes("La clienta envió una foto de sus botas."), model.requests]).toEqual([true, []]);
+    }
+    // They now have an owner, and go with it.
+    if (by === "the proxy") await server.send("/v1/chats?user=ana", undefined, {}, { method: "DELETE" });
+    else await createSummarizer({ model }).erase("", { store });
+    const left = async (scope) => (await store.slots.list({ scope }, { limit: 9 })).map(({ id }) => id);
+    expect([await left(""), await left("unowned")]).toEqual([[], ["chat_plain"]]);
+    await createSummarizer({ ...settings, model }).prepare(conversation, { store });
+    expect(model.requests).not.toEqual([]);
+  },
+);
 
 test("a replaced history of version 1 opens without summarizing again, with or without its state", async () => {
   expectResumed(await create("messages").prepare(replaced.history, { state: replaced.state }));

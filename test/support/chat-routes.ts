@@ -1,4 +1,6 @@
 // Chats through the real server and a scripted upstream, on any store.
+import { once } from "node:events";
+import { request } from "node:http";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import type { ServerOptions } from "../../src/server/common/options.js";
 import * as schemas from "../../src/server/rest/chat-schemas.js";
@@ -121,6 +123,56 @@ export function chatRoutes(name: string, create: () => Promise<Database>): void 
       await first.close();
       expect(await other.get("/v1/chats")).toEqual({ chats: [], next: null });
       expect((await first.search()).match(new RegExp(`ANA-70|example.com|${SUMMARY}`))).toBeNull();
+    });
+
+    const NAMED = { "x-summarizer-conversation": "ticket-1" };
+    describe.each([
+      ["by user", ANA, {}, true],
+      ["by id, with a user", ANA, {}, false],
+      ["by id, with a name", undefined, NAMED, false],
+      ["by user, with a name", ANA, NAMED, true],
+      ["by id, with nobody named", undefined, {}, false],
+    ])("an erasure %s through another server", (_, user, named, isByUser) => {
+      const headers = { ...KEY, ...named };
+      async function begin(script?: Parameters<typeof start>[1]) {
+        const first = await start({}, script);
+        const other = await first.serve();
+        const id = (await first.say(user, longChat(2, "ANA"), headers)).headers.get("x-summarizer-chat");
+        const erase = () => other.erase(isByUser ? BY_ANA : `/v1/chats/${id}`);
+        const left = async () => (await first.search()).match(new RegExp(`ANA-70|${SUMMARY}`));
+        return { first, other, erase, left };
+      }
+
+      test("holds against a request whose body is still on its way", async () => {
+        const { first, other, erase, left } = await begin();
+        // The slow request must not settle in a chat that only opened as it did.
+        if (named !== NAMED) await first.say(user, longChat(1, "ANA"), headers);
+        const slow = request(`${first.url}/v1/chat/completions`, {
+          method: "POST",
+          headers: { ...headers, expect: "100-continue" },
+        });
+        await once(slow, "continue");
+        await erase();
+        slow.end(JSON.stringify({ model: "m", user, messages: longChat(20, "ANA") }));
+        const [response] = await once(slow, "response");
+        expect([response.resume().statusCode, await left()]).toEqual([200, null]);
+        await other.say(user, longChat(20, "ANA"), headers);
+        expect(await left()).not.toBeNull();
+      });
+
+      test("holds against a request and its twins on both servers", async () => {
+        const release = gate();
+        onTestFinished(release.open);
+        const { first, other, erase, left } = await begin(
+          async ({ summary }) => void (summary && (await release.opened)),
+        );
+        const twins = [first, first, other, other].map((server) => server.say(user, longChat(20, "ANA"), headers));
+        await vi.waitFor(() => expect(first.upstream.summaries().length).toBeGreaterThan(1), 20_000);
+        await erase();
+        release.open();
+        expect((await Promise.all(twins)).map(({ status }) => status)).toEqual([200, 200, 200, 200]);
+        expect([(await other.get("/v1/chats")).chats, await left()]).toEqual([[], null]);
+      });
     });
 
     test.each([false, true])("only summarized messages leave any text in the store (inspect: %s)", async (inspect) => {

@@ -10,11 +10,13 @@ const read = (version, name) =>
 
 export const jsonFixture = (version, name) => JSON.parse(read(version, `${name}.json`));
 
-/** A copy of the version's database, which lasts as long as the test. */
-export function storeFixture(version) {
+/** A copy of one of the version's databases, which lasts as long as the test. */
+export const storeFixture = (version, name = "threads") => storeFrom(read(version, `${name}.sql`));
+
+export function storeFrom(sql) {
   const folder = mkdtempSync(join(tmpdir(), "fixture-"));
   const database = new Database(join(folder, "threads.db"));
-  database.exec(read(version, "threads.sql"));
+  database.exec(sql);
   database.close();
   const store = sqliteStore(join(folder, "threads.db"));
   onTestFinished(() => store.close().then(() => rmSync(folder, { recursive: true })));
