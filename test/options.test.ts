@@ -144,7 +144,7 @@ test("redact rewrites what the summary model sees, and if it throws nothing is s
   const conversation = [user("I am Marisol."), assistant("Hello, Marisol."), ...chat(15)];
   const redact = async (value) => value.replaceAll("Marisol", "[name]");
   expect((await create({ model, redact }).prepare(conversation)).history).toEqual(conversation);
-  expect(model.prompts[0]).toContain("User: I am [name].\n[2] Assistant: Hello, [name].");
+  expect(model.prompts[0]).toContain("User: I am [name].\nAssistant: Hello, [name].");
   const failing = create({ model, redact: () => Promise.reject(new Error("no redactor")) });
   await expect(failing.prepare(conversation)).rejects.toThrow("no redactor");
   expect(model.requests).toHaveLength(1);

@@ -44,20 +44,6 @@ test("two actions on one order both stay, and an error does not erase what was k
   expect(facts).toMatch(/Seur.*RF-10001, amount 120.*RF-10002, amount 12.*timeout/s);
 });
 
-test("a line that the model keeps outlasts a neighbour that it drops, or that holds a secret", async () => {
-  const allergy = [user("I am allergic to penicillin. Book me for Monday."), assistant("Done.")];
-  const facts = await factsOf(allergy, "KEEP: 1.1\nDROP: 1.2");
-  expect(facts).toContain("I am allergic to penicillin.");
-  expect(facts).not.toContain("Monday");
-  const promise = [
-    user("It leaks."),
-    assistant("We will refund the fee in full."),
-    user("Good. My password is Tr0ub4dor99."),
-    assistant("Thanks."),
-  ];
-  expect(await factsOf(promise, "KEEP: 2\nDROP: none")).toContain("We will refund the fee in full.");
-});
-
 test.each([
   [
     [user("So you will refund me the 120 € for order PED-48213."), assistant("No, that is not possible.")],

@@ -9,13 +9,15 @@ import { FORMATS } from "./support/wire.js";
 // For a longer search: PROMISE_SEED=7 PROMISE_RUNS=2000 npx vitest run test/promises.test.ts --testTimeout=0
 const seed = Number(process.env.PROMISE_SEED ?? 1);
 const numRuns = Number(process.env.PROMISE_RUNS ?? 25);
+/** Shrinking a failure can take many minutes, so it is asked for with PROMISE_SHRINK=1. */
+const endOnFailure = !process.env.PROMISE_SHRINK;
 
 test.each(FORMATS)("every promise holds at every step of generated %s conversations", async (format) => {
   let summaries = 0;
   const property = fc.asyncProperty(scenarios({ format }), async (scenario) => {
     summaries += (await simulate(scenario)).filter(({ result }) => result.report.summarized).length;
   });
-  await fc.assert(property, { seed: seed + FORMATS.indexOf(format), numRuns });
+  await fc.assert(property, { seed: seed + FORMATS.indexOf(format), numRuns, endOnFailure });
   expect(summaries).toBeGreaterThan(numRuns);
 });
 
@@ -28,7 +30,7 @@ test.each(FORMATS)("and under the agent preset, in %s", async (format) => {
   const property = fc.asyncProperty(withLargeResults, async (scenario) => {
     cleared += (await simulate(scenario)).filter(({ result }) => result.report.clearedMessages).length;
   });
-  await fc.assert(property, { seed: seed + FORMATS.indexOf(format), numRuns: Math.ceil(numRuns / 2) });
+  await fc.assert(property, { seed: seed + FORMATS.indexOf(format), numRuns: Math.ceil(numRuns / 2), endOnFailure });
   expect(cleared).toBeGreaterThan(0);
 });
 
@@ -76,7 +78,7 @@ const MUTANTS: [fault: string, caught: RegExp, Mutant][] = [
     /exact values survive/,
     (result) => ({
       ...result,
-      messages: reworded(/((?:Said earlier|Also mentioned).*?)ORD-\d+/, "$1", result.messages),
+      messages: reworded(/((?:Notes:|Said earlier|Also mentioned).*?)ORD-\d+/, "$1", result.messages),
     }),
   ],
   [

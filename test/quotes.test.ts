@@ -2,8 +2,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { createSummarizer } from "../src/index.js";
-import { assistant, scripted, user } from "./support/chat.js";
-import { chatter, claim, forgetful, play } from "./support/record.js";
+import { assistant, user } from "./support/chat.js";
+import { chatter, forgetful, play } from "./support/record.js";
 
 const failing = () => Promise.reject(Object.assign(new Error("no"), { status: 400 }));
 const between = chatter(12);
@@ -141,57 +141,4 @@ test("every quote is whole sentences of its speaker's, in order, and an offer ha
   });
   await fc.assert(property, { seed: 8, numRuns: 40 });
   expect(quoted).toBeGreaterThan(100);
-});
-
-describe("the summary model's choice of lines", () => {
-  const opening = [
-    user("Hola"),
-    assistant("Qué tal. Ya me encargo yo de eso."),
-    user("Bien"),
-    assistant("Te activo el canal de fútbol gratis, con el código FUT-77120."),
-    user("Gracias"),
-  ];
-  const answering = (ending) => scripted((_, call) => `Resumen ${call}.${call === 1 ? ending : ""}`);
-
-  test.each([
-    "\nKEEP: 2.2\nDROP: 4",
-    "\n\n**KEEP:** [2.2] (a promise, 1 of 3)\n**DROP:** 4, 999.",
-    " KEEP: 2.2 DROP: 4",
-    "\nkeep: 2.2\ndrop: 4-4",
-  ])("keeps and drops them, and is no part of the summary: %j", async (ending) => {
-    const model = answering(ending);
-    const { facts } = await play(opening, { model, maxTokens: 500, maxSummaryTokens: 40 });
-    expect(model.prompts[0]).toContain("[2] Assistant: Qué tal.");
-    expect(model.prompts[1]).toMatch(
-      /^<quotes>\n.*\[2\.1\] assistant: Qué tal\. Ya me encargo.*conversation:\nResumen 1\.\n\n/s,
-    );
-    expect(facts).toContain("Ya me encargo yo de eso. → user: Bien");
-    expect(facts).not.toMatch(/fútbol|FUT-77120/);
-  });
-
-  test("can drop a quote from an earlier round", async () => {
-    const model = scripted((_, call) => (call === 3 ? "Resumen.\nKEEP: none\nDROP: 4.1" : "Resumen."));
-    expect((await play(opening)).facts).toContain("fútbol");
-    expect((await play(opening, { model }, chatter(80))).facts).not.toContain("fútbol");
-  });
-
-  test("cannot part an offer from its refusal", async () => {
-    const refused = [user("Hola"), assistant("Te doy un vale de 10 €."), user("no quiero vales")];
-    expect((await play(refused, { model: answering("\nKEEP: 2") })).facts).toContain("10 €. → user: no quiero vales");
-    expect((await play(refused, { model: answering("\nDROP: 3") })).facts).not.toContain("10 €");
-    expect((await play(refused, { model: answering("\nKEEP: 2\nDROP: 3") })).facts).not.toMatch(/10 €\.$/m);
-  });
-
-  test.each([{ summaryContextWindow: 8192 }, { facts: false }])("is not asked for with %j", async (options) => {
-    const model = scripted();
-    await play(claim, { model, ...options });
-    expect(JSON.stringify(model.requests)).not.toMatch(/KEEP|<quotes>|\[1\]/);
-  });
-
-  test("goes through redact", async () => {
-    const model = scripted();
-    await play(claim, { model, redact: (text) => text.replaceAll("PED-48213", "[order]") });
-    expect(model.prompts[1]).toContain("user: Quiero reclamar el pedido [order]");
-    expect(model.prompts.join()).not.toContain("PED-48213");
-  });
 });

@@ -56,7 +56,8 @@ describe.each(["list", "list, replaced", "thread", "thread, replaced"])("%s", (h
     expect(sent.report.summarizedMessages).toBeGreaterThan(40);
     expect(text(sent.messages).split(TASK)).toHaveLength(2);
     expect(sent.messages[1].role).toBe("assistant");
-    expect(codes(sent)).toEqual([]);
+    // A replaced history names each screenshot that it deletes.
+    expect(codes(sent).filter((code) => code !== "deleted_unread")).toEqual([]);
   });
 
   test("an instruction in mid-conversation stays, once, between a user's turn and the reply", async () => {

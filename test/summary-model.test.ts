@@ -156,7 +156,7 @@ describe("the request", () => {
     expect(Object.keys(model.requests[0]).sort()).toEqual(["maxOutputTokens", "messages", "signal"]);
     expect(JSON.stringify(model.requests)).not.toMatch(/Sell hats|sell_hat/);
     expect(model.prompts[0]).toMatch(
-      /^<transcript>\n\[1\] User: .*<\/transcript>\n\nCreate a summary of the conversation above:$/s,
+      /^<transcript>\nUser: .*<\/transcript>\n\nCreate a summary of the conversation above:$/s,
     );
   });
 

@@ -32,7 +32,7 @@ test.each([
   const model = scripted();
   const { report } = await play([{ ...user(request), ...time }, assistant("Bien.")], { model, timeZone });
   expect(dayOver(report.record, request)).toBe(day);
-  expect(model.prompts[0].startsWith(`<transcript>\n${day ? `[${day}]\n` : ""}[1] User`)).toBe(true);
+  expect(model.prompts[0].startsWith(`<transcript>\n${day ? `[${day}]\n` : ""}User`)).toBe(true);
   expect(model.requests[0].messages[0].content).toContain(day ? "Turn relative dates" : "Do not guess a date");
 });
 

@@ -62,11 +62,11 @@ test.each([
 
 const more = [{ role: "assistant", content: "Dime." }, ...chat(5)];
 
-test("at its next summary, version 1 gets whole quotes from the messages that are still there", async () => {
+test("at its next summary, what version 1 kept stands among the notes, marked as fragments", async () => {
   const { report, state: next } = await create("llm_input_messages").prepare([...conversation, ...more], { state });
-  expect(next.version).toBe(2);
-  expect(report.record).toMatch(/- user: Hola, mi pedido ES-48213 no ha llegado\..*ZX-884213/s);
-  expect(report.record).not.toMatch(/Exact values|Fragments/);
+  expect(next.version).toBe(3);
+  expect(report.record).toMatch(/Notes:\nFragments .*- user: Hola, mi pedido ES-48213 no ha llegado.*ZX-884213/s);
+  expect(report.record).not.toContain("Exact values");
 });
 
 test.each([replaced.state, undefined])(

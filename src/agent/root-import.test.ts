@@ -14,9 +14,14 @@ it("loads no node: module, framework, driver or model runtime with the root, and
   expect([...packages].sort()).toEqual([
     "@noble/hashes",
     "@opentelemetry/api",
+    "collapse-white-space",
+    "franc",
     "gpt-tokenizer",
+    "n-gram",
     "papaparse",
     "stemmer",
+    "trigram-utils",
+    "unhomoglyph",
   ]);
   expect(Object.keys(inputs)).toContainEqual(expect.stringContaining("node_modules/ai/dist/index.mjs"));
 });

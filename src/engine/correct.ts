@@ -131,5 +131,5 @@ function shownAgain(checkpoint: Checkpoint, memory: Memory, parts: string[]): Ch
     withoutRemoved(parts.reduce(withPartStruck, ledger), memory.removed);
   const facts = listAgain(ledgerOf(checkpoint.digest), checkpoint.view, clean, memory.pins);
   const shown = { summary: summaryOf(digest), ...shownFacts(facts), correctedFor: correctionsKeyOf(memory) };
-  return { ...checkpoint, digest, view: { ...withSentAs(checkpoint), ...shown, settingsKey: "" } };
+  return { ...checkpoint, digest, view: { ...withSentAs(checkpoint), ...shown, asSent: undefined, settingsKey: "" } };
 }

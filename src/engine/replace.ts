@@ -23,6 +23,7 @@ export async function replacedHistory(replacement: Replacement, { settings, coun
   const record = writeRecord(settings.finalPrompt, {
     summary: summaryOf(checkpoint.digest),
     facts: checkpoint.view.facts,
+    asSent: checkpoint.view.asSent,
   });
   const items = dropBoundThinking(replacement.items, settings.keepThinking ? 0 : checkpoint.view.fixedAt, counter);
   return assemble({ system, record, role, items, format, cacheMark }, counter).map(({ message }) => message);

@@ -11,7 +11,7 @@ const CLOSE_LIKENESS = 1;
 
 export interface QuoteChoice {
   tokens: number;
-  /** The least worth for each token. */
+  /** The least worth for each token, of a quote that is chosen for its own sake. */
   leastMerit?: number;
   /** Whether the agent sees it anyway. It then costs nothing, and is not chosen. */
   isVisible?: (quote: Quote) => boolean;
@@ -55,7 +55,10 @@ function groupsOf(quotes: Quote[], wanted: Quote[]): Map<Quote, Quote[]> {
 export function chooseQuotes(quotes: Quote[], { tokens, leastMerit = 0, isVisible, isWanted }: QuoteChoice): Quote[][] {
   if (tokens <= LINE_TOKENS) return [];
   const visible = new Set(isVisible && quotes.filter(isVisible));
-  const wanted = quotes.filter((quote) => quote.worth > 0 && !visible.has(quote) && (isWanted?.(quote) ?? true));
+  const wanted = quotes.filter(
+    (quote) =>
+      quote.worth > leastMerit * (quote.tokens + LINE_TOKENS) && !visible.has(quote) && (isWanted?.(quote) ?? true),
+  );
   let waiting = Array.from(groupsOf(quotes, wanted).values(), (group) => group.filter((quote) => !visible.has(quote)));
   const chosen: Quote[][] = [];
   const days = new Set<string | undefined>([undefined]);
@@ -73,7 +76,7 @@ export function chooseQuotes(quotes: Quote[], { tokens, leastMerit = 0, isVisibl
         day = quote.day;
       }
       const merit = worth / cost;
-      if (cost <= free && merit > (best?.merit ?? leastMerit)) best = { group, cost, merit };
+      if (cost <= free && merit > (best?.merit ?? 0)) best = { group, cost, merit };
     }
     if (!best) return chosen;
 

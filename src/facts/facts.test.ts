@@ -18,7 +18,7 @@ describe("exact values survive", () => {
     for (const value of ["PED-48213", "vale de 15 €", "ES0099887766"]) expect(input).toContain(value);
   });
 
-  test("a flood of tool results, and the report says that some values did not fit", async () => {
+  test("a flood of tool results, with no warning of values that nobody spoke of", async () => {
     const catalogue = (page) =>
       Array.from({ length: 12 }, (_, row) => ({ sku: `ZX-${page}0${row}`, precio: 20 + row }));
     const flood = Array.from({ length: 40 }, (_, page) => [
@@ -30,17 +30,19 @@ describe("exact values survive", () => {
     expect(facts).toContain("PED-48213");
     expect(facts).toContain("vale de 15 €");
     expect(report.sections.facts).toBeLessThan(1024 / 2);
-    expect(report.warnings.map(({ code }) => code)).toContain("facts_omitted");
+    expect(report.warnings).toEqual([]);
   });
 
-  test("hundreds of later orders from the user", async () => {
-    const { facts } = await play(
+  test("hundreds of later orders from the user, and the report names those that did not fit", async () => {
+    const { facts, report } = await play(
       claim,
       {},
       chatter(150, (turn) => `Es para el pedido PED-${70000 + turn}.`),
     );
     expect(facts).toContain("PED-48213");
     expect(facts).toContain("vale de 15 €");
+    const named = report.warnings.find(({ code }) => code === "facts_omitted").message.match(/PED-\d+/g);
+    expect(named.filter((order) => facts.includes(order))).toEqual([]);
   });
 
   test("in Chinese", async () => {
@@ -236,5 +238,5 @@ test("in a group chat each quote has its speaker's name, and the record goes und
   const messages = [...opening, ...chatter(30), from("Luis", `¿Dónde está? ${"Es urgente. ".repeat(40)}`)];
   const prepared = await createSummarizer({ model: forgetful }).prepare(messages);
   expect(prepared.report.record).toMatch(/user \(Ana\): Mi pedido es el PED-11111.*user \(Luis\): Yo reclamo/s);
-  expect(prepared.messages).toEqual([user(prepared.report.record), messages.at(-1)]);
+  expect(prepared.messages).toEqual([user(prepared.report.record), ...messages.slice(-2)]);
 });

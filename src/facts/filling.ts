@@ -22,7 +22,7 @@ export interface Scene {
 /** A quote is as good as visible when a sentence this long stands in the scene. A short one may stand there by chance. */
 const DISTINCT_CHARACTERS = 20;
 /** Below this worth for each token, a quote is a greeting or the like, and is not worth paying for on every turn. */
-const LEAST_QUOTE_MERIT = 0.6;
+const LEAST_QUOTE_MERIT = 0.25;
 /** The share for files that were only looked at. They can be found again. */
 const OTHER_FILES = 0.05;
 

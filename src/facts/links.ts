@@ -1,4 +1,5 @@
 // Code cannot tell a refusal from an acceptance, so it ties each sentence to whatever could be one.
+import { tokensOf } from "../messages/item.js";
 import { idOf, type Quote } from "../state/ledger.js";
 import { countUses, type WordReader } from "./words.js";
 
@@ -29,6 +30,7 @@ export function isUsers({ speaker }: Pick<Quote, "speaker">): boolean {
 /** Ties sentences to those from `firstNew` on. It changes the quotes that it is given. */
 export function linkQuotes(quotes: Quote[], firstNew: number, reader: WordReader): void {
   linkNeighbours(quotes, firstNew);
+  linkAmounts(quotes, firstNew, reader);
   const uses = countUses(quotes.map((quote) => [shapeOf(quote, reader)]));
   const isRepeat = (quote: Quote): boolean => (uses.get(shapeOf(quote, reader)) ?? 0) > MOST_REPEATS;
   const distinct = quotes.filter((quote) => !isRepeat(quote));
@@ -82,6 +84,20 @@ function linkCorrections(quotes: Quote[], firstNew: number): void {
     const within = isUsers(quote) ? CORRECTION_TURNS.user : CORRECTION_TURNS.assistant;
     if (earlier && at >= firstNew && quote.turn - earlier.turn <= within) need(earlier, quote);
     lastWithNumber.set(quote.speaker, quote);
+  }
+}
+
+/** People thank or stall before they turn an amount down. So it gets more of its reply, and a user's short next one. */
+function linkAmounts(quotes: Quote[], firstNew: number, reader: WordReader): void {
+  const turns = new Map<number, Quote[]>();
+  for (const quote of quotes) if (!turns.get(quote.turn)?.push(quote)) turns.set(quote.turn, [quote]);
+  const added = new Set(quotes.slice(firstNew));
+  for (const quote of quotes) {
+    if (!reader.read(quote.text).values.some(({ kind }) => kind === "amount")) continue;
+    const [reply = [], next = []] = [1, 3].map((step) => turns.get(quote.turn + step));
+    const isLate = !isUsers(quote) && tokensOf(next) <= BARE_ANSWER_TOKENS;
+    const answers = [...reply.slice(0, isUsers(quote) ? 1 : 2), ...(isLate ? next : [])];
+    for (const other of answers) if (added.has(other) && !isQuestion(other)) need(quote, other);
   }
 }
 

@@ -84,7 +84,9 @@ export function selectFacts(
   const { chosen } = record;
   const written = writeFacts(chosen);
   const isListed = createValueFinder(written.text);
-  const actions = lookups.filter(({ isAction, heading }) => isAction && !written.text.includes(heading));
+  // Notes, or a run's list of files, say what was done too.
+  const isOnlyTrace = notes.length === 0 && !ledger.files;
+  const actions = lookups.filter(({ isAction, heading }) => isOnlyTrace && isAction && !written.text.includes(heading));
   const lost = [
     ...pins.filter((pin) => !chosen.pins.includes(pin)).map((pin) => `the pin "${nameOf(pin)}"`),
     ...notes

@@ -183,7 +183,7 @@ describe("createAgent with other features", () => {
     const agent = createAgent({ model, responseFormat, checkpointer, middleware });
     const { structuredResponse, messages } = await agent.invoke({ messages: long }, configOf());
     expect(structuredResponse).toEqual({ order: "A-1" });
-    expect(messages.map(({ type }) => type).join(" ")).toBe("human ai tool ai");
+    expect(messages.map(({ type }) => type).join(" ")).toBe("human ai human ai tool ai");
     expect(messages[0].text).toContain(SUMMARY);
   });
 
@@ -197,7 +197,11 @@ describe("createAgent with other features", () => {
     const middleware = [createMiddleware({ name: "Twice", wrapModelCall }), ours];
     const agent = createAgent({ model: new Scripted(() => ({ text: "yes" })), middleware });
     const { messages } = await agent.invoke({ messages: long });
-    expect(messages.map(({ text }) => text)).toEqual([expect.stringContaining(SUMMARY), "Checked: yes"]);
+    expect(messages.map(({ text }) => text)).toEqual([
+      expect.stringContaining(SUMMARY),
+      ...long.slice(-2).map(({ text }) => text),
+      "Checked: yes",
+    ]);
     expect(seen.transcripts).toHaveLength(1);
   });
 

@@ -42,17 +42,9 @@ function renewSaved(saved: Fields): Fields {
 }
 
 function renewView({ version, omitted: _omitted, gaveWay: _gaveWay, ...view }: Fields, quotes: Quote[]): Fields {
-  const old = view as unknown as RecordText;
-  const { facts } = renewRecord(old, version === 1);
-  const shownQuotes = quotes.filter(({ text }) => facts.includes(text)).map(idOf);
-  if (facts === old.facts && version !== 1) return { ...view, lost: [], shownQuotes };
-  // Its text has changed, so the next turn fixes it anew.
-  const lines = [
-    ...linesOf(facts, "pins"),
-    ...linesOf(facts, "notes").flatMap((line) => /^- (.*)/s.exec(line)?.[1] ?? []),
-  ];
-  const lineKeys = view.lineKeys ?? lines.map((line) => [hashText(line).slice(0, 16)]);
-  return { ...view, facts, lost: [], shownQuotes, lineKeys, settingsKey: "" };
+  const record = renewRecord(view as unknown as RecordText, version === 1);
+  const shownQuotes = quotes.filter(({ text }) => record.facts.includes(text)).map(idOf);
+  return { ...view, ...record, lost: [], shownQuotes };
 }
 
 /** Each becomes a firm note, with the sentences that it needs. */

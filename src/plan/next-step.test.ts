@@ -63,7 +63,7 @@ test("a draft that was just adopted is not dropped, although it was counted as s
 });
 
 test("compact summarizes a conversation that fits", () => {
-  expect(plan(chat(3), { compact: true })).toMatchObject({ type: "summarize", firstKept: 4 });
+  expect(plan(chat(3), { compact: true })).toMatchObject({ type: "summarize", firstKept: 3 });
 });
 
 test.each(["writing", "ready"])("a draft that is %s is adopted only when it is needed", (draft) => {
@@ -85,14 +85,6 @@ test("messages that the model missed are offered to it once a turn, unless it is
   expect(plan(chat(20), { digest })).toEqual({ type: "summarize", reason: "backlog", firstKept: 35, readUpTo: 35 });
   expect(plan(chat(20), { digest, tried: "backlog" }).type).toBe("send");
   expect(plan(chat(20), { digest, modelPaused: true }).type).toBe("send");
-});
-
-test("a cached checkpoint serves only a turn that changes nothing", () => {
-  const digest = cutAt(35);
-  const { view } = plan(chat(20), { digest }).window;
-  expect(plan(chat(21), { digest, view, cached: true }).type).toBe("send");
-  expect(plan(chat(40), { digest, view, cached: true }).type).toBe("reload");
-  expect(plan(chat(21), { digest, view, cached: true, compact: true }).type).toBe("reload");
 });
 
 test("older messages go before the newest is shortened", () => {

@@ -40,7 +40,9 @@ export function nextStep(snapshot: Snapshot, context: PlanContext): Step {
   if (fitsWithoutSummary(snapshot, context)) return { type: "drop-summary" };
 
   if (compact) {
-    const firstKept = nextCut(snapshot, 0, context);
+    const cuts = [nextCut(snapshot, 0, context), nextCut(snapshot, 0, context, true)];
+    // A first summary is made even if only the message that the user answers can go.
+    const firstKept = (digest.messages === 0 ? cuts.find((cut) => cut > 0) : cuts[0]) ?? 0;
     if (firstKept > digest.firstKept) return summarize("cut", firstKept, snapshot, context);
   }
 

@@ -2,12 +2,13 @@ import { tokensOfNotes } from "../facts/choose-notes.js";
 import { tokensOfPins } from "../facts/pins.js";
 import { removalKey, withoutRemoved } from "../facts/remove.js";
 import { type Selection, selectFacts } from "../facts/select.js";
+import { MESSAGE_TOKENS } from "../messages/counter.js";
 import { hashText } from "../messages/hash.js";
 import type { Item } from "../messages/item.js";
 import { type Digest, numberAt, type View } from "../state/checkpoint.js";
 import { ledgerOf } from "../state/checks.js";
 import type { Ledger } from "../state/ledger.js";
-import type { RecordText } from "../state/record.js";
+import { type RecordText, writeRecord } from "../state/record.js";
 import type { Settings } from "../state/settings.js";
 import type { Memory } from "../state/stored.js";
 import { frameTokens } from "./budget.js";
@@ -56,7 +57,8 @@ export function shownFacts({ text, shows, quotes, lost }: Selection): Shown {
   return { facts: text, lineKeys: shows.map((texts) => texts.map(removalKey)), shownQuotes: quotes, lost };
 }
 
-export function recordTokens({ summary, facts }: RecordText, { settings, counter }: PlanContext): number {
+export function recordTokens({ summary, facts, asSent }: RecordText, { settings, counter }: PlanContext): number {
+  if (asSent) return counter.fixed(writeRecord(settings.finalPrompt, { summary, facts, asSent })) + MESSAGE_TOKENS + 2;
   return summary || facts ? frameTokens(settings, counter) + counter.fixed(summary) + counter.fixed(facts) : 0;
 }
 

@@ -8,6 +8,8 @@ export interface RecordText {
   summary: string;
   /** The sections that code adds, each with its heading and the blank line before it. It may be empty. */
   facts: string;
+  /** All that follows the summary, where a record was sent in other words than these, and has to hold still. */
+  asSent?: string | undefined;
 }
 
 // Replaced histories hold these lines, and are recognized by them. To change one is to start a new format version.
@@ -67,8 +69,8 @@ export function defuse(text: string): string {
   return lines.map((line) => (isLikeHeading(line) ? `> ${line}` : line)).join("\n");
 }
 
-export function writeRecord(finalPrompt: string, { summary, facts }: RecordText): string {
-  return fill(finalPrompt, "{summary}", summary) + facts + CLOSING;
+export function writeRecord(finalPrompt: string, { summary, facts, asSent }: RecordText): string {
+  return fill(finalPrompt, "{summary}", summary) + (asSent ?? facts + CLOSING);
 }
 
 export function holdsRecord(text: string): boolean {

@@ -1,9 +1,11 @@
 import { francAll } from "franc";
 
 const LONGEST_SAMPLE = 2000;
-/** A score's lead shrinks as the text grows, so it is taken times the text's length. With less, the second is as likely. */
-const CLEAR_LEAD = 5;
-const LEAST_CHARACTERS = 120;
+/** A score's lead shrinks as the text grows, so it is taken times the text's length. A few words must lead by more. */
+const CLEAR_LEADS = [
+  { characters: 120, lead: 5 },
+  { characters: 50, lead: 8 },
+];
 /** Scots comes a close second for any English text. */
 const OPTIONS = { ignore: ["sco"] };
 
@@ -14,6 +16,7 @@ export function detectLanguage(text: string): string | undefined {
   const sample = text.slice(0, LONGEST_SAMPLE);
   const [[code, score] = ["und", 0], second] = francAll(sample, OPTIONS);
   // With no second, its script alone gave it away.
-  const isClear = !second || (sample.length >= LEAST_CHARACTERS && (score - second[1]) * sample.length >= CLEAR_LEAD);
+  const lead = second ? (score - second[1]) * sample.length : 0;
+  const isClear = !second || CLEAR_LEADS.some((clear) => sample.length >= clear.characters && lead >= clear.lead);
   return code !== "und" && isClear ? names.of(code) : undefined;
 }

@@ -21,7 +21,12 @@ async function play(options, model = copier) {
   const chat: object[] = [];
   let last: any;
   for (const content of NEWS) {
-    chat.push({ role: "assistant", content }, { role: "user", content: "Fine." });
+    chat.push(
+      { role: "assistant", content },
+      { role: "user", content: "Fine." },
+      { role: "assistant", content: "So?" },
+      { role: "user", content: "Yes." },
+    );
     last = await summarizer.prepare(chat, { state: last?.state, compact: true });
   }
   const { report: next } = await summarizer.prepare(chat, { state: JSON.parse(JSON.stringify(last.state)) });

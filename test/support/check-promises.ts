@@ -60,6 +60,21 @@ const lostPart = (scene: Scene): boolean =>
 const mayBeCleared = ({ scenario: { settings } }: Scene, text: string) =>
   settings.preset === "agent" && settings.outputMessagesKey !== "messages" && text.length >= 300;
 
+/** Whether a warning names the value, or its own message was shortened. Where only the record is kept, once is enough. */
+function isOwnedUp(scene: Scene, value: string, text: string): boolean {
+  const { scenario, result, previous } = scene;
+  if (warned(scene, "facts_omitted").some(({ message }) => new RegExp(`${value}\\b`).test(message))) return true;
+  const isInWindow = scene.pieces.findIndex((piece) => piece.text === text) >= firstUnsummarized(scene);
+  if (warned(scene, "message_shortened").length > 0 && isInWindow && !textOf(scenario.format, result).includes(text))
+    return true;
+  const keepsLess = hasOnlyRecord(scene) || scenario.host.startsWith("carries");
+  return keepsLess && previous !== undefined && isOwnedUp(previous, value, text);
+}
+
+/** The first piece that the summary model has not been shown, or the live request if that is earlier. */
+const firstUnsummarized = ({ pieces, shown, unanswered }: Scene) =>
+  pieces.findIndex((piece) => unanswered.includes(piece) || !tagsIn(piece.text).every((tag) => shown.has(tag)));
+
 const squeezed = (now: Scene, before: Scene) =>
   ["message_shortened", "summary_cut", "facts_omitted", "request_summarized"].some(
     (code) => JSON.stringify(warned(now, code)) !== JSON.stringify(warned(before, code)),
@@ -135,11 +150,10 @@ const PROMISES: Record<string, (scene: Scene, sent: string) => string | false | 
 
   "exact values survive"(scene, sent) {
     if (scene.scenario.settings.facts === false) return false;
-    const limits = ["facts_omitted", "message_shortened"];
-    if (limits.some((code) => warned(scene, code).length > 0) || discarded(scene.previous, ...limits)) return false;
-    if (hasOnlyRecord(scene) && ever(scene, limits)) return false;
-    const lost = scene.pieces.filter(({ value }) => value && !sent.includes(value));
-    return lost.length > 0 && `${lost.map(({ value }) => value)} lost without a warning`;
+    const lost = scene.pieces.filter(
+      ({ text, value }) => value && !sent.includes(value) && !isOwnedUp(scene, value, text),
+    );
+    return lost.length > 0 && `${lost.map(({ value }) => value)} lost without a warning that names it`;
   },
 
   "the prefix holds still"(scene) {

@@ -60,6 +60,7 @@ export const scenarios = (fixed: Partial<Scenario> = {}, added: Scenario["settin
       system: fc.nat(12),
       filler: fc.constantFrom(...(Object.keys(FILLERS) as Scenario["filler"][])),
       steps: fc.array(step, { minLength: 1, maxLength: 24, size: "max" }),
+      writesNotes: fc.boolean(),
     })
     .map((scenario) => ({ ...scenario, settings: { ...scenario.settings, ...added }, ...fixed }))
     .filter(isSupported);

@@ -36,6 +36,8 @@ export interface Scenario {
   format: FormatName;
   host: HostName;
   settings: Omit<SummarizerOptions, "model">;
+  /** Whether the summary model answers in the form. */
+  writesNotes?: boolean;
   system: number;
   filler: keyof typeof FILLERS;
   steps: Step[];
@@ -54,7 +56,7 @@ export type Mutant = (result: Result, scene: Scene) => Result;
 export async function simulate(scenario: Scenario, mutant: Mutant = (result) => result): Promise<Scene[]> {
   const { format, settings, steps } = scenario;
   const dialect = DIALECTS[format];
-  const tracer = tracingModel();
+  const tracer = tracingModel(scenario.writesNotes);
   const host = createHost(scenario.host);
   const start = () => createSummarizer({ ...settings, model: tracer.model });
   const freeze = steps.some(({ event }) => event === "edit in place") ? (value) => value : deepFreeze;

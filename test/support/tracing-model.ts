@@ -32,7 +32,7 @@ export type Behaviour = keyof typeof BEHAVIOURS;
 export const WORKING: Behaviour[] = ["good", "verbose", "loops", "thinks"];
 export const FAILING: Behaviour[] = ["narrow", "throws", "empty", "refuses", "calls a tool"];
 
-export function tracingModel() {
+export function tracingModel(writesNotes = false) {
   const sources = new Map<string, Set<string>>();
   const tracer = {
     behaviour: "good" as Behaviour,
@@ -42,10 +42,20 @@ export function tracingModel() {
     shown: () => new Set([...sources.values()].flatMap((tags) => [...tags])),
     model({ messages }) {
       // Held quotes show tags too, but that is not reading their messages.
-      const prompt = messages.at(-1).content.replace(/^<quotes>.*?<\/quotes>/s, "");
+      const prompt = messages.at(-1).content.replace(/^<notes>.*?<\/notes>/s, "");
       const name = `Gist${spell(sources.size)}x`;
       sources.set(name, new Set([...tagsIn(prompt), ...tracer.behind(prompt)]));
-      return BEHAVIOURS[tracer.behaviour](name, prompt);
+      const answer = BEHAVIOURS[tracer.behaviour](name, prompt);
+      if (!writesNotes || !answer.includes(`${name} begins`) || !messages[0].content.includes("<summary>"))
+        return answer;
+      // It notes every other value, and at times invents one or drops a note.
+      const values = [
+        ...(prompt.match(/ORD-\d*[02468]\b/g) ?? []),
+        ...(sources.size % 5 === 0 ? ["BAD ANSWER XQ-9917"] : []),
+      ];
+      const notes = [`- Point ${spell(sources.size)} came up`, ...values.map((value) => `! Order ${value}`)];
+      const summary = answer.replace(name, `<summary>${name}`);
+      return `${summary}</summary>\n<notes>\n${notes.join("\n")}\n</notes>\n<drop>${sources.size % 4}</drop>`;
     },
   };
   return tracer;

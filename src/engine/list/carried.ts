@@ -7,7 +7,7 @@ import { type Checkpoint, type Digest, emptyDigest, summaryOf } from "../../stat
 import { emptyHeld, noRepeats } from "../../state/held.js";
 import { idOf } from "../../state/ledger.js";
 import type { MessageList } from "../../state/list.js";
-import { factLines, hashOfRecord, type RecordText } from "../../state/record.js";
+import { factLines, hashOfRecord, type RecordText, writeRecord } from "../../state/record.js";
 import type { Memory } from "../../state/stored.js";
 import { compactionLength } from "../assemble.js";
 import type { Engine } from "../engine.js";
@@ -61,8 +61,7 @@ export function unwrap(messages: readonly unknown[], sender: Sender, engine: Eng
     if (index < 0 || index >= messages.length) continue;
     const { entry, format = defaultFormat } = read(index);
     const part = entry.parts.at(side === "start" ? 0 : -1);
-    const { record, written = "" } =
-      (part?.type === "text" && findAnyRecord(settings.finalPrompt, part.text, side)) || {};
+    const record = part?.type === "text" ? findAnyRecord(settings.finalPrompt, part.text, side) : undefined;
     if (!record || entry.role !== (side === "start" ? "user" : "system")) continue;
     const origin = originOf(record, sender.state);
     // A user can type something that looks like a record. It must gain no authority, and lose no text, by that.
@@ -71,7 +70,7 @@ export function unwrap(messages: readonly unknown[], sender: Sender, engine: Eng
     const isReply = (_: unknown, at: number): boolean => read(index + at).entry.role === "assistant";
     const isAnswered = (): boolean => messages.slice(index).some(isReply);
     if (!origin && side === "start" && !isOurs(record, isAnswered, sender, engine)) continue;
-    const rest = format.removeText(messages[index] as object, written, side);
+    const rest = format.removeText(messages[index] as object, writeRecord(settings.finalPrompt, record), side);
     const kept = rest ? [rest] : [];
     const keepsMark = side === "end" || (rest && readEntry(rest, index).entry.cacheMark);
     const carried = { record, origin, cacheMark: keepsMark ? undefined : entry.cacheMark };
@@ -88,9 +87,9 @@ export function unwrapSystemOption(
   { state }: Sender,
   { settings: { finalPrompt } }: Engine,
 ): { systemOption: string | undefined; carried?: CarriedRecord } {
-  const { record, written = "" } = (system && findAnyRecord(finalPrompt, system, "end")) || {};
-  if (!system || !record) return { systemOption: system };
-  const systemOption = system.slice(0, -written.length).replace(/\n\n$/, "");
+  const record = system && findAnyRecord(finalPrompt, system, "end");
+  if (!record) return { systemOption: system };
+  const systemOption = system.slice(0, -writeRecord(finalPrompt, record).length).replace(/\n\n$/, "");
   return { systemOption, carried: { record, origin: originOf(record, state) } };
 }
 
@@ -161,9 +160,11 @@ export function inherit(
     hash,
   };
   const view = {
+    ...record,
     settingsKey,
     ...(origin?.view ?? { lost: [], shownQuotes: known.ledger.quotes.map(idOf), readBack: true }),
-    ...record,
+    // A correction has since changed what the host still holds.
+    ...(origin?.view.correctedFor ? {} : record),
     fixedAt: 0,
     hash,
     repeats: noRepeats(),

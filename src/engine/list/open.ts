@@ -39,13 +39,20 @@ export async function openList(
   const { scope } = sender;
   const { systemOption, carried: fromSystem } = unwrapSystemOption(sender.system, sender, engine);
   const { system, body, carried = fromSystem } = unwrap(messages, sender, engine);
-  const list = await engine.readList(body, system.length, carried ? JSON.stringify([scope, carried.record]) : scope);
+  const list = await engine.readList(body, system.length, seedOf(scope, carried));
   return {
     system: system.map((message, index) => readItem(message, index, engine.counter)),
     systemOption,
     list,
     carried,
   };
+}
+
+/** What starts each hash. Stored state depends on this text: it must not change. */
+function seedOf(scope: string, carried: CarriedRecord | undefined): string {
+  if (!carried) return scope;
+  const { summary, facts } = carried.record;
+  return JSON.stringify([scope, { summary, facts, version: 2 }]);
 }
 
 /** A scope may be a customer's name, so only its hash is stored. Stored slots depend on it: it must not change. */
