@@ -1,7 +1,7 @@
 // The fixture was written by the release of database format 2. Never regenerate it: users hold data just like it.
 import { describe, expect, test } from "vitest";
 import { createSummarizer } from "../src/index.js";
-import { assistant, chat, codes, scripted, text, user } from "./support/chat.js";
+import { assistant, codes, prose, scripted, text, user } from "./support/chat.js";
 import { jsonFixture, storeFixture } from "./support/fixtures.js";
 import { bearer, testServer } from "./support/mock-upstream.js";
 
@@ -27,17 +27,20 @@ describe.each(Object.entries(whole))(
   "a chat of format 2 (%s)",
   (name, { id, user: who, messages, summary, correction }) => {
     const pins = correction?.pin ?? [];
+    // A draft's messages are already those of the request that needs it.
+    const following = name.startsWith("draft") ? messages : next(messages);
+    const longer = [...following, ...Array(9).fill(assistant(prose(60))), user("And?")];
 
     test("goes on under its id with no summary call, and with its corrections", async () => {
       const { send, get, model } = await serve();
       // Another conversation has opened alike since the upgrade.
       await send(messages.slice(0, 1), who);
-      const { chat: given, report } = await send(next(messages), who);
+      const { chat: given, report } = await send(following, who);
       expect([given, report.summary, model.requests]).toEqual([id, summary, []]);
       expect(codes({ report })).not.toContain("history_rewritten");
       expect((await get(`/${id}`)).pins).toEqual(pins);
 
-      const later = await send([...next(messages), ...chat(9).slice(1)], who);
+      const later = await send(longer, who);
       expect([later.chat, later.report.summarized]).toEqual([id, true]);
       for (const kept of [...pins, correction?.summary ?? ""]) expect(text(later.messages)).toContain(kept);
       for (const removed of correction?.remove ?? []) expect(text(later.messages)).not.toContain(removed);
@@ -45,11 +48,10 @@ describe.each(Object.entries(whole))(
 
     test.each(["before", "after"])("is corrected and erased %s its next request", async (when) => {
       const { send, get, correct, erase } = await serve();
-      if (when === "after") await send(next(messages), who);
+      if (when === "after") await send(following, who);
       const { error } = await correct(id, { pin: ["Owed 40 €"] });
       const hasSummary = summary && (when === "after" || !name.startsWith("draft"));
       expect(error?.code).toBe(who || hasSummary ? undefined : "invalid_input");
-      const longer = [...next(messages), ...chat(9).slice(1)];
       expect(text((await send(longer, who)).messages).includes("Owed 40 €")).toBe(!error);
 
       const copy = when === "after" ? { send, get, erase } : await serve();

@@ -166,7 +166,9 @@ export function chatRoutes(name: string, create: () => Promise<Database>): void 
         const { first, other, erase, left } = await begin(
           async ({ summary }) => void (summary && (await release.opened)),
         );
-        const twins = [first, first, other, other].map((server) => server.say(user, longChat(20, "ANA"), headers));
+        const [question, reply] = longChat(2, "ANA");
+        const nextTurn = [...longChat(2, "ANA"), ...Array(30).fill(reply), question];
+        const twins = [first, first, other, other].map((server) => server.say(user, nextTurn, headers));
         await vi.waitFor(() => expect(first.upstream.summaries().length).toBeGreaterThan(1), 20_000);
         await erase();
         release.open();

@@ -4,13 +4,15 @@ import { assistant, calling, prose, result, system, user } from "./chat.js";
 import type { Database } from "./chat-routes.js";
 import { bearer, testServer } from "./mock-upstream.js";
 
-const CUSTOMERS = 12;
-const STEPS = 22;
+const CUSTOMERS = 14;
+const STEPS = 19;
 /** Whatever is one customer's own has their number in this form. */
 const SECRET = /\b[A-Z]{3}-9(\d\d)\d\d\b/g;
 const CANNED = assistant(`Let me see. ${prose(20)}`);
-/** The second is longer than the budget. */
-const OPENINGS = [1, 9].map((rounds) => Array.from({ length: rounds }, (_, at) => user(`Hello ${at}. ${prose(30)}`)));
+/** The last two are longer than the budget. The last is sent whole in the first request, and the others turn by turn. */
+const OPENINGS = [1, 3, 9, 9].map((rounds, kind) =>
+  Array.from({ length: rounds }, (_, at) => user(`${kind < 3 ? "Hello" : "Example"} ${at}. ${prose(30)}`)),
+);
 
 function randomFrom(seed: number): (below: number) => number {
   let state = seed;
@@ -39,11 +41,14 @@ export function customersStayApart(name: string, create: () => Promise<Pick<Data
       const call = (path, body?, headers = {}, init = {}) =>
         servers[random(count)].json(path, body, { ...bearer("shop"), ...headers }, init);
       const secret = (kind: string) => `${kind}-9${String(number).padStart(2, "0")}${10 + random(90)}`;
-      // Half are unnamed. The others have a user, a name, or a user and a name that another user has too.
+      // Most are unnamed. The others have a user, a name, or a user and a name that another user has too.
       const way = ["", "", "", "user", "name", "both"][number % 6];
       const who = way === "user" || way === "both" ? `customer ${number}` : undefined;
       const named = { name: `ticket ${number}`, both: "ticket" }[way];
-      const opening = OPENINGS[random(2)];
+      // These write the same words throughout, so only their results differ. Every other one blanks its old results.
+      const isScripted = number % 6 === 0 || number % 6 === 1 || number % 6 === 3;
+      const opening = OPENINGS[isScripted ? seed % 4 : random(4)];
+      const blank = (one) => (one.role === "tool" ? { ...one, content: "[cleared]" } : one);
       const prompt = system(`The customer is ${secret("SYS")}.`);
       const ids = new Set<string>();
       let [messages, id] = [[], ""];
@@ -62,17 +67,18 @@ export function customersStayApart(name: string, create: () => Promise<Pick<Data
       function nextRequest() {
         if (messages.length === 0)
           return opening
-            .slice(0, random(2) ? 1 : undefined)
+            .slice(0, opening === OPENINGS[3] ? undefined : 1)
             .flatMap((one) => [CANNED, one])
             .slice(1);
         const said = opening[(messages.length + 1) / 2];
         if (said) return [...messages, CANNED, said];
         const own = messages.length - (2 * opening.length - 1);
-        // Most differ from their first turn on only in what a tool returned, which blanking then hides.
+        if (isScripted) return [...(number % 2 ? messages.map(blank) : messages), ...ownTurns[0]()];
+        // Most others differ from their first turn on only in what a tool returned, which blanking then hides.
         if (own === 0) return [...messages, ...ownTurns[Math.max(0, random(5) - 2)]()];
         const choice = random(12);
         if (choice === 0) return messages;
-        if (choice === 1) return messages.map((one) => (one.role === "tool" ? { ...one, content: "[cleared]" } : one));
+        if (choice === 1) return messages.map(blank);
         if (choice === 2) {
           const asked = messages.flatMap(({ role }, at) =>
             role === "user" && at >= messages.length - own ? [at] : [],

@@ -291,9 +291,9 @@ describe("where nobody is named, no conversation goes on under an id that anothe
     expect((await send(as("Ana, I mean", 20))).id).not.toBe(luis.id);
   });
 
-  it("when one that the server has never seen began with the other's greeting", async () => {
+  it.each([1, 3, 15])("when one that the server has never seen began with the other's %i rounds", async (rounds) => {
     const { send } = setUp();
-    const luis = await send(chat(1));
+    const luis = await send(chat(rounds));
     expect((await send(as("Ana", 20))).id).not.toBe(luis.id);
   });
 
@@ -301,7 +301,7 @@ describe("where nobody is named, no conversation goes on under an id that anothe
     const { model, started, release } = gated();
     const { send, store } = setUp({}, model);
     await send(chat(3));
-    const ana = send(as("Ana", 20));
+    const ana = send([...chat(3), ...Array(20).fill(assistant(prose(60))), user("I am Ana.")]);
     await started;
     const luis = await createSummarizer({ model }).chats(store).prepare(chat(3), { scope });
     release();

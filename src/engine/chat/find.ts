@@ -32,7 +32,7 @@ export async function findChat(request: ChatRequest, writing: Writing, settingsK
 
   const relatives = await findRelatives<ChatActivity>(request, writing, settingsKey);
   const found = user === null ? unnamedChat(relatives, request) : usersChat(relatives, request);
-  const same = found && !skipsFromOpening(found, request) ? found : undefined;
+  const same = found && !skipsTurns(found, request) ? found : undefined;
   const relative = same ?? relatives[0];
   const loaded = relative && (await writing.slots.load(relative.slot.id));
   const fresh = { id: newSlotId(), scope, user, revision: undefined, memory: emptyMemory() };
@@ -77,10 +77,11 @@ function unnamedChat(relatives: Kin[], { list }: ChatRequest): Kin | undefined {
   return relatives.every((other) => other === best || other.shared < best.shared) ? best : undefined;
 }
 
-/** A chat that has only just opened is not taken over by a conversation that is several turns on, and opened alike. */
-function skipsFromOpening({ activity: { head } }: Kin, { list }: ChatRequest): boolean {
-  const added = head[0] <= OPENING ? list.slice(head[0], list.length) : [];
-  return added.slice(0, added.findLastIndex(({ entry }) => entry.role === "assistant") + 1).some(isRequest);
+/** A conversation that is several turns further on may only have begun alike, and must not take the chat over. */
+function skipsTurns({ activity: { head } }: Kin, { list, user }: ChatRequest): boolean {
+  const added = list.slice(head[0], list.length);
+  const answered = added.slice(0, added.findLastIndex(({ entry }) => entry.role === "assistant") + 1).filter(isRequest);
+  return head[0] <= OPENING ? answered.length > 0 : user === null && answered.length > 1;
 }
 
 /** What a branch starts with. Where no customer is named, corrections come only with all that they were made on. */
