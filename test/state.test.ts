@@ -41,7 +41,10 @@ describe("a list", () => {
     const summarizer = createSummarizer({ model, outputMessagesKey: "messages" });
     const { history } = await summarizer.prepare([user("My order is ZX-884213."), assistant("Yes."), ...chat(15)]);
     const { report } = await summarizer.prepare([...history, ...chat(15).slice(1)]);
-    expect(report).toMatchObject({ summary: "Nothing much.", facts: [expect.stringContaining("ZX-884213")] });
+    expect(report).toMatchObject({
+      summary: "Nothing much.",
+      facts: expect.arrayContaining([expect.stringContaining("ZX-884213")]),
+    });
   });
 
   test("whose summary comes back in the system option extends it", async () => {
@@ -68,7 +71,7 @@ describe("a list", () => {
 
   test.each([
     ["corrupt", { version: 1, checkpoints: [{ covers: -1 }], pins: [] }, /damaged/],
-    ["newer", { version: 3 }, /Upgrade/],
+    ["newer", { version: 4 }, /Upgrade/],
   ])("refuses %s state by name, and a thread does not overwrite it", async (_, state: any, message) => {
     const [summarizer, store] = [createSummarizer({ model: scripted() }), memoryStore()];
     const error = { code: "invalid_state", message: expect.stringMatching(message) };

@@ -34,9 +34,10 @@ export class Filling {
   readonly #ledger: Ledger;
   readonly #scene: Scene;
   #tokens: number;
+  #forQuotes: number;
   readonly #count: CountTokens;
 
-  constructor(ledger: Ledger, scene: Scene, tokens: number, count: CountTokens) {
+  constructor(ledger: Ledger, scene: Scene, room: { tokens: number; quotes: number }, count: CountTokens) {
     this.chosen = {
       pins: [],
       notes: [],
@@ -52,7 +53,8 @@ export class Filling {
     };
     this.#ledger = ledger;
     this.#scene = scene;
-    this.#tokens = tokens;
+    this.#tokens = Math.max(0, room.tokens);
+    this.#forQuotes = room.quotes;
     this.#count = count;
   }
 
@@ -129,7 +131,9 @@ export class Filling {
     const requests = new Map(this.chosen.requests.map(({ message, text }) => [message, text]));
     const isInRequest = (quote: Quote): boolean => requests.get(quote.message)?.includes(quote.text) === true;
     const groups = chooseQuotes(quotes, {
-      tokens: (this.#tokens - this.#used) * share - (have.size > 0 ? 0 : this.#count(HEADINGS.quotes)),
+      tokens:
+        Math.min(this.#forQuotes, (this.#tokens - this.#used) * share) -
+        (have.size > 0 ? 0 : this.#count(HEADINGS.quotes)),
       leastMerit: LEAST_QUOTE_MERIT,
       isVisible: (quote) => have.has(quote) || quote.message >= firstVisible,
       isWanted: (quote) =>
@@ -137,7 +141,9 @@ export class Filling {
         !isInRequest(quote) &&
         (quote.text.length < DISTINCT_CHARACTERS || !visible.includes(quote.text)),
     });
+    const before = this.#used;
     this.#add(groups, 1, (best) => ({ quotes: inOrder(quotes, [...have, ...best.flat()]) }));
+    this.#forQuotes -= this.#used - before;
   }
 
   widenTables(): void {

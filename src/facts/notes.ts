@@ -5,6 +5,7 @@ import { forNextTime, removalKey } from "./remove.js";
 import { maskSecrets, withoutTexts } from "./secrets.js";
 import { wholeSentences } from "./sentences.js";
 import { createSourceTest, exactValuesIn } from "./sourced.js";
+import { occursIn } from "./values.js";
 import { stemsOf, WordReader, type Words } from "./words.js";
 import { writeText } from "./write-quotes.js";
 
@@ -24,6 +25,7 @@ export interface Shown {
   said: string;
   /** The tool's name, if it is a result. */
   tool: string | undefined;
+  isAssistants: boolean;
 }
 
 /** One answer of the model's, and all that it was written from. */
@@ -47,8 +49,8 @@ export interface Checked {
   notes: Note[];
   /** The values for which a note was not kept. */
   invented: string[];
-  /** Whether the notes can stand for these messages. If not, quotes do. */
-  isEnough: boolean;
+  /** The messages that the notes cannot stand for, so that quotes do. */
+  lacking: Shown[];
 }
 
 interface Source {
@@ -59,6 +61,9 @@ interface Source {
 
 /** In characters. A longer line is a copy of the transcript. */
 const LONGEST_NOTE = 600;
+const MOST_SOURCES = 3;
+/** A message is quoted with so many after it, which may answer it. */
+const REPLIES = 2;
 
 /** The notes after one answer. None is ever rewritten. */
 export function addNotes(notes: Note[], round: Round, { patterns, secrets, removed }: NoteContext): Checked {
@@ -73,6 +78,8 @@ export function addNotes(notes: Note[], round: Round, { patterns, secrets, remov
   const staying = new Set(notes.filter((note) => !dropped.includes(note)));
   const added: Note[] = [];
   const invented: string[] = [];
+  const unnoted = new Set<Shown | undefined>();
+  const open = [...notes.map(({ text }) => text), ...messages.map(({ said }) => said)].join("\n");
 
   for (const { text: given, date, isFirm } of written) {
     const { words } = reader.read(given);
@@ -82,6 +89,7 @@ export function addNotes(notes: Note[], round: Round, { patterns, secrets, remov
       invented.push(...unknown.map(({ value }) => value));
       // What it was to replace stays.
       for (const { note } of best) if (note) staying.add(note);
+      for (const { shown } of best.slice(0, MOST_SOURCES)) unnoted.add(shown);
       continue;
     }
     const shown = best.find((source) => source.shown)?.shown;
@@ -89,8 +97,11 @@ export function addNotes(notes: Note[], round: Round, { patterns, secrets, remov
     if (key && (removed.includes(key) || removed.includes(forNextTime(key)))) continue;
 
     const tool = toolBehind(words, sources);
-    const safe = maskSecrets(withoutTexts(given, secrets));
-    const text = isLikeRecordLine(`- ${safe}`) ? writeText(safe) : defuse(`- ${safe}`).replace(/^(> )?- /, "");
+    const safe = withoutSecrets(withoutTexts(given, secrets), open);
+    // A line that opens with the assistant's name must be its own. No note is a pin.
+    const isOwn = shown?.isAssistants && /^assistant\b/i.test(safe);
+    const text =
+      !isOwn && isLikeRecordLine(`- ${safe}`) ? writeText(safe) : defuse(`- ${safe}`).replace(/^(> )?- /, "");
     const last = messages.at(-1);
     const day = (date && days.get(date)) || (best[0]?.note ?? shown ?? last)?.day;
     added.push({
@@ -107,12 +118,30 @@ export function addNotes(notes: Note[], round: Round, { patterns, secrets, remov
     !kept.some((old) => old.text === text && (old.day === day || !messages.some((shown) => shown.day === day)));
   const fresh = added.filter(isNew);
   const next = fresh.reduce(underItsDay, kept);
-  const isNoted = createSourceTest([summary, ...next.map(({ text }) => text)].join("\n"));
-  const said = [
-    ...new Map(messages.flatMap(({ said }) => exactValuesIn(said, patterns)).map((one) => [one.value, one])).values(),
-  ];
-  const missesMost = said.filter((value) => !isNoted(value)).length * 2 > said.length;
-  return { notes: next, invented, isEnough: fresh.length > 0 && invented.length === 0 && !missesMost };
+  const lacking =
+    fresh.length > 0 ? lackingOf(messages, unnoted, [summary, ...next.map(({ text }) => text)], patterns) : messages;
+  return { notes: next, invented, lacking };
+}
+
+/** All of them, if the notes miss most of their values. One value says little of the rest, so then only its message. */
+function lackingOf(messages: Shown[], unnoted: Set<Shown | undefined>, noted: string[], patterns: RegExp[]): Shown[] {
+  const isNoted = createSourceTest(noted.join("\n"));
+  const said = new Map(
+    messages.flatMap((shown) => exactValuesIn(shown.said, patterns).map((one) => [one.value, { ...one, shown }])),
+  );
+  const missed = [...said.values()].filter((value) => !isNoted(value));
+  if (missed.length * 2 > said.size && missed.length > 1) return messages;
+  const first = new Set([...unnoted, said.size === 1 ? missed[0]?.shown : undefined]);
+  return messages.filter((_, at) =>
+    messages.slice(Math.max(0, at - REPLIES), at + 1).some((shown) => first.has(shown)),
+  );
+}
+
+/** A terse note may put a code next to a word such as "PIN". What was said in the open is no secret for that. */
+function withoutSecrets(note: string, open: string): string {
+  const masked = maskSecrets(note);
+  const hidden = note.split(/[\s,;.]+/).filter((word) => !masked.includes(word));
+  return hidden.every((word) => occursIn(open, word)) ? note : masked;
 }
 
 function fromTool(tool: string): string {

@@ -60,7 +60,10 @@ function passesLuhn(number: string): boolean {
 
 /** "The pin is broken" and "la clave es que llegue" declare nothing. One word that ends the sentence may be a secret. */
 function isEverydayUse(name: string, between: string, value: string, after: string): boolean {
-  if (!EVERYDAY_NAME.test(name) || /[:=：]/.test(between) || /[\d"]/.test(value)) return false;
+  if (!EVERYDAY_NAME.test(name) || /[:=：]/.test(between)) return false;
+  // "La queja tiene la clave AC-60218": nobody chooses a password in the shape of a reference.
+  if (/^[A-Z]{1,8}-\d{3,}\W?$/.test(value)) return true;
+  if (/[\d"]/.test(value)) return false;
   const endsSentence = /[.,;!]$/.test(value) || !/^ +\p{L}/u.test(after);
   return !(endsSentence && /^(clave|secret)$/i.test(name));
 }

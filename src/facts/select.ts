@@ -23,15 +23,18 @@ export interface FactShares {
   otherRows: number;
 }
 
-/** In tokens: for all of the facts, for the notes before rows get a turn, and for the rows, quotes and values. */
+/** In tokens: for all of the facts, for the notes before rows get a turn, for the quotes, and for those with the rows and values. */
 export interface FactRoom {
   tokens: number;
   notes: number;
+  quotes: number;
   picked: number;
 }
 
 /** A value below this worth was among very many in a result. */
 const LISTED_VALUE = 0.35;
+/** The model is asked to drop a few notes too many. With less than this share of them shown, something else took their room. */
+const MOST_NOTES = 0.75;
 const LONGEST_NAME = 60;
 
 /** Fills the room with what the agent is likeliest to need. What is not needed of it stays empty. */
@@ -55,7 +58,7 @@ export function selectFacts(
   // What matters most is spoken of again, and so comes with the most context. By its size it would lose to small talk.
   const main = ledger.quotes.reduce<Quote | undefined>((a, b) => (b.worth > (a?.worth ?? 0) ? b : a), undefined);
 
-  const record = new Filling({ ...ledger, notes, lookups }, scene, room.tokens, count);
+  const record = new Filling({ ...ledger, notes, lookups }, scene, room, count);
   for (const pin of pins) record.addPin(pin);
   if (ledger.requests) {
     record.addRequests(shares.requests);
@@ -92,6 +95,9 @@ export function selectFacts(
     ...notes
       .filter((note) => note.isFirm && !chosen.notes.includes(note))
       .map(({ text }) => `the note "${nameOf(text)}"`),
+    ...(chosen.notes.length < notes.length * MOST_NOTES
+      ? [`${notes.length - chosen.notes.length} of the ${notes.length} notes`]
+      : []),
     ...actions.slice(-1).map(({ heading }) => `the call ${nameOf(heading)}`),
     ...valuesWorth(USED_VALUE).flatMap(({ text }) => (isListed(text) ? [] : text)),
     ...(ledger.files ?? []).flatMap(({ changes, path }) => (changes && !written.text.includes(path) ? path : [])),

@@ -34,11 +34,18 @@ export function hashWithFiles(hash: string, parts: readonly Part[]): string {
 /** The keys under which the formats hold a file's own bytes. */
 const BYTES_KEY = /^(data|base64|bytes|file_data|url|image_url|image)$/;
 
-/** The same with all else that a message has beside its words: its time, how its calls went, and the bytes of its files. */
-export function hashWithDetails(hash: string, { parts, time }: Entry, snapshotOf: () => Snapshot): string {
+/** The same with all else that a message has beside its words: its time, how its calls went, its asides, and all of its files. */
+export function hashWithDetails(hash: string, { parts, time, asides = [] }: Entry, snapshotOf: () => Snapshot): string {
   const statuses = parts.flatMap((part) => (part.type === "result" && part.status) || []);
+  const rests = parts.flatMap((part) => ("rest" in part && part.rest) || []);
   const fields = parts.some((part) => part.type === "media" && !part.address) ? snapshotOf() : [];
   const bytes = fields.filter((value, at) => typeof value !== "symbol" && BYTES_KEY.test(String(fields[at - 1])));
-  const details = [time ?? [], statuses, bytes.filter((value) => !/^https?:/.test(String(value)))].flat();
+  const details = [
+    time ?? [],
+    statuses,
+    asides,
+    rests,
+    bytes.filter((value) => !/^https?:/.test(String(value))),
+  ].flat();
   return hashWithFiles(details.length > 0 ? hashText(`${hash} ${details.join(" ")}`) : hash, parts);
 }

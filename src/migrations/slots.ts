@@ -136,11 +136,8 @@ async function upgradeChat(id: string, identity: Identity, writing: Writing): Pr
     const proof = { exact: "", outline: list.outline(end), viewOutline, results: seenBefore(Math.max(end, fixedAt)) };
     return { ...saved, proof };
   });
-  // Format 2 kept a person's summary only in the checkpoints that were written from it.
-  const edited = old.checkpoints.find(({ digest }) => digest.edition > 0)?.digest;
   const bound = {
     ...pastBlanks(memory, list, matchesExactly),
-    edited: old.edited ?? (edited && { summary: edited.summary, edition: edited.edition }),
     correctedAt: old.correctedAt && renewed(old.correctedAt),
   };
   const ends = bound.checkpoints

@@ -11,7 +11,9 @@ type OldQuote = Quote & { kept?: boolean; standing?: number };
 export function fromVersion2(state: Fields): Fields {
   const { checkpoints } = state;
   try {
-    return { ...state, version: 3, checkpoints: (checkpoints as Fields[]).map(renewSaved) };
+    const renewed = (checkpoints as Fields[]).map(renewSaved);
+    const { summary, edition } = fieldsOf(renewed.findLast(({ kind }) => kind === "checkpoint")?.digest);
+    return { ...state, version: 3, checkpoints: renewed, ...(Number(edition) > 0 && { edited: { summary, edition } }) };
   } catch {
     return state;
   }

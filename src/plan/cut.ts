@@ -2,8 +2,15 @@ import { type Exchange, groupExchanges, isRequest, pairCalls } from "../messages
 import { type Item, tokensOf } from "../messages/item.js";
 import type { PlanContext } from "./context.js";
 import { continues, livePositions } from "./request.js";
-import { LEAST_FACTS, READ_AHEAD_SHARE } from "./shares.js";
+import { KEEP_BESIDE_NOTES, LEAST_FACTS, READ_AHEAD_SHARE } from "./shares.js";
+import { recordTokens } from "./view.js";
 import type { Candidate } from "./window.js";
+
+export function tokensToKeep({ digest, view }: Candidate, context: PlanContext): number {
+  const { room, keep } = context.budget;
+  if (!view || digest.ledger.notes.length === 0) return keep;
+  return Math.min(keep, Math.floor((room - recordTokens(view, context)) * KEEP_BESIDE_NOTES));
+}
 
 /**
  * The first message to keep, so that about `keep` tokens of messages stay. The cut stays where it is when only the live

@@ -21,7 +21,6 @@ function plan(messages, { settings: given = {}, digest: known = {}, ...rest }: a
     earlier: [],
     needed: [],
     compact: false,
-    cached: false,
     draft: "none",
     modelPaused: false,
   };

@@ -3,7 +3,7 @@ import { tokensOf } from "../messages/item.js";
 import { hasBacklog } from "../state/checkpoint.js";
 import { nextClearing } from "./clear.js";
 import type { PlanContext } from "./context.js";
-import { nextCut, shouldReadAhead } from "./cut.js";
+import { nextCut, shouldReadAhead, tokensToKeep } from "./cut.js";
 import { CLEAR_TO, DRAFT_AT, FIRST_DRAFT_AT } from "./shares.js";
 import { type Candidate, fitWindow, messageRoom, squeezeWindow, type Window } from "./window.js";
 
@@ -69,7 +69,7 @@ function clear(snapshot: Snapshot, context: PlanContext): Step | undefined {
 function makeRoom(snapshot: Snapshot, context: PlanContext): Step {
   const { digest, tried } = snapshot;
   if (tried === undefined || tried === "backlog") {
-    const firstKept = nextCut(snapshot, context.budget.keep, context);
+    const firstKept = nextCut(snapshot, tokensToKeep(snapshot, context), context);
     if (firstKept > digest.firstKept) return summarize("cut", firstKept, snapshot, context);
   }
 

@@ -36,6 +36,10 @@ export const FACT_SHARES = {
   otherRows: 0.6,
 };
 
+/** Once notes fill the record, a cut leaves at most this share of what they leave, so that the next is not at hand. */
+export const KEEP_BESIDE_NOTES = 0.25;
+/** Beside notes, quotes take at most this share of the stretches that they stand for, or so many tokens. */
+export const QUOTES_BESIDE_NOTES = { share: 0.3, tokens: 200 };
 /** The most of the facts' room that the notes leave to rows and values, and the most that they take under the agent preset. */
 export const BESIDE_NOTES = 0.6;
 export const AGENT_NOTES = 0.3;

@@ -4,7 +4,7 @@ import { removalKey, withoutRemoved } from "../facts/remove.js";
 import { type Selection, selectFacts } from "../facts/select.js";
 import { MESSAGE_TOKENS } from "../messages/counter.js";
 import { hashText } from "../messages/hash.js";
-import type { Item } from "../messages/item.js";
+import { type Item, tokensOf } from "../messages/item.js";
 import { type Digest, numberAt, type View } from "../state/checkpoint.js";
 import { ledgerOf } from "../state/checks.js";
 import type { Ledger } from "../state/ledger.js";
@@ -13,7 +13,14 @@ import type { Settings } from "../state/settings.js";
 import type { Memory } from "../state/stored.js";
 import { frameTokens } from "./budget.js";
 import type { PlanContext } from "./context.js";
-import { AGENT_NOTES, BESIDE_NOTES, FACT_SHARES, MOST_PICKED, MOST_PICKED_IN_RUN } from "./shares.js";
+import {
+  AGENT_NOTES,
+  BESIDE_NOTES,
+  FACT_SHARES,
+  MOST_PICKED,
+  MOST_PICKED_IN_RUN,
+  QUOTES_BESIDE_NOTES,
+} from "./shares.js";
 
 /** What a section's heading and its first line's source take. */
 const SECTION_TOKENS = 16;
@@ -88,6 +95,11 @@ export function notesRoom(ledger: Ledger, tokens: number, returned: number, cont
   return Math.floor(free - Math.min(picked && picked + SECTION_TOKENS, free * BESIDE_NOTES, MOST_PICKED));
 }
 
+export function firmTokens({ notes }: Ledger, { counter }: PlanContext): number {
+  const firm = notes.filter(({ isFirm }) => isFirm);
+  return firm.length > 0 ? tokensOfNotes(firm, counter.text) + SECTION_TOKENS : 0;
+}
+
 /** The facts to list in so many tokens, given the summary and the messages that the agent sees anyway. */
 export function listFacts(
   digest: Digest,
@@ -106,7 +118,10 @@ export function listFacts(
     pins: conversation.pins,
   };
   const ledger = withoutRemoved(ledgerOf(digest), conversation.removed);
-  const notes = ledger.notes.length > 0 ? notesRoom(ledger, tokens, 0, context) : 0;
-  const room = { tokens, notes, picked: settings.preset ? MOST_PICKED_IN_RUN : MOST_PICKED };
+  const notes =
+    ledger.notes.length > 0 ? Math.max(notesRoom(ledger, tokens, 0, context), firmTokens(ledger, context)) : 0;
+  const { share, tokens: least } = QUOTES_BESIDE_NOTES;
+  const quotes = ledger.notes.length > 0 ? Math.max(least, tokensOf(ledger.quotes) * share) : tokens;
+  const room = { tokens, notes, quotes, picked: settings.preset ? MOST_PICKED_IN_RUN : MOST_PICKED };
   return selectFacts(ledger, scene, room, FACT_SHARES, counter.text);
 }

@@ -21,6 +21,7 @@ import { leastTokens, shorteningOversize, squeeze } from "./squeeze.js";
 import {
   correctionsKeyOf,
   factsRoom,
+  firmTokens,
   isCurrent,
   listFacts,
   newView,
@@ -129,6 +130,10 @@ function squeezeBeside(repeated: Repeated, candidate: Candidate, context: PlanCo
   const { settings, counter, budget } = context;
   const fixedAt = newViewPosition(candidate, context);
   const { sent, ...arranged } = arrange(candidate, repeated.repeats, fixedAt, context);
+  const leastFacts = Math.min(
+    budget.facts,
+    Math.floor(budget.facts * LEAST_FACTS) + firmTokens(digest.ledger, context),
+  );
   const input = {
     items: sent,
     comesFirst: (item: Item): boolean =>
@@ -136,7 +141,7 @@ function squeezeBeside(repeated: Repeated, candidate: Candidate, context: PlanCo
     summary: clipAtSentence(summaryOf(digest), budget.summary, counter.text),
     pins: pinsRoom(context),
     mostFacts: Math.max(factsRoom(digest, summaryOf(digest), true, context), pinsRoom(context)),
-    leastFacts: settings.onOversize === "throw" ? 0 : Math.floor(budget.facts * LEAST_FACTS),
+    leastFacts: settings.onOversize === "throw" ? 0 : leastFacts,
     listFacts: (tokens: number, items: Item[], summary: string): Selection =>
       listFacts(digest, { summary, items }, tokens, context),
   };

@@ -95,7 +95,7 @@ export class Notebook {
     const { texts, secrets } = this.#read();
     const named = answer.drop.flatMap((number) => this.#numbered[number - 1] ?? []);
     const quoted = this.#numbered.filter(({ quotes }) => quotes).map(({ text }) => text);
-    const messages = chunk.map(({ index, day, text, tool }): Shown => ({ day, text, tool, said: texts[index] ?? "" }));
+    const messages = chunk.map(({ index, ...line }): Shown => ({ ...line, said: texts[index] ?? "" }));
     const round = {
       ...answer,
       written: answer.notes,
@@ -109,7 +109,9 @@ export class Notebook {
     }
 
     const places = chunk.map(({ index }) => index);
-    if (!checked.isEnough || !answer.isWhole) for (const place of places) this.#lacking.add(place);
+    for (const [at, place] of places.entries()) {
+      if (!answer.isWhole || checked.lacking.includes(messages[at] as Shown)) this.#lacking.add(place);
+    }
     this.#tokensLeft -= tokensOf(chunk);
     this.noted = {
       notes: checked.notes,

@@ -1,3 +1,4 @@
+import { sentences } from "../messages/clip.js";
 import type { Counter } from "../messages/counter.js";
 import type { Item } from "../messages/item.js";
 import { userWords } from "../messages/user-words.js";
@@ -16,12 +17,12 @@ type PromptFor = (request: Request, sizes?: { fixed: number; chunk: number }) =>
 const SHORT_SUMMARY = 80;
 
 export function createPrompts(
-  { items, days, notebook }: Source & { notebook: Notebook | undefined },
+  { items, days, notebook, summary }: Source & { summary: string; notebook: Notebook | undefined },
   work: { settings: Settings; counter: Counter; writer: Writer; limit: number; focus?: string | undefined },
 ): PromptFor {
   const { settings, counter, writer, limit, focus } = work;
   const sample = sampleOf(items);
-  const language = detectLanguage(sample);
+  const language = detectLanguage(sample) ?? detectLanguage(summary);
 
   return (request, sizes) => {
     const isForm = writer.asksForForm;
@@ -43,7 +44,8 @@ export function createPrompts(
   };
 }
 
-/** The user's latest words, each message once. */
+/** The user's latest words, each sentence once. */
 function sampleOf(items: Item[]): string {
-  return [...new Set(items.slice(-80).map((item) => userWords(item).slice(0, 2000)))].join(" ").trim();
+  const said = items.slice(-80).flatMap((item) => sentences(userWords(item).slice(0, 2000)));
+  return [...new Set(said.map((sentence) => sentence.trim()))].join(" ").trim();
 }

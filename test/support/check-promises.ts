@@ -32,6 +32,9 @@ export interface Scene {
   previous: Scene | undefined;
 }
 
+/** The planner counts a record as a message of its own, also where it is joined to one. */
+const FRAME_SLACK = 8;
+
 const isFromUser = ({ role, blocks }: Wire) => role === "user" && blocks.some(({ type }) => type === "text");
 const warned = ({ result }: Scene, code: string) => result.report.warnings.filter((warning) => warning.code === code);
 const ever = (scene: Scene | undefined, codes: string[]): boolean =>
@@ -75,7 +78,13 @@ function isOwnedUp(scene: Scene, value: string, text: string): boolean {
 const firstUnsummarized = ({ pieces, shown, unanswered }: Scene) =>
   pieces.findIndex((piece) => unanswered.includes(piece) || !tagsIn(piece.text).every((tag) => shown.has(tag)));
 
+/** Whether the record that was sent before would not fit beside the messages that are sent now. */
+const isCrowded = ({ result: { report: now } }: Scene, { result: { report: before } }: Scene) =>
+  now.tokensAfter - now.sections.facts + before.sections.facts + FRAME_SLACK > now.budget &&
+  now.sections.facts < before.sections.facts;
+
 const squeezed = (now: Scene, before: Scene) =>
+  isCrowded(now, before) ||
   ["message_shortened", "summary_cut", "facts_omitted", "request_summarized"].some(
     (code) => JSON.stringify(warned(now, code)) !== JSON.stringify(warned(before, code)),
   );

@@ -47,7 +47,7 @@ export async function findListSlot(
 export function withoutOthersPins(checkpoint: Checkpoint, settingsKey: string): Checkpoint {
   const { view } = checkpoint;
   if (view.settingsKey === settingsKey) return checkpoint;
-  return { ...checkpoint, view: { ...view, facts: "", lineKeys: [], settingsKey: "" } };
+  return { ...checkpoint, view: { ...view, facts: "", asSent: undefined, lineKeys: [], lost: [], settingsKey: "" } };
 }
 
 /** Returns the number of checkpoints that the store held. */
