@@ -186,7 +186,8 @@ describe("the request", () => {
 
   test("asks for the conversation's language, with identifiers untouched", async () => {
     const model = scripted();
-    const content = "Hola, quiero cambiar las botas del pedido, pero el número es muy pequeño. ".repeat(3);
+    const content =
+      "Hola, quiero cambiar las botas del pedido, pero el número es muy pequeño. Las necesito antes del viernes, porque ese día salgo de viaje con mi hermana.";
     await prepare(
       model,
       {},

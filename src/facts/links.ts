@@ -21,7 +21,7 @@ const BOTH_WITH_NUMBERS = 1.5;
 const MOST_LATER = 3;
 
 /** Said more often than this, with only its numbers changed, a sentence corrects nothing. */
-const MOST_REPEATS = 2;
+const MOST_REPEATS = 3;
 
 export function isUsers({ speaker }: Pick<Quote, "speaker">): boolean {
   return speaker.startsWith("user");
@@ -31,17 +31,21 @@ export function isUsers({ speaker }: Pick<Quote, "speaker">): boolean {
 export function linkQuotes(quotes: Quote[], firstNew: number, reader: WordReader): void {
   linkNeighbours(quotes, firstNew);
   linkAmounts(quotes, firstNew, reader);
-  const uses = countUses(quotes.map((quote) => [shapeOf(quote, reader)]));
-  const isRepeat = (quote: Quote): boolean => (uses.get(shapeOf(quote, reader)) ?? 0) > MOST_REPEATS;
+  const isRepeat = createRepeatTest(quotes);
   const distinct = quotes.filter((quote) => !isRepeat(quote));
   const firstDistinct = quotes.slice(0, firstNew).filter((quote) => !isRepeat(quote)).length;
   linkCorrections(distinct, firstDistinct);
   linkSameThing(distinct, firstDistinct, reader);
 }
 
-/** The same for sentences that differ only in a count. */
-export function shapeOf({ text }: Quote, reader: WordReader): string {
-  return reader.read(text).values.length > 0 ? text : text.replace(/\d+/g, "0");
+/** The same for sentences that differ only in their numbers. */
+export function shapeOf({ text }: Quote): string {
+  return text.replace(/\d+/g, "0");
+}
+
+export function createRepeatTest(quotes: Quote[]): (quote: Quote) => boolean {
+  const uses = countUses(quotes.map((quote) => [shapeOf(quote)]));
+  return (quote) => (uses.get(shapeOf(quote)) ?? 0) > MOST_REPEATS;
 }
 
 export function isQuestion({ text }: Quote): boolean {

@@ -1,5 +1,5 @@
 import type { Quote } from "../state/ledger.js";
-import { isQuestion, isUsers, shapeOf } from "./links.js";
+import { createRepeatTest, isQuestion, isUsers, shapeOf } from "./links.js";
 import { isIdentifier } from "./mentions.js";
 import { countUses, type WordReader } from "./words.js";
 
@@ -22,14 +22,16 @@ export function weighQuotes(quotes: Quote[], reader: WordReader): void {
   const scale = Math.log(quotes.length + 10);
 
   // What was said several times is quoted from the last, in case it was undone in between.
-  const lastSaid = new Map(quotes.map((quote) => [shapeOf(quote, reader), quote]));
+  const isRepeat = createRepeatTest(quotes);
+  const keyOf = (quote: Quote): string => quote.speaker + (isRepeat(quote) ? shapeOf(quote) : quote.text);
+  const lastSaid = new Map(quotes.map((quote) => [keyOf(quote), quote]));
 
   for (const quote of quotes) {
     const { text, tokens, turn } = quote;
     const { words, values } = reader.read(text);
     let rareWords = 0;
     for (const [stem, weight] of words) rareWords += weight * (1 - Math.log(uses.get(stem) ?? 1) / scale);
-    if ((words.size < 2 && !/\d/.test(text)) || lastSaid.get(shapeOf(quote, reader)) !== quote) rareWords = 0;
+    if ((words.size < 2 && !/\d/.test(text)) || lastSaid.get(keyOf(quote)) !== quote) rareWords = 0;
     let worth = Math.min(MOST_RARE_WORDS, rareWords) * Math.sqrt(Math.min(MOST_TOKENS, tokens));
     if (isUsers(quote)) worth *= turn <= 2 ? BY_USER * FIRST_REQUEST : BY_USER;
     if (isQuestion(quote)) worth *= QUESTION;

@@ -74,7 +74,7 @@ export function writeRecord(finalPrompt: string, { summary, facts, asSent }: Rec
 }
 
 export function holdsRecord(text: string): boolean {
-  return text.includes("[End of record");
+  return text.includes("\n[End of record");
 }
 
 export function hashOfRecord({ summary, facts }: RecordText): string {
