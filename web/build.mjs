@@ -3,6 +3,15 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
+/** Unicode's table of look-alike letters takes 117 kB, and is for writing a record. The page only reads one. */
+const withoutLookAlikes = {
+  name: "without-look-alikes",
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^unhomoglyph\// }, ({ path }) => ({ path, namespace: "empty" }));
+    onLoad({ filter: /./, namespace: "empty" }, () => ({ contents: "null", loader: "json" }));
+  },
+};
+
 const { metafile } = await build({
   metafile: true,
   absWorkingDir: fileURLToPath(new URL(".", import.meta.url)),
@@ -11,6 +20,7 @@ const { metafile } = await build({
   loader: { ".html": "copy", ".svg": "copy" },
   // The code that reads message formats names LangChain, which the page never loads.
   external: ["@langchain/*"],
+  plugins: [withoutLookAlikes],
   bundle: true,
   minify: true,
   format: "esm",

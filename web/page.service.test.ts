@@ -66,7 +66,7 @@ test("copies code that makes the same settings, whatever the prompts hold", asyn
   const { page } = await openPage({}, { permissions: ["clipboard-read", "clipboard-write"] });
   const finalPrompt = `"Así" \\n \`\${1}\` </script> $&\n{summary}`;
   await setAdvanced(page, { "Default Final Prompt": finalPrompt, "Max Tokens": "2000" });
-  await page.getByLabel("Keep quotes, rows and values").uncheck();
+  await page.getByLabel("Keep notes, quotes, rows and values").uncheck();
   await press(page, "Copy");
   await sees(page, ".code button", "Copied");
   const code = await page.evaluate(() => navigator.clipboard.readText());

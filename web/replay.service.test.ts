@@ -22,7 +22,9 @@ test("plays the sample, and shows each part of the input with tokens that add up
   await finished(page);
   await sees(page, "[role=status]", "Summaries: Extractive (no model)");
   const rows = await rowsOf(page, ".received");
-  const blocks = rows.filter((row) => /^(System prompt|Summary|Quotes, rows and values|Recent messages)/.test(row));
+  const blocks = rows.filter((row) =>
+    /^(System prompt|Summary|Notes, quotes, rows and values|Recent messages)/.test(row),
+  );
   const tokens = blocks.map((row) => Number(/([\d,]+) tokens/.exec(row)?.[1].replace(",", "")));
   expect(blocks).toHaveLength(4);
   expect(blocks.join()).toContain("ORD-48213");

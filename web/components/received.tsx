@@ -65,11 +65,13 @@ function recordBlocks(record: Scene["stored"], tokens?: PageTurn["sections"]): V
     </Block>
   );
   const facts = (
-    <Block section="facts" tokens={tokens?.facts}>
+    <Block section="facts" tokens={tokens && tokens.facts + (record.summarizedMessages > 0 ? 0 : tokens.summary)}>
       <p dir="auto">{record.factsText}</p>
     </Block>
   );
-  return record.facts.length > 0 ? [summary, facts] : [summary];
+  // Pins are sent before there is a summary. A turn whose last pin has gone still finds the record of an earlier one.
+  const hasFacts = record.facts.length > 0 && tokens?.facts !== 0;
+  return [...(record.summarizedMessages > 0 ? [summary] : []), ...(hasFacts ? [facts] : [])];
 }
 
 function Stored({ scene: { stored, kind, lines, activity } }: { scene: Scene }): VNode {

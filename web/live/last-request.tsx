@@ -62,7 +62,7 @@ export function LastRequest({ chat: { id, report, input, updatedAt } }: { chat: 
         {value && <Choice label={t.received} options={views} value={view} onChange={setView} />}
       </header>
       {/* A report that an earlier version stored has no budget. */}
-      {report?.budget !== undefined && <Meter {...report} />}
+      {report?.budget !== undefined && <Meter {...report} budget={report.budget} />}
       <VirtualList key={view} label={own.lastRequest} count={head.length + rest.length} row={row} />
     </section>
   );

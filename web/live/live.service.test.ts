@@ -207,7 +207,7 @@ test("says why a replay lost a value", async () => {
   await finished(page);
   await page.getByRole("radio", { name: "Values" }).check();
   await sees(page, ".value .why", "the record had no room for every value");
-  await page.getByLabel("Keep quotes, rows and values").uncheck();
+  await page.getByLabel("Keep notes, quotes, rows and values").uncheck();
   await press(page, "Replay with these settings");
   await sees(page, "[role=status]", "Extractive");
   await page.getByRole("radio", { name: "Values" }).check();

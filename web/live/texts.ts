@@ -31,7 +31,7 @@ const en = {
   eraseTitle: "Erase this conversation?",
   eraseCustomerTitle: "Erase all of this customer's conversations?",
   eraseBody:
-    "The summaries, quotes and pins go for good. Your app's own copy stays, and if it sends that again, a new record begins.",
+    "The summaries, notes, quotes and pins go for good. Your app's own copy stays, and if it sends that again, a new record begins.",
   threadsStay: "Threads name no customer, and are deleted one by one.",
   erased: (count: string): string =>
     count === "1" ? "1 conversation was erased." : `${count} conversations were erased.`,
@@ -68,7 +68,7 @@ const es: typeof en = {
   eraseTitle: "¿Borrar esta conversación?",
   eraseCustomerTitle: "¿Borrar todas las conversaciones de este cliente?",
   eraseBody:
-    "Los resúmenes, las citas y las notas fijadas se borran para siempre. Tu aplicación conserva su copia y, si vuelve a enviarla, empieza una memoria nueva.",
+    "Los resúmenes, las notas, las citas y lo fijado se borran para siempre. Tu aplicación conserva su copia y, si vuelve a enviarla, empieza una memoria nueva.",
   threadsStay: "Los hilos no indican su cliente y se eliminan uno a uno.",
   erased: (count) => (count === "1" ? "Se ha borrado 1 conversación." : `Se han borrado ${count} conversaciones.`),
 };

@@ -17,7 +17,7 @@ export function RecordDialog({ thread, onClose }: { thread: string; onClose(): v
     setCorrected(now);
     // Turns show what was sent at the time, and stay as they are.
     const open = scene.value;
-    if (open?.stored && open.turns.length === 0 && !open.activity)
+    if (open?.kind === "chat" && open.turns.length === 0 && !open.activity)
       scene.value = { ...open, stored: { ...now, summary: now.summary ?? "" } };
   }
   return (

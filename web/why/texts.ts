@@ -6,20 +6,22 @@ import { language } from "../texts/index.js";
 type Reasons = Partial<Record<Warning["code"], string>>;
 
 const en = {
-  dropped: "Each summary is written anew within its limit, and the quotes are chosen again for the room that is left.",
+  dropped:
+    "Each summary is written anew within its limit, a note stays until it is merged, dropped or out of room, and quotes are chosen again.",
   lost: {
     cleared: "It was in an old tool result or argument, which was cleared to one line.",
     readable: "An agent with the recall tool can read it again.",
     shortened: "Its message was too large for the budget, and was shortened.",
     factsOff: "Its message was summarized, the summary does not hold it, and keeping values is turned off.",
     noRoom: "Its message was summarized, and the record had no room for every value. A higher Max Tokens keeps more.",
-    notChosen: "Its message was summarized, and neither the summary nor a chosen quote or row holds it.",
+    notChosen: "Its message was summarized, and neither the summary nor a note, quote or row holds it.",
   },
   warnings: {
     model_failed: "It gave nothing that could be used. Check its name, its key and the server's log.",
     stand_in: "Until the summary model answers, the agent gets its last summary and sentences picked from the rest.",
     summary_cut: "The agent got only a part of it. Raise Max Summary Tokens, or Max Tokens.",
-    invented_value: "The summary model may have made it up. Read the summary, and correct it if it is wrong.",
+    invented_value:
+      "The summary model may have made it up. Such a note is not kept. Read the summary, and correct it if it is wrong.",
     message_shortened: "It was larger than the room that the budget had left, so the agent saw only a part.",
     transcript_shortened: "It was too large for that model, so the summary may lack a part of it.",
     exchange_summarized: "Even shortened it was over the budget, so the agent got its summary instead.",
@@ -36,21 +38,22 @@ const en = {
 
 const es: typeof en = {
   dropped:
-    "Cada resumen se escribe de nuevo dentro de su límite, y las citas se vuelven a elegir según el sitio que queda.",
+    "Cada resumen se escribe de nuevo dentro de su límite, una nota sigue hasta que se funde con otra, se descarta o no cabe, y las citas se vuelven a elegir.",
   lost: {
     cleared: "Estaba en un resultado o argumento antiguo de una herramienta, que se redujo a una línea.",
     readable: "Un agente con la herramienta de recuperación puede volver a leerlo.",
     shortened: "Su mensaje era demasiado grande para el límite y se acortó.",
     factsOff: "Su mensaje se resumió, el resumen no lo recoge y la opción de conservar datos está desactivada.",
     noRoom: "Su mensaje se resumió y en la memoria no cabían todos los datos. Con más Max Tokens se conservan más.",
-    notChosen: "Su mensaje se resumió, y no está en el resumen ni en las citas o filas elegidas.",
+    notChosen: "Su mensaje se resumió, y no está en el resumen ni en las notas, citas o filas.",
   },
   warnings: {
     model_failed: "No dio nada aprovechable. Revisa su nombre, su clave y el registro del servidor.",
     stand_in:
       "Hasta que el modelo de resumen responda, el agente recibe su último resumen y frases elegidas del resto.",
     summary_cut: "El agente solo recibió una parte. Sube Max Summary Tokens o Max Tokens.",
-    invented_value: "Puede que el modelo de resumen se lo haya inventado. Lee el resumen y corrígelo si está mal.",
+    invented_value:
+      "Puede que el modelo de resumen se lo haya inventado. Una nota así no se guarda. Lee el resumen y corrígelo si está mal.",
     message_shortened: "Ocupaba más de lo que quedaba del límite, así que el agente solo vio una parte.",
     transcript_shortened: "Era demasiado grande para ese modelo, así que al resumen puede faltarle una parte.",
     exchange_summarized: "Superaba el límite incluso acortado, así que el agente recibió su resumen.",

@@ -39,9 +39,10 @@ export function showTurn(turn: ReplayTurn, settings: Settings): PageTurn {
   const { finalPrompt, summaryRole } = settings;
   const counter = counterOf(settings);
   const passages = writePassages(turn.recalled);
+  const hasRecord = turn.summarizedMessages > 0 || turn.sections.facts > 0;
 
   function ownPart(part: Part): Part[] {
-    if (part.type !== "text" || turn.summarizedMessages === 0) return [part];
+    if (part.type !== "text" || !hasRecord) return [part];
     const record = findRecord(finalPrompt, part.text, summaryRole === "system" ? "end" : "start");
     const text = part.text.replace(record ? writeRecord(finalPrompt, record) : "", "").replace(passages, "");
     return text === part.text ? [part] : text.trim() ? [{ type: "text", text: text.trim() }] : [];

@@ -45,8 +45,8 @@ export function threadRoutes({ store, summarizers }: Services): Hono<Env> {
       const thread = await store.load(id);
       if (!thread) throw new Refusal(404, "thread_not_found", "This key has no such thread.");
       const { messages, lines } = await readLines(store, id, [0, thread.length], summarizers.withoutModel.settings);
-      const { summary, ...rest } = storedSummary(thread);
-      const stored = summary === undefined ? undefined : { summary, ...rest };
+      const { summary = "", ...rest } = storedSummary(thread);
+      const stored = rest.summarizedMessages > 0 || rest.facts.length > 0 ? { summary, ...rest } : undefined;
       const { canContinue } = await import("../../agent/agent-format.js");
       const { generation } = thread;
       const answer: PageThread = { messages, lines, generation, stored, foreign: !canContinue(messages) };
