@@ -30,7 +30,8 @@ const notices = [...new Set(bundled)].sort().map((path) => {
   const { name, version, license } = JSON.parse(read("package.json"));
   const files = readdirSync(resolve(here, path));
   const file = files.find((one) => /^licen[cs]e/i.test(one));
-  const text = file ? read(file) : (/^#+ licen[cs]e\s(.*)/ims.exec(read("README.md"))?.[1] ?? "");
+  const readme = files.find((one) => /^readme\.md$/i.test(one));
+  const text = file ? read(file) : (/^#+ licen[cs]e\s(.*)/ims.exec(read(readme))?.[1] ?? "");
   return `# ${name} ${version} (${license})\n\n${text.trim()}\n`;
 });
 writeFileSync(join(output, "THIRD-PARTY-NOTICES.txt"), notices.join("\n"));

@@ -22,6 +22,8 @@ it("builds one file that needs only what n8n has, and that the shipped workflow 
   expect(borrowed).toEqual(new Set(["n8n-workflow", "@langchain/core/messages"]));
   expect(manifest.dependencies).toBeUndefined();
   expect(code.match(/node_modules\/(ai|@ai-sdk|libsql|zod)\//)?.[0]).toBeUndefined();
+  const notices = readFileSync(join(output, "THIRD-PARTY-NOTICES.txt"), "utf8");
+  for (const name of ["franc", "unhomoglyph", "pg"]) expect(notices).toMatch(new RegExp(`^# ${name} .*\n\n.+`, "m"));
 
   const { icon, name, properties } = new module.exports.Summarizer().description;
   expect(existsSync(join(output, icon.replace("file:", "")))).toBe(true);

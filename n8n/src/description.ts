@@ -65,7 +65,7 @@ export const OPTIONS: INodeProperties[] = [
     ...count,
     default: DEFAULTS.maxTokens,
     description:
-      "The most history that the agent receives: the summary, the quotes and tool rows kept with it, and the recent messages. " +
+      "The most history that the agent receives: the summary, the notes, quotes and tool rows kept with it, and the recent messages. " +
       "The agent's system message, its tools and the turn in progress come on top.",
   },
   {
@@ -127,7 +127,7 @@ export const description: INodeTypeDescription = {
   group: ["transform"],
   version: 1,
   description:
-    "Memory that summarizes old messages to stay within a token budget, and keeps dated quotes and tool results as rows",
+    "Memory that summarizes old messages to stay within a token budget, and keeps dated notes and tool results as rows",
   defaults: { name: "Summarizer node" },
   codex: {
     categories: ["AI"],

@@ -1,4 +1,4 @@
-import { AIMessage, type BaseMessage, HumanMessage } from "@langchain/core/messages";
+import { AIMessage, type BaseMessage, coerceMessageLikeToMessage, HumanMessage } from "@langchain/core/messages";
 import type { ISupplyDataFunctions } from "n8n-workflow";
 import type { Thread } from "../../src/engine/thread/thread.js";
 import type { Store } from "../../src/state/store.js";
@@ -31,7 +31,8 @@ export function createMemory(context: ISupplyDataFunctions, thread: Thread<BaseM
   async function load(): Promise<{ chatHistory: BaseMessage[]; report: object }> {
     const { messages, report } = await thread.prepare({ signal: context.getExecutionCancelSignal() });
     for (const warning of report.warnings) warn(context, warning);
-    return { chatHistory: withoutBrokenCalls(messages), report };
+    // In a thread with a pin and no message yet, the record has no LangChain message to take its form from.
+    return { chatHistory: withoutBrokenCalls(messages.map(coerceMessageLikeToMessage)), report };
   }
 
   async function add(action: string, messages: BaseMessage[]): Promise<void> {

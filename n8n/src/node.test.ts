@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { AIMessage, HumanMessage, SystemMessage, ToolMessage } from "@langchain/core/messages";
 import { afterAll, expect, it, vi } from "vitest";
+import { createSummarizer } from "../../src/summarizer.js";
 import { node, scripted, supply } from "../test/supply.js";
 import { builtInStore, credentialStore, poolSettings } from "./stores.js";
 
@@ -211,4 +212,23 @@ it("follows the Postgres credential's SSL settings, refuses its SSH tunnel, and 
   expect(() => poolSettings({ sshTunnel: true })).toThrow("SSH tunnel");
   expect(credentialStore({ password: "a" })).toBe(credentialStore({ password: "a" }));
   expect(credentialStore({ password: "a" })).not.toBe(credentialStore({ password: "b" }));
+});
+
+it("gives the agent the model's notes under their day, and shows them in the log", async () => {
+  const model = scripted("<summary>Espera un pedido.</summary>\n<notes>\n! Su pedido es PED-48213\n</notes>");
+  const step = await supply({ model });
+  await fill(step);
+  const [record] = await step.load();
+  expect(record.text).toMatch(/Espera un pedido\.\n\nNotes:\n\w{3} [\d-]{10}\n- Su pedido es PED-48213\n/);
+  expect(step.log.outputs.at(-1).report.facts).toContain("Su pedido es PED-48213");
+});
+
+it("gives the agent a pin that the library made, before there is a summary", async () => {
+  const step = await supply({ workflow: "pins" });
+  await createSummarizer({ model: "extractive" }).thread("n8n/pins/node/s", { store: builtInStore() }).pin("Sin vales");
+  expect(texts(await step.load())).toEqual([expect.stringContaining("- pinned: Sin vales")]);
+  await step.memory.saveContext({ input: "Hola" }, { output: "Dime." });
+  expect(texts(await step.load())).toEqual([expect.stringMatching(/- pinned: Sin vales\n.*Hola$/s), "Dime."]);
+  expect(texts(await step.memory.chatHistory.getMessages())).toEqual(["Hola", "Dime."]);
+  expect(step.model.invoke).not.toHaveBeenCalled();
 });
