@@ -132,7 +132,7 @@ function describeStep(step: SummaryStep, open: boolean): Markup {
     const gone = dropped[kind].map((line) => html`<li class="dropped">${line}</li>`);
     const lines = [...added[kind].map((line) => html`<li class="added">${line}</li>`), ...gone];
     const counts = `${added[kind].length} added, ${gone.length} dropped`;
-    const title = kind === "facts" ? "Quotes, rows and values" : "Sentences";
+    const title = kind === "facts" ? "Notes, quotes, rows and values" : "Sentences";
     return (
       lines.length > 0 && html`<details><summary>${title} <small>${counts}</small></summary><ul>${lines}</ul></details>`
     );

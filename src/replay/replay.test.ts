@@ -72,7 +72,12 @@ describe("turns", () => {
 
   it("grows in step with the conversation, even when all of it is sent each time", async () => {
     for (const maxTokens of [400, 1_000_000]) {
-      const size = async (pairs) => JSON.stringify((await play({ messages: chat(pairs) }, { maxTokens })).turns).length;
+      const size = async (pairs) => {
+        const { turns } = await play({ messages: chat(pairs) }, { maxTokens });
+        // A warning names the values that were lost, so it grows at first, up to a limit.
+        for (const { warnings } of turns) expect(JSON.stringify(warnings).length).toBeLessThan(800);
+        return JSON.stringify(turns.map(({ warnings: _warnings, ...turn }) => turn)).length;
+      };
       expect((await size(300)) / (await size(100))).toBeLessThan(3.5);
     }
   });

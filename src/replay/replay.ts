@@ -22,6 +22,7 @@ export interface Recording {
 export type Piece = { from: number; to: number } | { turn: number; slot: number };
 
 export interface Summary {
+  /** Empty while the record holds only pins. */
   summary: string;
   source: Report["summarySource"];
   facts: string[];
@@ -72,7 +73,8 @@ export function splitReport(
   finalPrompt: string,
 ): { record: Summary | undefined; report: Pick<Report, Reported | "usage" | "warnings"> } {
   const factsText = findRecord(finalPrompt, text, "start")?.facts.trim() ?? "";
-  return { record: summary === undefined ? undefined : { summary, source, facts, factsText }, report };
+  const hasRecord = summary !== undefined || facts.length > 0;
+  return { record: hasRecord ? { summary: summary ?? "", source, facts, factsText } : undefined, report };
 }
 
 /** The length of the conversation at each call to the model. Assistant items in a row are one reply. */

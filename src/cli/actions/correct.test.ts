@@ -22,8 +22,8 @@ it("shows a thread's record as the agent reads it, and corrects it by a copied l
   const line = shown.split("\n").find((one) => one.includes("SUMMIT-7K2M"));
   const { stdout } = await threads("correct", "a", "--remove", line, "--summary", "New.", "--pin", "One\nTwo");
   expect(stdout).toContain("New.\n\n- pinned: One\nTwo\n");
-  expect(stdout).not.toMatch(/SUMMIT-7K2M|not yet in the record/);
-  expect((await threads("correct", "a", "--pin", "Three")).stdout).toContain("not yet in the record:\n- Three");
+  expect(stdout).not.toMatch("SUMMIT-7K2M");
+  expect((await threads("correct", "a", "--pin", "Three")).stdout).toContain("- pinned: One\nTwo\n- pinned: Three\n");
 
   for (const [words, code, said] of [
     [["a"], 2, "Say what to change"],
@@ -33,6 +33,22 @@ it("shows a thread's record as the agent reads it, and corrects it by a copied l
   ]) {
     expect(await threads("correct", ...words)).toMatchObject({ code, stderr: expect.stringContaining(said) });
   }
+}, 60_000);
+
+it("shows a pin of a thread that has had no turn, and sends it in the first", async () => {
+  const file = join(temporaryFolder(), "threads.db");
+  const store = sqliteStore(file);
+  await createSummarizer({ model: "extractive" }).thread("default", { store }).pin("No vouchers");
+  await store.close();
+  const { model, requests } = await scriptedProvider(() => "Noted.");
+  const { stdout } = await runCli(["chat", "--store", file, "--model", model], {
+    input: "/summary\nHello\n/summary\n",
+  });
+  const shown = "No summary yet.\n\n- pinned: No vouchers\n";
+  expect(stdout).toBe(`${shown}Noted.\n${shown}`);
+  expect(JSON.stringify(requests)).toContain("- pinned: No vouchers");
+  const refused = await runCli(["threads", "correct", "default", "--store", file, "--pin", "鞋".repeat(2000)]);
+  expect(refused).toMatchObject({ code: 2, stderr: expect.stringContaining("unpin one, or raise --max-tokens") });
 }, 60_000);
 
 it("corrects a state file, and takes days in --time-zone", async () => {

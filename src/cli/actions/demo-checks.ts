@@ -1,4 +1,5 @@
 import type { SampleMessage } from "../../samples/index.js";
+import { CLOSING, linesOf } from "../../state/record.js";
 import type { Report } from "../../state/report.js";
 
 export type Sent = { messages: SampleMessage[]; report: Report };
@@ -9,7 +10,18 @@ export interface Check {
   /** Whether every message that held it is summarized. */
   summarized: boolean;
   foundIn: string[];
+  /** The note that says it in other words, where nothing has it word for word. */
+  note?: string;
 }
+
+const REFUND = /refund|reembols|devol/i;
+/** A note is in the model's own words. It counts if it has all of these. An identifier has no other wording. */
+const KEY_WORDS: Record<string, RegExp[]> = {
+  offer: [/voucher|vale/i, /\b20\b/],
+  promise: [/reserv/i, /first pair|primer par/i],
+  "refused offer": [REFUND, /119[.,]90/],
+  refusal: [REFUND, /declin|refus|reject|turn\w* down|(not|n't) want|no refund|rechaz|no (l[oa] )?(quier|quis|acept)/i],
+};
 
 /** Looks for each value in what is really sent, and says which parts of that hold it. */
 export function findAnswer(answer: Record<string, string>, script: SampleMessage[], sent: Sent): Check[] {
@@ -21,9 +33,12 @@ export function findAnswer(answer: Record<string, string>, script: SampleMessage
     "recalled passages": report.recalled,
     "recent messages": recent,
   });
+  const notes = linesOf(report.record?.replace(CLOSING, "") ?? "", "notes").map((line) => line.slice(2));
   return Object.entries(answer).map(([name, value]) => {
     const holds = (text: unknown): boolean => JSON.stringify(text ?? "").includes(value);
     const foundIn = parts.flatMap(([part, text]) => (holds(messages) && holds(text) ? [part] : []));
-    return { name, value, summarized: !holds(recent), foundIn };
+    const check = { name, value, summarized: !holds(recent), foundIn };
+    const note = notes.find((text) => KEY_WORDS[name]?.every((word) => word.test(text)));
+    return note && foundIn.length === 0 ? { ...check, foundIn: ["facts"], note } : check;
   });
 }

@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
 import { runCli, scriptedProvider } from "../../../test/support/cli-process.js";
+import { newNotes } from "./demo-text.js";
 
 it.each([
   [
@@ -73,4 +74,28 @@ it("goes on with extractive, and says so, only when it is the default model that
   expect(stderr).toContain("The demo goes on without a model");
   expect([code, stdout]).toEqual([0, expect.stringMatching(/by extractive.*Summary 2/s)]);
   expect(await runCli(["demo", "--model", "local"])).toMatchObject({ code: 1, stdout: "" });
+});
+
+it("prints the notes as they are written, and finds the answer in notes that reword it", async () => {
+  const notes = [
+    "2025-03-03",
+    "! Order ORD-48213: first pair reserved on restock",
+    "! Given a voucher of £20, code SUMMIT-7K2M",
+    "2025-03-05",
+    "- Declined a refund of £119.90",
+    "- Claim CLM-7731, email lucy.farrow@example.com, phone 07700 900123; jacket ORD-48977 at £89.00, invoice F-2025-01893",
+  ];
+  const { model } = await scriptedProvider(() => `<summary>Shoes.</summary>\n<notes>\n${notes.join("\n")}\n</notes>`);
+  const { code, stdout } = await runCli(["demo", "--lang", "en", "--model", model]);
+  expect(stdout).toMatch(
+    /Shoes\.\n\nNew notes:\nMon 2025-03-03\n- Order ORD-48213.*\n- Given.*\nWed 2025-03-05\n- Declined/,
+  );
+  expect(stdout).toMatch(/^Notes:\nMon 2025-03-03\n- Order ORD-48213/m);
+  expect([code, stdout]).toEqual([0, expect.stringMatching(/✓ The refusal, .* is in a note: Declined a refund/)]);
+});
+
+it("prints no note twice, and no day that has no new note", () => {
+  const earlier = "\n\nNotes:\nMon 2025-03-03\n- a\nWed 2025-03-05\n- b";
+  expect(newNotes(`${earlier}\n- c`, earlier)).toBe("\n\nNew notes:\nWed 2025-03-05\n- c");
+  expect(newNotes(earlier, earlier)).toBe("");
 });

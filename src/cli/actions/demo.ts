@@ -9,7 +9,7 @@ import { summarizerOptions } from "../common/summarizer.js";
 import { count, log, print, printJson } from "../common/terminal.js";
 import { showMessage, showMessages } from "../common/transcript.js";
 import { findAnswer, type Sent } from "./demo-checks.js";
-import { describeCheck, describeDay, excerpt, heading } from "./demo-text.js";
+import { describeCheck, describeDay, excerpt, heading, newNotes } from "./demo-text.js";
 
 type Flags = SettingFlags & JsonFlags & { lang?: "es" | "en"; full?: boolean };
 
@@ -25,7 +25,7 @@ interface Output {
   full: boolean;
 }
 
-/** The chat passes this budget twice, so that a summary is written and then extended. */
+/** The chat passes this budget twice, so that a summary is written and then extended. Short notes may make it once. */
 const SETTINGS = { maxTokens: 4400, maxSummaryTokens: 200 };
 
 export async function demo(flags: Flags): Promise<void> {
@@ -38,17 +38,19 @@ export async function demo(flags: Flags): Promise<void> {
   const show = flags.json ? () => {} : print;
 
   show("A sports shop's after-sales chat, over two weeks. Its turns and tool results are a model-written script.");
-  show(`The summaries are written now, by ${label}, whenever the chat would pass ${count(maxTokens, "token")}.`);
+  show(
+    `The summaries and notes are written now, by ${label}, whenever the chat would pass ${count(maxTokens, "token")}.`,
+  );
   if (label.startsWith("local:"))
-    show("A small model gets details wrong. The facts that code keeps do not depend on it.");
+    show("A small model gets details wrong. Code checks its notes, and keeps quotes where they fall short.");
   const { sent, summaries, tokens } = await play(script, summarizer, { show, full });
   const checks = findAnswer(SPORTS_SHOP_ANSWER[lang], script, sent);
 
   show(`${heading("The last question")}\n${showMessage(script.at(-1) ?? {})}`);
-  const values = checks.map(({ value }) => value);
+  const values = checks.map(({ value, note }) => note ?? value);
   const lines = excerpt(sent.report.record ?? "", values);
   if (full) show(`${heading("What the agent receives")}\n${showMessages(sent)}`);
-  else if (lines) show(`${heading("From the facts that code keeps beside the summary (--full prints all)")}\n${lines}`);
+  else if (lines) show(`${heading("From the record beside the summary (--full prints all)")}\n${lines}`);
   show(`${heading("Is the answer in what the agent receives?")}\n${checks.map(describeCheck).join("\n")}`);
   if (checks.every(({ summarized }) => summarized)) show("Every message that held them is summarized.");
   show(`${heading("Tokens")}\nThis call: ${describeReport(sent.report)}`);
@@ -87,7 +89,7 @@ async function play(script: SampleMessage[], summarizer: Summarizer, { show, ful
     if (!report.summarized) continue;
     const source = report.summarySource === "stand-in" ? ": picked sentences, because the model failed" : "";
     const title = `Summary ${summaries.push(report)}, after ${count(report.summarizedMessages, "message")}${source}`;
-    show(`${heading(title)}\n${report.summary}\n`);
+    show(`${heading(title)}\n${report.summary}${newNotes(report.record, summaries.at(-2)?.record)}\n`);
     logWarnings(report);
   }
   return { sent: sent ?? (await thread.prepare()), summaries, tokens };

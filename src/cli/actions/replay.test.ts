@@ -153,7 +153,7 @@ describe("replay", () => {
       const { out } = await run("replay", ["chat.jsonl", content], ...small, "300", "--html", path);
       const page = readFileSync(path, "utf8");
       expect(out).not.toContain("\x1b");
-      expect(page).toMatch(/<svg.*&#60;u&#62;&#34;/s);
+      expect(page).toMatch(/<svg.*user: &#34;&#60;u&#62;\\&#34;/s);
       expect(page).not.toMatch(/<u>|<script|\b(src|href)=|url\(/);
     }
   });

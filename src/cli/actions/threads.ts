@@ -71,11 +71,12 @@ export function deleteThreads(ids: string[], flags: Flags): Promise<void> {
 
 export function showSummary(record?: StoredThread): string {
   const { summary, summarizedMessages, facts, factsText, pins } = storedSummary(record);
-  const waiting = pins.filter((pin) => !facts.includes(`pinned: ${defuse(pin)}`)).map((pin) => `- ${pin}`);
+  // A thread that has had no turn has no stored record, and its first turn will send these.
+  const unlisted = pins.map((pin) => `pinned: ${defuse(pin)}`).filter((line) => !facts.includes(line));
   const blocks = [
     summary === undefined ? "No summary yet." : `Summary of ${count(summarizedMessages, "message")}:\n${summary}`,
+    unlisted.map((line) => `- ${line}`).join("\n"),
     factsText,
-    waiting.length > 0 && ["Pinned, and not yet in the record:", ...waiting].join("\n"),
   ];
   return blocks.filter(Boolean).join("\n\n");
 }

@@ -9,9 +9,9 @@ export function addCorrectionFlags(command: Command): Command {
   const addLine = (text: string, earlier?: string[]): string[] => add(text.trim().replace(/^- /, ""), earlier);
   const options = [
     new Option("--summary <text>", "take the summary's place"),
-    new Option("--remove <line>", "take a quote, row or value out for good; repeatable").argParser(addLine),
-    new Option("--pin <text>", "list this with every summary; repeatable").argParser(add),
-    new Option("--unpin <text>", "stop listing a pin; repeatable").argParser(addLine),
+    new Option("--remove <line>", "take a note, quote, row or value out for good; repeatable").argParser(addLine),
+    new Option("--pin <text>", "send this on every turn; repeatable").argParser(add),
+    new Option("--unpin <text>", "stop sending a pin; repeatable").argParser(addLine),
   ];
   for (const option of options) command.addOption(option.helpGroup("Correcting the record:"));
   return command;

@@ -34,7 +34,7 @@ const SETTINGS = {
     "llm_input_messages",
     "messages",
   ),
-  facts: new Option("--no-facts", "do not list quotes, rows and values after the summary"),
+  facts: new Option("--no-facts", "send the summary alone, with no notes, quotes, rows or values"),
   timeZone: new Option(
     "--time-zone <name>",
     "where a day begins, such as Europe/Madrid (default: as each time is written)",

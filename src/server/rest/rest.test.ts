@@ -2,6 +2,7 @@ import { expect, test, vi } from "vitest";
 import { bearer, longChat, mockUpstream, SUMMARY, testServer } from "../../../test/support/mock-upstream.js";
 import { sportsShop } from "../../samples/index.js";
 import { memoryStore } from "../../stores/memory.js";
+import { createSummarizer } from "../../summarizer.js";
 import * as schemas from "./schemas.js";
 
 const DELETE = { method: "DELETE" };
@@ -125,7 +126,8 @@ test("a thread's record is corrected whole or not at all, and shows days in the 
   await send("/v1/threads/a/messages", { messages });
   await send("/v1/threads/a/prepare", {});
   const before = await json("/v1/threads/a");
-  expect(`${before.summary}\n${before.factsText}`).toContain("Tue 2025-03-04\n");
+  // In UTC the invoice was sent on Friday.
+  expect(before.factsText).toContain("Sat 2025-03-08\n- send_invoice");
   for (const body of [{}, { remove: "x" }, { pins: ["x"] }, { summary: "New.", remove: ["never said"] }]) {
     expect((await json(path, body)).error.code).toBe("invalid_input");
   }
@@ -138,4 +140,21 @@ test("a thread's record is corrected whole or not at all, and shows days in the 
   expect(report.record).toContain("- pinned: One\nTwo");
   expect([report.summary, report.facts.includes(line)]).toEqual(["New.", false]);
   expect((await json("/openapi.json")).paths).toHaveProperty(["/v1/threads/{id}/correct", "post"]);
+});
+
+test("a thread's notes are shown, pinned and removed, and a pin that cannot fit is refused with its reason", async () => {
+  const notes = ["Order ORD-48213: soles came away", "Voucher code SUMMIT-7K2M"];
+  const model = () => `<summary>Shoes.</summary>\n<notes>\n2025-03-03\n- ${notes.join("\n- ")}\n</notes>`;
+  const settings = { maxTokens: 2400, maxSummaryTokens: 60 };
+  const { json, send, store } = await testServer({ model: "extractive", settings });
+  const thread = createSummarizer({ ...settings, model }).thread("a", { store });
+  await thread.appendAll(sportsShop("en").slice(1));
+  await thread.prepare();
+  expect((await json("/v1/threads/a")).factsText).toContain(`Notes:\nMon 2025-03-03\n- ${notes.join("\n- ")}`);
+
+  const refused = await send("/v1/threads/a/correct", { pin: ["鞋".repeat(2000)] });
+  expect([refused.status, (await refused.json()).error.message]).toEqual([400, expect.stringContaining("room for")]);
+  const { facts } = await json("/v1/threads/a/correct", { pin: [notes[0]], remove: [notes[1]] });
+  expect(facts.filter((line) => /soles came|Voucher code/.test(line))).toEqual([`pinned: ${notes[0]}`]);
+  expect((await json("/v1/threads/a/prepare", {})).report.facts).toEqual(facts);
 });

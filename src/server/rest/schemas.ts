@@ -7,6 +7,10 @@ const limit = z.coerce.number().int().min(1).max(1000).default(100);
 const message = z.record(z.string(), z.unknown()).describe("An OpenAI or Anthropic message.");
 export const messages = z.array(message);
 
+const facts = z
+  .array(z.string())
+  .describe("What follows the summary, a line to an item: pins, notes, quotes, rows and values.");
+
 export const passage = z.object({
   index: count,
   role: z.enum(["system", "user", "assistant", "tool"]),
@@ -25,7 +29,7 @@ export const report = z.object({
   summarySource: z.enum(["model", "extractive", "stand-in"]).optional(),
   summarizedMessages: count,
   clearedMessages: count.optional(),
-  facts: z.array(z.string()),
+  facts,
   record: z.string().optional(),
   recalled: z.array(passage),
   waited: z.boolean(),
@@ -52,7 +56,7 @@ export const threadsQuery = z.object({ after: z.string().optional(), limit });
 export const threads = z.object({ threads: z.array(thread), next: z.string().nullable().describe("Pass as after.") });
 export const described = thread.extend({
   summary: z.string().nullable(),
-  facts: z.array(z.string()),
+  facts,
   factsText: z.string().describe("The facts as the agent reads them, under their headings and days."),
   pins: z.array(z.string()),
   summarizedMessages: count,
@@ -67,7 +71,7 @@ export const correction = z
   .strictObject({
     summary: z.string().optional().describe("Takes the summary's place."),
     remove: texts.optional().describe("Items of facts, or a sentence or value from one. They are never listed again."),
-    pin: texts.optional().describe("Texts to list with every summary."),
+    pin: texts.optional().describe("Texts to send on every turn, such as a note. One that cannot fit is refused."),
     unpin: texts.optional(),
   } satisfies Record<keyof Correction, z.ZodType>)
   .refine((given) => Object.keys(given).length > 0, "Say what to change, with summary, remove, pin or unpin");
