@@ -117,7 +117,8 @@ test("refuses and asks in Spanish, and keeps its buttons in view on a phone", as
 });
 
 test("plays the next file after one whose system prompt was over the budget", async () => {
-  const { page } = await openPage();
+  // Only a budget that is given covers the system prompt.
+  const { page } = await openPage({ settings: { maxTokens: 1024 } });
   await pick(page, "long.json", JSON.stringify({ system: "Be brief and kind. ".repeat(600), messages: orders(4) }));
   await sees(page, "aside", "The system prompt leaves no room");
   await pick(page, "short.json", JSON.stringify(orders(4)));
