@@ -2,32 +2,8 @@
 import { describe, expect, test } from "vitest";
 import { createSummarizer } from "../src/index.js";
 import { assistant, chat, codes, prose, scripted, text, user } from "./support/chat.js";
+import { claim, form, NOTES, on, start } from "./support/notes.js";
 import { chatter, lookup } from "./support/record.js";
-
-const form = (notes: string, drop = "", summary = "Nuria reclama unas botas.") =>
-  `<summary>${summary}</summary>\n<notes>\n${notes}\n</notes>\n<drop>${drop}</drop>`;
-const on = (day, ...messages) => messages.map((one) => ({ ...one, createdAt: `2026-03-0${day}T10:00:00Z` }));
-const claim = [
-  user("Las botas Cumbre del pedido PED-48213 me van pequeñas."),
-  assistant("Puedo ofrecerte un vale de 10 €."),
-  user("No quiero vales. Y no me llaméis por la mañana."),
-  assistant("Entendido."),
-];
-const NOTES = "- Pedido PED-48213: botas Cumbre pequeñas\n- Rechazó un vale de 10 €\n! No llamarla por la mañana";
-const close = [assistant("¿Algo más?"), user("No.")];
-
-/** A thread whose model gives these answers in turn. Each `round` adds messages and has them summarized. */
-function start(answers: any[], options = {}) {
-  const model = scripted((_, call) => answers[Math.min(call, answers.length) - 1]);
-  const thread = createSummarizer({ model, ...options }).thread("t");
-  async function round(...messages) {
-    const createdAt = messages.at(-1)?.createdAt ?? "2026-03-02T10:00:00Z";
-    await thread.appendAll([...messages, ...close].map((one) => ({ createdAt, ...one })));
-    const prepared = await thread.prepare({ compact: true });
-    return { ...prepared, ...prepared.report };
-  }
-  return { model, thread, round };
-}
 
 describe("notes", () => {
   test("stand under their day, are written in the summary's call, and have no quotes beside them", async () => {

@@ -1,5 +1,5 @@
 import { parseState } from "../migrations/state.js";
-import { factLines } from "../state/record.js";
+import { defuse, factLines, HEADINGS } from "../state/record.js";
 import type { StoredThread } from "../state/store.js";
 import type { Memory } from "../state/stored.js";
 
@@ -9,7 +9,7 @@ export interface StoredSummary {
   facts: string[];
   /** The same as the agent reads them, under their headings and days. */
   factsText: string;
-  /** What a person has pinned. A new pin is among the facts from the next turn that has a summary. */
+  /** What a person has pinned. It is among the facts too. */
   pins: string[];
   summarizedMessages: number;
 }
@@ -26,10 +26,11 @@ export function storedSummary(stored: StoredThread | undefined): StoredSummary {
 export function summaryIn({ checkpoints, pins }: Memory): StoredSummary {
   const checkpoint = checkpoints.at(-1);
   const messages = checkpoint?.digest.messages ?? 0;
+  const facts = checkpoint?.view.facts ?? pins.map((pin) => HEADINGS.pins + defuse(pin)).join("");
   return {
     summary: messages > 0 ? checkpoint?.view.summary : undefined,
-    facts: factLines(checkpoint?.view.facts),
-    factsText: checkpoint?.view.facts.trim() ?? "",
+    facts: factLines(facts),
+    factsText: facts.trim(),
     pins,
     summarizedMessages: messages,
   };

@@ -6,6 +6,8 @@ import { identifierNoun } from "./values.js";
 
 const SHORT_ANSWER = /^\S{1,200}(?:\s\S{1,200}){0,11}$/;
 const QUESTION_LENGTH = 120;
+/** A message that leads up to a secret names it among so many last words, as "mi contraseña es la siguiente" does. */
+const LAST_WORDS = 4;
 /** How many messages a secret may be spread over. */
 export const SECRET_RUN = 5;
 
@@ -34,7 +36,12 @@ export function followsSecret(item: Item, before: Item[]): boolean {
   const own = recent.slice(reply + 1).map(({ entry }) => textOf(entry).slice(-QUESTION_LENGTH));
   if (own.length > 0 && !/\d|^\S+$/.test(text)) return false;
   const isAsked = asksForPassword(questionOf(item, recent[reply]));
-  return isAsked || own.some((said) => asksForPassword(said) || holdsMask(maskSecrets(said)));
+  return isAsked || own.some((said) => announces(said) || holdsMask(maskSecrets(said)));
+}
+
+function announces(said: string): boolean {
+  const clause = said.split(/[,.;] /).at(-1) ?? "";
+  return asksForPassword(clause.trim().split(/\s+/).slice(-LAST_WORDS).join(" "));
 }
 
 /** What a user or the assistant wrote, without secrets. */
@@ -42,14 +49,25 @@ export function safeText(item: Item, before: Item[]): string {
   return followsSecret(item, before) ? MASK : maskSecrets(spokenText(item.entry));
 }
 
-/** The words that `safeText` hides, of those that could not be everyday words. */
-export function secretsIn(item: Item, safe: string): string[] {
+/** What each of the messages says in the open, and the secrets that a model could copy from them. */
+export function readSafely(items: Item[], before: Item[]): { texts: string[]; secrets: string[] } {
+  const all = [...before, ...items];
+  const texts = items.map((item, at) => {
+    const place = before.length + at;
+    return item.entry.role === "system" ? "" : safeText(item, all.slice(Math.max(0, place - SECRET_RUN), place));
+  });
+  return { texts, secrets: items.flatMap((item, at) => secretsIn(item, texts[at] ?? "")) };
+}
+
+/** What `safeText` hides: as a whole, and those of its words that could not be everyday words. */
+function secretsIn(item: Item, safe: string): string[] {
   if (!holdsMask(safe)) return [];
   const words = spokenText(item.entry).trim().split(/\s+/);
   const hidden = words
     .map((word) => word.replace(/^["'(¿¡]+|["'),.;:!?]+$/g, ""))
     .filter((word) => !safe.includes(word));
-  return hidden.filter((word) => word.length >= 3 && (/\d/.test(word) || (hidden.length === 1 && word.length >= 6)));
+  const whole = hidden.join(" ");
+  return [...(whole.length >= 6 ? [whole] : []), ...hidden.filter((word) => word.length >= 3 && /\d/.test(word))];
 }
 
 /** What a bare answer is the answer to: "pedido: " for "4812", after "¿Cuál es tu número de pedido?". */

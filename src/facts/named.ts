@@ -5,7 +5,8 @@ import { ledgerOf } from "../state/checks.js";
 import { emptyLedger, type Ledger } from "../state/ledger.js";
 import { factLines } from "../state/record.js";
 import { isIdentifier, mentionsInProse } from "./mentions.js";
-import { forNextTime, removalKey, STRUCK, textsOf } from "./remove.js";
+import { forNextTime, keyIn, removalKey, STRUCK, textsOf } from "./remove.js";
+import { withoutTexts } from "./secrets.js";
 import { occursIn } from "./values.js";
 import { readQuotes } from "./write-quotes.js";
 
@@ -24,7 +25,10 @@ export function keysOf(given: string, checkpoint: Checkpoint | undefined, remove
   const values = mentionsInProse(line, []);
   const holding = [...new Set(texts.filter((text) => occursIn(text, line)))];
   const isValue = values[0]?.value === line || ledger.values.some(({ text }) => text === line);
-  if ((isValue && holding.length > 0) || removed.includes(key)) return { keys: [key] };
+  if ((isValue && holding.length > 0) || removed.includes(key)) {
+    const sources = ledger.notes.flatMap(({ text, sources }) => (holding.includes(text) ? sources : []));
+    return { keys: [key, ...(values[0]?.kind === "amount" ? sources.map((source) => keyIn(source, line)) : [])] };
+  }
 
   const said = readQuotes([`- ${line}`]).said.map(({ text }) => text);
   const whole = texts.filter((text) => text === line || said.some((one) => occursIn(one, text)));
@@ -48,7 +52,8 @@ export function keysOf(given: string, checkpoint: Checkpoint | undefined, remove
 }
 
 export function withPartStruck(ledger: Ledger, part: string): Ledger {
-  return { ...ledger, notes: ledger.notes.map((note) => ({ ...note, text: note.text.replaceAll(part, STRUCK) })) };
+  const struck = (text: string): string => (occursIn(text, part) ? withoutTexts(text, [part], STRUCK) : text);
+  return { ...ledger, notes: ledger.notes.map((note) => ({ ...note, text: struck(note.text) })) };
 }
 
 function quoted(line: string): string {

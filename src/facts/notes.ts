@@ -62,6 +62,7 @@ interface Source {
 /** In characters. A longer line is a copy of the transcript. */
 const LONGEST_NOTE = 600;
 const MOST_SOURCES = 3;
+const PLACEHOLDER_WORDS = 3;
 /** A message is quoted with so many after it, which may answer it. */
 const REPLIES = 2;
 
@@ -69,35 +70,40 @@ const REPLIES = 2;
 export function addNotes(notes: Note[], round: Round, { patterns, secrets, removed }: NoteContext): Checked {
   const { written, dropped, summary, messages, earlier } = round;
   const isShown = createSourceTest([earlier, ...[...notes, ...messages].map(({ text }) => text)].join("\n"));
-  const days = new Map([...notes, ...messages].map(({ day }) => [day?.slice(4), day]));
+  // A note is of a day that was just read, or of one that it merges. A small model files new things under old days.
+  const days = new Map([...dropped, ...messages].map(({ day }) => [day?.slice(4), day]));
   const sources: Source[] = [
     ...dropped.map((note) => ({ note, stems: stemsOf(note.text) })),
     ...(written.length > 0 ? messages : []).map((shown) => ({ shown, stems: stemsOf(shown.text) })),
   ];
   const reader = new WordReader(patterns);
-  const staying = new Set(notes.filter((note) => !dropped.includes(note)));
   const added: Note[] = [];
   const invented: string[] = [];
   const unnoted = new Set<Shown | undefined>();
+  const raw = messages.map(({ text }) => text).join("\n");
+  let isAllKept = true;
   const open = [...notes.map(({ text }) => text), ...messages.map(({ said }) => said)].join("\n");
 
   for (const { text: given, date, isFirm } of written) {
+    const isRepeat = (note: Note): boolean =>
+      note.text === given && note.day?.slice(4) === date && !dropped.includes(note);
+    if (notes.some(isRepeat)) continue;
     const { words } = reader.read(given);
     const best = bestSources(words, sources);
     const unknown = exactValuesIn(given, patterns).filter((value) => !isShown(value));
     if (unknown.length > 0 || given.length > LONGEST_NOTE) {
       invented.push(...unknown.map(({ value }) => value));
-      // What it was to replace stays.
-      for (const { note } of best) if (note) staying.add(note);
+      isAllKept = false;
       for (const { shown } of best.slice(0, MOST_SOURCES)) unnoted.add(shown);
       continue;
     }
+    if (best.length === 0 && written.length === 1 && isPlaceholder(given)) continue;
     const shown = best.find((source) => source.shown)?.shown;
     const key = shown?.said ? removalKey(bestSentence(words, shown.said)) : undefined;
     if (key && (removed.includes(key) || removed.includes(forNextTime(key)))) continue;
 
     const tool = toolBehind(words, sources);
-    const safe = withoutSecrets(withoutTexts(given, secrets), open);
+    const safe = withoutTexts(withoutSecrets(given, raw, open), secrets);
     // A line that opens with the assistant's name must be its own. No note is a pin.
     const isOwn = shown?.isAssistants && /^assistant\b/i.test(safe);
     const text =
@@ -113,7 +119,9 @@ export function addNotes(notes: Note[], round: Round, { patterns, secrets, remov
     });
   }
 
-  const kept = notes.filter((note) => staying.has(note));
+  // Any dropped note may have been merged into one that was not kept. A firm one goes only when another says more.
+  const mayGo = ({ isFirm }: Note): boolean => isAllKept && (!isFirm || added.length > 0);
+  const kept = notes.filter((note) => !(dropped.includes(note) && mayGo(note)));
   const isNew = ({ text, day }: Note): boolean =>
     !kept.some((old) => old.text === text && (old.day === day || !messages.some((shown) => shown.day === day)));
   const fresh = added.filter(isNew);
@@ -137,11 +145,18 @@ function lackingOf(messages: Shown[], unnoted: Set<Shown | undefined>, noted: st
   );
 }
 
-/** A terse note may put a code next to a word such as "PIN". What was said in the open is no secret for that. */
-function withoutSecrets(note: string, open: string): string {
+/** A line such as "Ninguna", which says that there is nothing to note. It has no source among the messages. */
+function isPlaceholder(line: string): boolean {
+  return line.split(" ").length <= PLACEHOLDER_WORDS && !/\d/.test(line);
+}
+
+/** A terse note may put anything next to a word such as "PIN". Only what the messages hold, and not in the open, is a secret. */
+function withoutSecrets(note: string, raw: string, open: string): string {
   const masked = maskSecrets(note);
+  if (masked === note) return note;
+  const isInRaw = createSourceTest(raw);
   const hidden = note.split(/[\s,;.]+/).filter((word) => !masked.includes(word));
-  return hidden.every((word) => occursIn(open, word)) ? note : masked;
+  return hidden.some((word) => isInRaw({ kind: "id", value: word }) && !occursIn(open, word)) ? masked : note;
 }
 
 function fromTool(tool: string): string {

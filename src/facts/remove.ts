@@ -3,7 +3,7 @@ import { idOf, type Ledger, type Quote } from "../state/ledger.js";
 import { withRows } from "./choose-rows.js";
 import { isUsers } from "./links.js";
 import { wholeSentences } from "./sentences.js";
-import { findValues } from "./values.js";
+import { type Found, findValues } from "./values.js";
 import { textOfRow } from "./write-facts.js";
 
 /** Stands where a person took a part out of a line. */
@@ -19,6 +19,11 @@ export function forNextTime(key: string): string {
   return `${key}+`;
 }
 
+/** For an amount in the notes of one sentence. The same amount in a later note is another thing. */
+export function keyIn(source: string, amount: string): string {
+  return removalKey(`${source} ${amount}`);
+}
+
 /** All the texts that can be removed from a ledger. */
 export function textsOf({ notes, quotes, lookups, values, requests = [], files = [] }: Ledger): string[] {
   const rows = lookups.flatMap(({ tables }) => tables.flatMap((table) => table.rows.map(textOfRow)));
@@ -31,11 +36,15 @@ export function textsOf({ notes, quotes, lookups, values, requests = [], files =
 }
 
 /** Makes a function that takes the removed values out of a text, and leaves the rest of it. */
-export function createStriker(removed: string[]): (text: string) => string {
+function createStriker(removed: string[]): (text: string, sources?: string[]) => string {
   const keys = new Set(removed);
-  return (text) => {
+  return (text, sources = []) => {
+    const isGone = ({ kind, value }: Found): boolean =>
+      kind === "amount" && sources.length > 0
+        ? sources.some((source) => keys.has(keyIn(source, value)))
+        : keys.has(removalKey(value));
     if (keys.size > 0 && keys.has(removalKey(text))) return STRUCK;
-    const gone = keys.size > 0 ? findValues(text).filter(({ value }) => keys.has(removalKey(value))) : [];
+    const gone = keys.size > 0 ? findValues(text).filter(isGone) : [];
     return gone.reduceRight(
       (rest, { start, value }) => rest.slice(0, start) + STRUCK + rest.slice(start + value.length),
       text,
@@ -49,7 +58,10 @@ export function withoutRemoved(ledger: Ledger, removed: string[]): Ledger {
   const keys = new Set(removed);
   const stays = (text: string): boolean => !keys.has(removalKey(text));
   const strike = createStriker(removed);
-  const struck = <Entry extends { text: string }>(entry: Entry): Entry => ({ ...entry, text: strike(entry.text) });
+  const struck = <Entry extends { text: string; sources?: string[] }>(entry: Entry): Entry => ({
+    ...entry,
+    text: strike(entry.text, entry.sources),
+  });
 
   const whole = ledger.lookups.filter(({ heading }) => stays(heading));
   const rows = whole.flatMap(({ tables }) => tables.flatMap((table) => table.rows));
@@ -62,8 +74,8 @@ export function withoutRemoved(ledger: Ledger, removed: string[]): Ledger {
     }),
     tables: lookup.tables.map((table) => ({
       ...table,
-      shared: table.shared.map(strike),
-      rows: table.rows.map((row) => ({ ...row, cells: row.cells.map(strike) })),
+      shared: table.shared.map((text) => strike(text)),
+      rows: table.rows.map((row) => ({ ...row, cells: row.cells.map((text) => strike(text)) })),
     })),
   }));
 

@@ -101,12 +101,12 @@ export function maskSecrets(text: string): string {
     .replace(CARD_AND_REST, (all, number, rest = "") => (passesLuhn(number) ? MASK + maskCardDetails(rest) : all));
 }
 
-/** Hides secrets that are known by their text, wherever a model has copied them. */
-export function withoutTexts(text: string, secrets: string[]): string {
+/** Hides what is known by its text, such as a secret, wherever a model has copied it. */
+export function withoutTexts(text: string, secrets: string[], mask = MASK): string {
   const hide = (rest: string, secret: string): string =>
     rest.replace(
       new RegExp(`(?<![\\p{L}\\p{N}-])${secret.replace(/[^\p{L}\p{N}]/gu, ".")}(?![\\p{L}\\p{N}])`, "gu"),
-      MASK,
+      mask,
     );
   return secrets.filter((secret) => text.includes(secret)).reduce(hide, text);
 }

@@ -33,10 +33,13 @@ export function weighQuotes(quotes: Quote[], reader: WordReader): void {
     for (const [stem, weight] of words) rareWords += weight * (1 - Math.log(uses.get(stem) ?? 1) / scale);
     if ((words.size < 2 && !/\d/.test(text)) || lastSaid.get(keyOf(quote)) !== quote) rareWords = 0;
     let worth = Math.min(MOST_RARE_WORDS, rareWords) * Math.sqrt(Math.min(MOST_TOKENS, tokens));
-    if (isUsers(quote)) worth *= turn <= 2 ? BY_USER * FIRST_REQUEST : BY_USER;
+    const hasAmount = values.some(({ kind }) => kind === "amount");
+    // What the assistant offers binds as much as what the user asks.
+    if (isUsers(quote) || hasAmount) worth *= BY_USER;
+    if (isUsers(quote) && turn <= 2) worth *= FIRST_REQUEST;
     if (isQuestion(quote)) worth *= QUESTION;
     if (values.some(isIdentifier)) worth *= WITH_IDENTIFIER;
-    if (values.some(({ kind }) => kind === "amount")) worth *= WITH_AMOUNT;
+    if (hasAmount) worth *= WITH_AMOUNT;
     else if (/\d/.test(text)) worth *= WITH_DATE_OR_NUMBER;
     quote.worth = Math.round(worth * 10) / 10;
   }

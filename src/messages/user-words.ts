@@ -9,7 +9,7 @@ const HOST_TAG =
   /<([\w-]{0,30}(?:system|reminder|notification|environment|tool|function|result|output|observation|returncode|stdout|stderr)[\w-]{0,30})[\s>]/gi;
 /** How models that think aloud mark it. A chat template may have written the opening tag for them. */
 const THINKING =
-  /^\s*(?:[<[]([\w:|-]{0,12}(?:think|thought|reason|analysis|scratch)[\w|-]{0,12})[>\]][\s\S]*?(?:[<[]\/\1[>\]]|$)|[^`]*?<\/think>)\s*/i;
+  /^(?:[<[]([\w:|-]{0,12}(?:think|thought|reason|analysis|scratch)[\w|-]{0,12})[>\]][\s\S]*?[<[]\/\1[>\]]|<(?:\w+:)?(?:think(?:ing)?|thoughts?|reasoning)>[\s\S]*|[^`]*?<\/think>)\s*/i;
 const HOST_LABEL =
   /^(?:call id: \S+\s+)?(?:\[[^\]\n]{1,200}\] result|observation|(?:tool|function)[ _](?:output|result|response)s?)(?: \([^)\n]{0,80}\))?:/i;
 
@@ -33,7 +33,8 @@ export function splitHostTags(text: string): { words: string; blocks: string[] }
 }
 
 export function withoutThinking(text: string): string {
-  return text.includes("<") || text.includes("[") ? text.replace(THINKING, "") : text;
+  const thinking = /[<[]/.test(text) ? THINKING.exec(text.trimStart())?.[0] : undefined;
+  return thinking ? text.trimStart().slice(thinking.length) : text;
 }
 
 /** What a user or the assistant said, without thinking and without what a host added. */

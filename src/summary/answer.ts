@@ -1,3 +1,4 @@
+import { stemsOf } from "../facts/words.js";
 import { sentences } from "../messages/clip.js";
 import { withoutThinking } from "../messages/user-words.js";
 import type { ModelAnswer } from "../state/model.js";
@@ -46,6 +47,7 @@ const OUR_NUMBERED_LINE = /^\[\d+\] (User|Assistant)\b/m;
 const OUR_SPEAKER_LINE = /^(User|Assistant)(?: \([^)\n]*\))?: (.*)/gm;
 /** A model may think in any tag. What follows it is the answer. */
 const OPENING_BLOCK = /^\s*[<[](?!summary|notes|drop|tool|function)([\w:|-]+)[>\]][\s\S]*?[<[]\/\1[>\]]\s*(?=\S)/i;
+const REMARK_WORDS = 5;
 const HEADING = /^(?:#+ .*|\*\*.*\*\*:?|[^:\n]*:) *$/m;
 
 /** Takes the summary out of an answer: no reasoning, none of our own delimiters, and no loops. */
@@ -58,15 +60,26 @@ export function checkAnswer({ text: raw, finishReason }: ModelAnswer, { isForm, 
   );
   const form = isForm ? readForm(answer) : undefined;
   const plain = answer.replace(/<(think|thinking|reasoning)>[\s\S]*$/i, "").replace(/<\/?(transcript|summary)>/gi, "");
-  const spoken = form ? (form.summary ?? "") : plain;
+  const finish = String(finishReason ?? "");
+  const isCapped = OUTPUT_CAP.test(finish);
+  const spoken = form ? summaryIn(form, isCapped, sources) : plain;
   const text = withoutLoops(spoken).trim();
   // A model that loops had said all that it had to, and more room would only give more of the same.
   const looped = text.length <= spoken.trim().length * 0.9;
-  const finish = String(finishReason ?? "");
-  const isCapped = OUTPUT_CAP.test(finish);
   const fault = faultOf(text, looped && isCapped ? "" : finish, sources, Boolean(form?.notes.length));
   if (form && !text) return { text: sources?.lastSummary ?? "", form, fault };
   return { text: looped && isCapped ? withoutOpenSentence(text) : text, form, fault };
+}
+
+/** Good notes may come with half a summary, a refusal, or a word such as "unchanged". The last summary then holds. */
+function summaryIn({ summary = "", notes, isOpen }: Form, isCapped: boolean, sources: Sources | undefined): string {
+  const last = sources?.lastSummary ?? "";
+  const lastStems = stemsOf(last);
+  const isRemark =
+    summary.split(" ").length <= REMARK_WORDS &&
+    summary.length * 2 < last.length &&
+    ![...stemsOf(summary)].some((stem) => lastStems.has(stem));
+  return notes.length > 0 && ((isOpen && isCapped) || isRemark || isRefusal(summary, sources)) ? "" : summary;
 }
 
 function faultOf(text: string, finish: string, sources: Sources | undefined, hasNotes: boolean): Fault | undefined {
@@ -85,7 +98,6 @@ function faultOf(text: string, finish: string, sources: Sources | undefined, has
   }
   if (!NORMAL_FINISH.test(finish))
     return unusable(`it broke off, with the reason ${JSON.stringify(finish.slice(0, 60))}.`);
-  // A model that refuses writes no notes, so words have to be weighed only where there are none.
   return !hasNotes && isRefusal(text, sources) ? refused : undefined;
 }
 

@@ -1,4 +1,6 @@
+import { readSafely } from "../facts/answers.js";
 import { reportInvented } from "../facts/invented.js";
+import { withoutTexts } from "../facts/secrets.js";
 import type { Counter } from "../messages/counter.js";
 import { hashText } from "../messages/hash.js";
 import type { Settings } from "../state/settings.js";
@@ -55,6 +57,7 @@ export async function extendSummary(material: Material, work: Extension): Promis
   const { items, notebook } = material;
   const promptFor = createPrompts(material, work);
   const chunks = new Chunks(material, work);
+  const { secrets } = notebook ?? readSafely(items, []);
   let { usesForm } = material;
   const result: Extended = {
     summary: material.summary,
@@ -100,7 +103,7 @@ export async function extendSummary(material: Material, work: Extension): Promis
       };
       const joined = alone ? await addPart(alone, summary, work) : undefined;
       const earlier = summary;
-      summary = joined?.text ?? notebook?.withoutSecrets(text) ?? text;
+      summary = joined?.text ?? withoutTexts(text, secrets);
       if (joined?.dropped) lostPart = true;
       written = summary;
       usesForm ||= form !== undefined;

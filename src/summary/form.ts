@@ -10,6 +10,8 @@ export interface Form {
   notes: NewNote[];
   /** The numbers of the notes that it was shown and no longer wants. */
   drop: number[];
+  /** Whether the answer ends inside its summary. */
+  isOpen: boolean;
 }
 
 /** What the rules show in the form's places. A small model may copy it. */
@@ -20,18 +22,19 @@ export const PLACEHOLDERS = {
 };
 
 /** Inside a line, a tag is only being spoken of, unless it follows or closes another. */
-const TAG = /<summary>|<\/(?:summary|notes|drop)>|(?<=(?:^|>)[ \t*`]*)<(?:notes|drop)>/gim;
-const DAY_HEADING = /^\W*(?:\p{L}+\.?,? )?(\d{4}-\d\d-\d\d)[^\p{L}\p{N}]*$/u;
+const TAG = /<summary>|<\/(?:summary|notes|drop)>|(?<=(?:^|>)[ \t*`]{0,12})<(?:notes|drop)>/gim;
+const DAY_HEADING = /^\W*(?:\p{L}+\.?,? )?(\d{4}-\d\d-\d\d)(?: \(\p{L}+\))?[^\p{L}\p{N}]*$/u;
 const MARKS = /^(?:\s*(?:\[\d+\]|\d{1,3}[.)](?=\s)|[-*•–](?=\s|\p{L}|!)|!))*\s*/u;
 const LONGEST_RANGE = 50;
 
-/** Gives nothing for an answer with no tags. Whatever stands outside them is ignored, and a later part replaces an earlier. */
+/** Gives nothing for an answer with no tags. Whatever stands outside them is ignored, and a second summary starts anew. */
 export function readForm(answer: string): Form | undefined {
   const parts = new Map<string, string>();
-  const tags = [...answer.matchAll(TAG)];
-  for (const [at, { 0: tag, index }] of tags.entries()) {
-    if (!tag.startsWith("</"))
-      parts.set(tag.toLowerCase(), answer.slice(index + tag.length, tags[at + 1]?.index).trim());
+  const tags = tagsIn(answer);
+  for (const [at, { name, index }] of tags.entries()) {
+    if (name === "<summary>" && parts.has(name)) parts.clear();
+    const text = answer.slice(index + name.length, tags[at + 1]?.index);
+    parts.set(name, `${parts.get(name) ?? ""}\n${text}`.trim());
   }
   const summary = parts.get("<summary>");
   if (summary === undefined && !parts.has("<notes>")) return undefined;
@@ -39,7 +42,19 @@ export function readForm(answer: string): Form | undefined {
     summary: summary?.replace(PLACEHOLDERS.summary, "").trim(),
     notes: readNotes(parts.get("<notes>") ?? ""),
     drop: readNumbers(parts.get("<drop>") ?? ""),
+    isOpen: tags.at(-1)?.name === "<summary>",
   };
+}
+
+function tagsIn(answer: string): { name: string; index: number }[] {
+  const tags: ReturnType<typeof tagsIn> = [];
+  for (const { 0: tag, index } of answer.matchAll(TAG)) {
+    const name = tag.toLowerCase();
+    const isInNote =
+      tags.at(-1)?.name === "<notes>" && /\S/.test(answer.slice(answer.lastIndexOf("\n", index) + 1, index));
+    if (!(isInNote && name.endsWith("summary>"))) tags.push({ name, index });
+  }
+  return tags;
 }
 
 function readNotes(text: string): NewNote[] {
@@ -65,6 +80,7 @@ function readNotes(text: string): NewNote[] {
 function readNumbers(text: string): number[] {
   return text
     .replace(/\([^)]*\)/g, "")
+    .replace(/ (?:and|y) /g, ",")
     .split("\n")
     .flatMap((line) => [
       ...(/^[^\p{L}:]*/u.exec(line)?.[0] ?? "").matchAll(/(?<![\d-])(\d{1,4})(?:[-–](\d{1,4}))?(?![\d-])/g),

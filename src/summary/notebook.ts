@@ -1,8 +1,7 @@
 import type { Log } from "../base/events.js";
-import { SECRET_RUN, safeText, secretsIn } from "../facts/answers.js";
+import { readSafely } from "../facts/answers.js";
 import { tokensOfNotes, trimNotes } from "../facts/choose-notes.js";
 import { addNotes, type NoteContext, type Shown } from "../facts/notes.js";
-import { withoutTexts } from "../facts/secrets.js";
 import { runsOf } from "../facts/write-quotes.js";
 import type { CountTokens } from "../messages/counter.js";
 import { type Item, tokensOf } from "../messages/item.js";
@@ -85,8 +84,8 @@ export class Notebook {
     return { free, most, isAmple: room >= AMPLE, hasTools, tokens: most * LINE_TOKENS };
   }
 
-  withoutSecrets(text: string): string {
-    return withoutTexts(text, this.#read().secrets);
+  get secrets(): string[] {
+    return this.#read().secrets;
   }
 
   /** Takes in the answer to a chunk. Unless it `isWhole`, it met its output cap among the notes. */
@@ -121,14 +120,7 @@ export class Notebook {
   }
 
   #read(): { texts: string[]; secrets: string[] } {
-    if (this.#said) return this.#said;
-    const { before, items } = this.#start;
-    const all = [...before, ...items];
-    const texts = items.map((item, at) => {
-      const place = before.length + at;
-      return item.entry.role === "system" ? "" : safeText(item, all.slice(Math.max(0, place - SECRET_RUN), place));
-    });
-    this.#said = { texts, secrets: items.flatMap((item, at) => secretsIn(item, texts[at] ?? "")) };
+    this.#said ??= readSafely(this.#start.items, this.#start.before);
     return this.#said;
   }
 }

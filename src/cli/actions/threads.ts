@@ -1,7 +1,6 @@
 import { SummarizerError } from "../../base/errors.js";
 import type { Correction } from "../../engine/correct.js";
 import { storedSummary } from "../../engine/stored-summary.js";
-import { defuse } from "../../state/record.js";
 import type { Store, StoredThread } from "../../state/store.js";
 import { createSummarizer } from "../../summarizer.js";
 import { CORRECTION_FLAGS, correctionOf } from "../common/correction.js";
@@ -70,12 +69,9 @@ export function deleteThreads(ids: string[], flags: Flags): Promise<void> {
 }
 
 export function showSummary(record?: StoredThread): string {
-  const { summary, summarizedMessages, facts, factsText, pins } = storedSummary(record);
-  // A thread that has had no turn has no stored record, and its first turn will send these.
-  const unlisted = pins.map((pin) => `pinned: ${defuse(pin)}`).filter((line) => !facts.includes(line));
+  const { summary, summarizedMessages, factsText } = storedSummary(record);
   const blocks = [
     summary === undefined ? "No summary yet." : `Summary of ${count(summarizedMessages, "message")}:\n${summary}`,
-    unlisted.map((line) => `- ${line}`).join("\n"),
     factsText,
   ];
   return blocks.filter(Boolean).join("\n\n");

@@ -37,7 +37,7 @@ export interface PrepareOptions extends TurnOptions {
   store?: Store;
   /** Keeps one tenant's checkpoints apart from another's. */
   scope?: string;
-  /** Facts to list with every summary from now on. */
+  /** Facts to send on every turn from now on. */
   pin?: string[];
 }
 

@@ -39,7 +39,7 @@ export interface Thread<Message> {
   /** All that is stored: the whole conversation, or its replacement under `outputMessagesKey: "messages"`. */
   history(): Promise<Message[]>;
   search(query: string, options?: SearchOptions): Promise<SearchResult>;
-  /** Lists a fact with every summary from now on. */
+  /** Sends a fact on every turn from now on. */
   pin(text: string): Promise<void>;
   unpin(text: string): Promise<void>;
   /** Replaces the summary, or takes lines out of the record for good. No model is called. */
