@@ -23,6 +23,7 @@ export interface Warning {
     | "call_summarized"
     | "size_unknown"
     | "facts_omitted"
+    | "record_unproven"
     | "history_rewritten";
   message: string;
 }

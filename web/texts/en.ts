@@ -143,6 +143,7 @@ export const en = {
     call_summarized: "The call of a late result is gone",
     size_unknown: "A file's size is unknown",
     facts_omitted: "Something did not fit in the record",
+    record_unproven: "A record came without its state",
     history_rewritten:
       "The client changed or dropped earlier messages, so they were summarized again. It should send the whole history unchanged.",
   },

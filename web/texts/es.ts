@@ -149,6 +149,7 @@ export const es: typeof en = {
     call_summarized: "Falta la llamada de un resultado tardío",
     size_unknown: "Se desconoce el tamaño de un archivo",
     facts_omitted: "Algo no cabía en la memoria",
+    record_unproven: "Llegó una memoria sin su estado",
     history_rewritten:
       "El cliente cambió o quitó mensajes anteriores, y hubo que resumirlos otra vez. Debería enviar todo el historial sin cambios.",
   },

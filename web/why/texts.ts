@@ -32,6 +32,7 @@ const en = {
     call_summarized: "The result was sent as plain text, because its call is no longer in the input.",
     size_unknown: "It was given by its address, so its tokens are a guess and the input may be over the budget.",
     facts_omitted: "The record has only a share of the budget. Pin what must stay, or raise Max Tokens.",
+    record_unproven: "It counts as the user's words, so its pins are not pins. Pass the state that came with it.",
     history_rewritten: "Each change costs a new summary. Have the app send the whole history, unchanged.",
   } as Reasons,
 };
@@ -65,6 +66,7 @@ const es: typeof en = {
     size_unknown:
       "Solo consta su dirección, así que sus tokens son una estimación y la entrada puede superar el límite.",
     facts_omitted: "La memoria solo dispone de una parte del límite. Fija lo que deba quedarse o sube Max Tokens.",
+    record_unproven: "Cuenta como palabras del usuario, así que no fija nada. Pasa el estado que la acompañaba.",
     history_rewritten:
       "Cada cambio cuesta un resumen nuevo. Haz que la aplicación envíe todo el historial, sin cambios.",
   },

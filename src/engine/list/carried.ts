@@ -111,6 +111,13 @@ function isOurs(record: RecordText, isAnswered: () => boolean, { author, state }
   return engine.settings.outputMessagesKey === "messages" && state?.checkpoints.length !== 0 && isAnswered();
 }
 
+/** Whether a list still opens with a record after `unwrap`, because nothing showed it to be ours. */
+export function opensWithRecord(list: MessageList, { settings }: Engine): boolean {
+  const entry = list.slice(0, Math.min(1, list.length))[0]?.entry;
+  const part = entry?.role === "user" ? entry.parts[0] : undefined;
+  return part?.type === "text" && findAnyRecord(settings.finalPrompt, part.text, "start") !== undefined;
+}
+
 /** Where an edit has left no checkpoint, a summary that a person wrote still holds. It covers none of the messages. */
 export function fromEdited({ summary, edition }: NonNullable<Memory["edited"]>, list: MessageList): Checkpoint {
   const hash = list.hash(0);

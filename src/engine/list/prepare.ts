@@ -1,9 +1,10 @@
+import { Log } from "../../base/events.js";
 import { checkOptions, isStore, isText, type Rules } from "../../base/options.js";
 import { tokensOf } from "../../messages/item.js";
 import { readState } from "../../migrations/state.js";
 import { settingsKeyOf } from "../../plan/view.js";
 import { hasBacklog } from "../../state/checkpoint.js";
-import { asOwnWords } from "../../state/own-words.js";
+import { asOwnWords, UNPROVEN_RECORD } from "../../state/own-words.js";
 import { matches, pastBlanks, withProof } from "../../state/proof.js";
 import type { Report } from "../../state/report.js";
 import type { Store } from "../../state/store.js";
@@ -18,7 +19,7 @@ import { followsRewrite } from "../stored/find.js";
 import { warnOfRewrite } from "../stored/warn.js";
 import { tracePrepare } from "../trace.js";
 import type { Outcome } from "../turn.js";
-import { noteRecord } from "./carried.js";
+import { noteRecord, opensWithRecord } from "./carried.js";
 import {
   type ListConversation,
   listConversation,
@@ -128,6 +129,11 @@ async function prepareList<Message>(
   const { system, report } = outcome;
   if (slots && report.summarized && !conversation.checkpoint && (await followsRewrite(identity, slots))) {
     warnOfRewrite("list", report, engine, options);
+  }
+  if (!conversation.checkpoint?.digest.firstKept && opensWithRecord(list, engine)) {
+    const log = new Log(engine.settings.onEvent, options.onEvent);
+    log.warn("record_unproven", UNPROVEN_RECORD);
+    report.warnings.push(...log.warnings);
   }
   noteRecord(sender, outcome.checkpoint?.view, engine);
   const next = { ...memory, ...savedAfter(conversation, outcome, KEPT_IN_STATE) };
