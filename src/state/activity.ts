@@ -10,6 +10,9 @@ export type BareReport = Omit<Report, "summary" | "facts" | "record" | "recalled
   recalled: Omit<Passage, "text">[];
 };
 
+/** A chat is found by each of this many beginnings before its end, where edits are made. */
+export const RECENT = 12;
+
 /** What a stored slot is found by. It holds no message text. */
 export interface Activity {
   version: 2;
@@ -29,6 +32,8 @@ export interface ChatActivity extends Activity {
   isNamed?: boolean | undefined;
   /** Where nobody is named: whether its last request came twice, maybe from two customers. */
   isShared?: boolean | undefined;
+  /** The chat whose whole last request its first one had, and that request's hash. They are erased together. */
+  parent?: { id: string; head: string } | undefined;
   report?: BareReport | undefined;
 }
 

@@ -32,6 +32,10 @@ export function withProof<One extends Saved>(saved: One, list: MessageList): One
   return { ...saved, proof: { exact, outline: outlineOf(end), viewOutline: outlineOf(fixedAt), results } };
 }
 
+export function withProofs(memory: Memory, list: MessageList): Memory {
+  return mapSaved(memory, (saved) => (matches(saved, list) ? withProof(saved, list) : saved));
+}
+
 /** For a conversation that is named: what no longer `fits`, only because results were blanked, is bound to them anew. */
 export function pastBlanks(memory: Memory, list: MessageList, fits: typeof matches): Memory {
   let { beforeBlanks } = memory;

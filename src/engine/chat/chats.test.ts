@@ -331,7 +331,7 @@ describe("a conversation's name", () => {
     const ana = { conversation: "1", user: "ana" };
     const { id } = await send(chat(20), ana);
     await chats.correct({ scope, id }, { pin: ["Ana is owed 40 €"] });
-    for (const other of [{ user: "luis" }, { conversation: "2" }, { scope: "other key" }]) {
+    for (const other of [{ user: "luis" }, { user: null }, { conversation: "2" }, { scope: "other key" }]) {
       const [first, next] = [await send(chat(20), { ...ana, ...other }), await send(chat(21), { ...ana, ...other })];
       expect([first.id === id, next.id === first.id, text(next.messages).includes("40 €")]).toEqual([
         false,
@@ -404,6 +404,54 @@ describe("a pin, a removal and a person's summary", () => {
   });
 });
 
+describe("a customer's request that parts from a corrected chat", () => {
+  const menu = [user("Start"), assistant("Pick a topic"), user("Orders"), assistant("Tell me")];
+  it.each([
+    ["in a canned opening", 20, 2, []],
+    ["after a canned opening", 20, 4, []],
+    ["in the canned opening of a short chat", 5, 2, []],
+    ["five turns back in a short chat", 6, 4, ["Owed 40 €"]],
+    ["five turns back", 20, 32, ["Owed 40 €", "Corrected."]],
+  ])("%s", async (_, rounds, shared, inherited) => {
+    const { send, chats, model } = setUp({ maxTokens: 300, maxSummaryTokens: 60 });
+    const first = [...menu, ...chat(rounds)];
+    const { id } = await send(first, { user: "ana" });
+    await chats.correct({ scope, id }, { summary: "Corrected.", pin: ["Owed 40 €"] });
+    const { messages } = await send([...first.slice(0, shared), user("Billing")], { user: "ana" });
+    const read = text([messages, model.requests]);
+    expect(["Owed 40 €", "Corrected."].filter((one) => read.includes(one))).toEqual(inherited);
+  });
+});
+
+describe.each([...NAMES.map((names) => [{}, names]), [NAMES[1], NAMES[2]]])(
+  "a chat of %j that gains %j",
+  (from, to) => {
+    async function pinned() {
+      const set = setUp();
+      const { id } = await set.send(chat(20), from);
+      await set.chats.correct({ scope, id }, { pin: ["Owed 40 €"] });
+      return set;
+    }
+
+    it("keeps its summary and pins, and is erased whole", async () => {
+      const { send, chats, list, model } = await pinned();
+      await send(chat(21), to);
+      const { id, messages } = await send(chat(22), to);
+      expect([text(messages).includes("40 €"), model.requests.length]).toEqual([true, 1]);
+      await chats.erase(to.user ? { scope, user: to.user } : { scope, id });
+      expect(await list()).toEqual([]);
+    });
+
+    it.each([
+      ["the same request", chat(20)],
+      ["an edit", chat(21).with(30, user("No, wait."))],
+    ])("gives no pin to %s", async (_, messages) => {
+      const { send } = await pinned();
+      expect(text((await send(messages, to)).messages)).not.toContain("40 €");
+    });
+  },
+);
+
 describe("edits", () => {
   it.each([{}, ...NAMES])("keep the corrections, and a named chat, with %j", async (names) => {
     const { send, chats, show } = setUp();
@@ -470,6 +518,26 @@ describe("what is stored", () => {
 });
 
 describe("erasure", () => {
+  it.each([{}, ...NAMES])("takes the copies that retries left, and then %j", async (names) => {
+    const { send, chats, list } = setUp();
+    await chats.correct({ scope, id: (await send(chat(20))).id }, { pin: ["12 Elm Street"] });
+    for (const rounds of [20, 21, 21]) await send(chat(rounds));
+    const last = await send(chat(22), names);
+    // A request that came twice may be another customer's.
+    expect(text(last.messages).includes("Elm")).toBe(!NAMES.includes(names));
+    expect(await chats.erase({ scope, id: last.id })).toHaveLength(3);
+    expect(await list()).toEqual([]);
+    expect(text((await send(chat(23))).messages)).not.toContain("Elm");
+  });
+
+  it("leaves a chat that another has gone on with, and one that only notes a shared opening", async () => {
+    const { send, chats } = setUp();
+    for (const rounds of [1, 1, 20]) await send(chat(rounds));
+    const ana = await send(chat(21), { user: "ana" });
+    const other = await send([...chat(20), assistant("Who is this?"), user("I am Luis.")]);
+    for (const { id } of [ana, other]) expect(await chats.erase({ scope, id })).toEqual([id]);
+  });
+
   it("outlasts a summary that a request is waiting for", async () => {
     const { model, started, release } = gated();
     const { send, chats, list } = setUp({}, model);

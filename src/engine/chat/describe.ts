@@ -1,4 +1,4 @@
-import type { BareReport, ChatActivity } from "../../state/activity.js";
+import type { BareReport } from "../../state/activity.js";
 import { writeRecord } from "../../state/record.js";
 import type { LoadedSlot } from "../../state/slot-store.js";
 import { readRow } from "../stored/slot.js";
@@ -15,10 +15,9 @@ export interface ChatDescription extends StoredSummary, Pick<LoadedSlot, "id" | 
 }
 
 export function describeChat(chat: LoadedSlot): ChatDescription {
-  const { memory, activity } = readRow(chat);
-  const { model, head, report, finalPrompt } = activity as ChatActivity;
+  const { id, user, memory, activity } = readRow(chat);
+  const { model, head, report, finalPrompt } = activity;
   const view = memory.checkpoints.at(-1)?.view;
   const record = view && (view.summary || view.facts) ? writeRecord(finalPrompt, view) : undefined;
-  const { id, user, updatedAt } = chat;
-  return { id, user, model, updatedAt, length: head[0], ...summaryIn(memory), record, report };
+  return { id, user, model, updatedAt: chat.updatedAt, length: head[0], ...summaryIn(memory), record, report };
 }

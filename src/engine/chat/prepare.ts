@@ -1,7 +1,7 @@
-import { matches, matchesExactly, pastBlanks, withProof } from "../../state/proof.js";
+import { withProofs } from "../../state/proof.js";
 import type { Report } from "../../state/report.js";
 import type { SlotStore } from "../../state/slot-store.js";
-import { filterSaved, hasSameSaved, type Memory, mapSaved } from "../../state/stored.js";
+import { hasSameSaved, type Memory } from "../../state/stored.js";
 import type { Engine } from "../engine.js";
 import { forget, forgettingIfErased } from "../forget.js";
 import { noteRecord } from "../list/carried.js";
@@ -13,7 +13,7 @@ import { storedSlot, type Writing } from "../stored/slot.js";
 import { warnOfRewrite } from "../stored/warn.js";
 import type { Outcome } from "../turn.js";
 import { activityOf, bareReport } from "./activity.js";
-import { type ChatRequest, type FoundChat, findChat } from "./find.js";
+import { type ChatRequest, type FoundChat, findChat, matching } from "./find.js";
 
 export interface ChatOptions extends TurnOptions {
   scope: string;
@@ -58,22 +58,22 @@ export async function prepareChat<Message>(
   const request: ChatRequest = { scope, user, conversation, list };
   const options = { ...given, system: resent.systemOption };
   const { finalPrompt } = engine.settings;
+  const isNamed = user !== null || conversation !== null;
   let id = "";
   /** The chat that this very request has already been noted in. */
   let ownChat = earlierChat;
   let isErased = false;
 
   async function open(): Promise<OpenChat | undefined> {
-    const { parting, isClaimed, ...row } = await findChat(request, { slots, startedAt }, engine.keyPrefix);
+    const { parting, isClaimed, parent, ...row } = await findChat(request, { slots, startedAt }, engine.keyPrefix);
     id = row.id;
+    const last = row.activity;
+    const isRepeat = !isNamed && last?.head[0] === list.length && id !== ownChat;
+    const noted = { model, finalPrompt, parent: parent ?? last?.parent, isShared: last?.isShared || isRepeat };
     const toStore: Writing["toStore"] = (memory, outcome) => {
-      const activity = activityOf(request, memory, row.activity, row.id === ownChat);
-      const shown = { model, finalPrompt, report: outcome && bareReport(outcome.report) };
+      const activity = { ...activityOf(request, memory), ...noted, report: outcome && bareReport(outcome.report) };
       const isRequest = outcome !== undefined || memory === row.memory;
-      return {
-        memory: mapSaved(memory, (saved) => (matches(saved, list) ? withProof(saved, list) : saved)),
-        request: isRequest ? requestOf({ ...activity, ...shown }, request) : undefined,
-      };
+      return { memory: withProofs(memory, list), request: isRequest ? requestOf(activity, request) : undefined };
     };
     const writing = { slots, startedAt, toStore, onErased: () => (isErased = true) };
     // A new chat or customer is stored before the turn, so that it can be listed and erased during it.
@@ -81,26 +81,19 @@ export async function prepareChat<Message>(
     if (isNew || isClaimed) {
       if (!(await storedSlot(row, writing).commit(row.memory))) return undefined;
       ownChat = id;
-      row.activity = { ...activityOf(request, row.memory, undefined, true), model, finalPrompt };
+      row.activity = { ...activityOf(request, row.memory), ...noted };
       if (!isErased) row.revision = (row.revision ?? -1) + 1;
     }
     const slot = storedSlot(row, writing);
 
-    const own = user === null && conversation === null ? slot.memory : pastBlanks(slot.memory, list, matchesExactly);
-    const known = filterSaved(own, (saved) => matchesExactly(saved, list));
+    const known = matching(slot.memory, list, isNamed);
     const source = listConversation(resent, { owner: id, known }, engine);
     function remember(outcome: Outcome): Memory {
       const next = { ...known, ...savedAfter(source, outcome, KEPT_CHECKPOINTS) };
       return hasSameSaved(next, slot.memory) ? slot.memory : next;
     }
     const hasLostAll = slot.memory.checkpoints.length > 0 && known.checkpoints.length === 0;
-    return {
-      slot,
-      conversation: source,
-      remember,
-      parting,
-      startsAnew: conversation === null ? isNew : hasLostAll,
-    };
+    return { slot, conversation: source, remember, parting, startsAnew: conversation === null ? isNew : hasLostAll };
   }
 
   // Two requests at once with the same messages share a chat and a summary.

@@ -4,10 +4,10 @@ import { readState } from "../../migrations/state.js";
 import { settingsKeyOf } from "../../plan/view.js";
 import { hasBacklog } from "../../state/checkpoint.js";
 import { asOwnWords } from "../../state/own-words.js";
-import { matches, pastBlanks, withProof } from "../../state/proof.js";
+import { matches, pastBlanks, withProofs } from "../../state/proof.js";
 import type { Report } from "../../state/report.js";
 import type { Store } from "../../state/store.js";
-import { emptyMemory, type Memory, mapSaved, type State, writeState } from "../../state/stored.js";
+import { emptyMemory, type Memory, type State, writeState } from "../../state/stored.js";
 import { withPins } from "../correct.js";
 import type { Engine } from "../engine.js";
 import { forgettingIfErased } from "../forget.js";
@@ -135,7 +135,7 @@ async function prepareList<Message>(
     messages: outcome.messages as Message[],
     ...(system !== undefined && { system }),
     history: (await historyAfter(whole as object[], conversation, outcome, engine)) as Message[],
-    state: writeState(mapSaved(next, (saved) => (matches(saved, list) ? withProof(saved, list) : saved))),
+    state: writeState(withProofs(next, list)),
     report,
   };
 }

@@ -34,7 +34,7 @@ export async function findListSlot(
   };
 
   const [best] = await findRelatives(identity, writing, engine.keyPrefix);
-  const loaded = best && (await given.slots.load(best.slot.id));
+  const loaded = best && (await given.slots.load(best.id));
   const found = loaded && readRow(loaded);
   const common = filterSaved(found?.memory ?? emptyMemory(), (saved) => matchesExactly(saved, list));
   const newest = found?.memory.checkpoints.at(-1) ?? found?.memory.drafts[0];
@@ -65,7 +65,7 @@ export async function eraseScope(engine: Engine, scope: string, store: Store | u
 }
 
 /** A damaged state is erased like any other. */
-function countCheckpoints(state: string | null): number {
+export function countCheckpoints(state: string | null): number {
   try {
     const { checkpoints, drafts } = parseState(state, "");
     return checkpoints.length + drafts.length;

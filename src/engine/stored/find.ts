@@ -14,9 +14,8 @@ import type { SlotChange, SlotStore, StoredSlot } from "../../state/slot-store.j
 import type { Writing } from "./slot.js";
 
 /** A slot of the same scope and user, whose conversation begins as the request does. */
-export interface Relative<Known extends Activity> {
-  slot: StoredSlot;
-  activity: Known;
+export interface Relative extends Pick<StoredSlot, "id" | "user"> {
+  activity: ChatActivity;
   /** The length of the longest of its beginnings that the request has too, and whether it has the head. */
   shared: number;
   hasHead: boolean;
@@ -29,12 +28,8 @@ const ENDING = 4;
 const MOST_ADDED = 32;
 
 /** Best first. `settingsKey` is that of the summarizer, by which earlier formats filed their checkpoints. */
-export async function findRelatives<Known extends Activity>(
-  identity: Identity,
-  writing: Writing,
-  settingsKey: string,
-): Promise<Relative<Known>[]> {
-  const found = await findByBeginning<Known>(identity, writing.slots);
+export async function findRelatives(identity: Identity, writing: Writing, settingsKey: string): Promise<Relative[]> {
+  const found = await findByBeginning(identity, writing.slots);
   const known = Math.max(0, ...found.map(({ hasHead, shared }) => (hasHead ? shared : 0)));
   // A chat that stopped at "Hello" must not hide one of an earlier format that went on from there.
   const isLive = known > 0 && (identity.madeWith !== undefined || known + REPLY >= identity.list.length);
@@ -42,35 +37,34 @@ export async function findRelatives<Known extends Activity>(
   return hasUpgraded ? findByBeginning(identity, writing.slots) : found;
 }
 
-async function findByBeginning<Known extends Activity>(
-  identity: Identity,
-  slots: SlotStore,
-): Promise<Relative<Known>[]> {
+async function findByBeginning(identity: Identity, slots: SlotStore): Promise<Relative[]> {
   const { list, scope, user, madeWith } = identity;
   for (const lengths of batchesOfLengths(list)) {
     const found = await slots.find(lengths.map((length) => markOf(beginningOf(identity, length)[1], user)));
-    const relatives = found.flatMap((slot): Relative<Known>[] => {
-      const activity: Known = JSON.parse(slot.activity);
+    const relatives = found.flatMap((slot): Relative[] => {
+      const activity: ChatActivity = JSON.parse(slot.activity);
       if (slot.scope !== scope || slot.user !== user || activity.version !== 2 || activity.madeWith !== madeWith)
         return [];
       const common = [...activity.earlier, activity.head].filter((one) => beginsWith(identity, one));
       const shared = Math.max(0, ...common.map(([length]) => length));
-      return [{ slot, activity, shared, hasHead: common.includes(activity.head) }];
+      return [{ id: slot.id, user, activity, shared, hasHead: common.includes(activity.head) }];
     });
-    const rankOf = ({ shared, hasHead }: Relative<Known>): number => shared + (hasHead ? REPLY : 0);
+    const rankOf = ({ shared, hasHead }: Relative): number => shared + (hasHead ? REPLY : 0);
     if (relatives.length > 0) return relatives.sort((a, b) => rankOf(b) - rankOf(a));
   }
   return [];
 }
 
 /** What a slot is found by from now on. */
-export function requestOf(activity: Activity | ChatActivity, identity: Identity): SlotChange["request"] {
-  if ("isNamed" in activity && activity.isNamed) return { activity: JSON.stringify(activity), marks: [] };
+export function requestOf(
+  activity: Activity & Pick<ChatActivity, "isNamed">,
+  identity: Identity,
+): SlotChange["request"] {
   const marks = [...marksFor(activity, identity.user), ...endingOf(identity, identity.list.length - 1)];
-  return { activity: JSON.stringify(activity), marks: [...new Set(marks)] };
+  return { activity: JSON.stringify(activity), marks: activity.isNamed ? [] : [...new Set(marks)] };
 }
 
-/** Whether a shorter request that began otherwise ended with this one's recent messages. It only ever decides a warning. */
+/** Whether a shorter request that began otherwise ended with this one's recent messages. */
 export async function followsRewrite(identity: Identity, slots: SlotStore): Promise<boolean> {
   const { list, scope, madeWith } = identity;
   const endings = Array.from({ length: MOST_ADDED }, (_, back) => endingOf(identity, list.length - 2 - back));

@@ -1,12 +1,12 @@
 import { parseState } from "../../migrations/state.js";
-import type { Activity, ChatActivity } from "../../state/activity.js";
+import type { ChatActivity } from "../../state/activity.js";
 import type { LoadedSlot, SlotChange, SlotStore } from "../../state/slot-store.js";
 import { type Memory, stringifyState } from "../../state/stored.js";
 import type { Slot } from "../slot.js";
 import type { Outcome } from "../turn.js";
 
 /** A slot as it was loaded, or one that has yet to be stored. */
-export type Row = Pick<SlotChange, "id" | "scope" | "user" | "revision"> & { memory: Memory; activity?: Activity };
+export type Row = Pick<SlotChange, "id" | "scope" | "user" | "revision"> & { memory: Memory; activity?: ChatActivity };
 
 /** How one request writes to the store. */
 export interface Writing {

@@ -18,8 +18,8 @@ const MESSAGES = {
     "The last message of the request before has changed, so this one starts a new chat. If the client adds context to its " +
     `last message only, ${NAME_IT}.`,
   corrections:
-    "This request parts from a chat that has pins or corrections. It may be another customer's, so it does not get them. " +
-    `To keep them through an edit, ${NAME_IT}.`,
+    "This request parts from a chat that has pins or corrections. It may be another conversation, so it does not get them. " +
+    "To keep them, send the header x-summarizer-conversation from the first request on.",
 };
 
 export function warnOfRewrite(kind: keyof typeof MESSAGES, report: Report, engine: Engine, options: TurnOptions): void {

@@ -158,3 +158,16 @@ test.each([
   expect(upstream.summaries()).not.toEqual([]);
   expect(JSON.stringify(upstream.received.map(({ headers, body }) => [headers, body]))).not.toMatch(/cket-\d/);
 });
+
+test("a correction that arrived before an erasure does not reach the chat that starts again under its name", async () => {
+  const summarizer = createSummarizer({ model: "extractive" });
+  const chats = new CallersChats(memoryStore(), summarizer, {});
+  const now = () => ({ id: "", arrivedAt: Date.now() });
+  const prepare = () => chats.prepare(summarizer, now(), longChat(1), { conversation: "ticket-1" });
+  const { id } = await prepare();
+  const slow = now();
+  await chats.erase(now(), { id });
+  await prepare();
+  await expect(chats.correct(slow, id, { pin: ["12 Elm Street"] })).rejects.toThrow("no such chat");
+  expect((await chats.get(now(), id)).pins).toEqual([]);
+});

@@ -1,3 +1,4 @@
+import type { Chats } from "../../engine/chat/chats.js";
 import { type ChatDescription, describeChat } from "../../engine/chat/describe.js";
 import type { ChatOptions, PreparedChat } from "../../engine/chat/prepare.js";
 import type { Correction } from "../../engine/correct.js";
@@ -21,12 +22,12 @@ type Page = Parameters<SlotStore["list"]>[1];
 export class CallersChats {
   readonly outputItems = new OutputItems();
   readonly #store: Store;
-  readonly #withoutModel: Summarizer;
+  readonly #chats: Chats;
   readonly #inputs: LastInputs | undefined;
 
   constructor(store: Store, withoutModel: Summarizer, { inspect }: { inspect?: boolean }) {
     this.#store = store;
-    this.#withoutModel = withoutModel;
+    this.#chats = withoutModel.chats(store);
     this.#inputs = inspect ? new LastInputs() : undefined;
   }
 
@@ -79,12 +80,13 @@ export class CallersChats {
   }
 
   async correct(caller: Caller, id: string, correction: Correction): Promise<void> {
-    if (!(await this.#withoutModel.chats(this.#store).correct({ scope: caller.id, id }, correction))) throw notFound();
+    const chat = { scope: caller.id, id, startedAt: caller.arrivedAt };
+    if (!(await this.#chats.correct(chat, correction))) throw notFound();
   }
 
   /** Returns their number. */
   async erase(caller: Caller, which: { id: string } | { user: string }): Promise<number> {
-    const ids = await this.#withoutModel.chats(this.#store).erase({ ...which, scope: caller.id });
+    const ids = await this.#chats.erase({ ...which, scope: caller.id });
     this.#forget(ids);
     return ids.length;
   }
