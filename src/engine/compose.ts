@@ -20,24 +20,18 @@ import { withPassages } from "./with-passages.js";
 
 type Context = PlanContext & { conversation: Conversation; dayOf: DayOf };
 
-export interface Composed {
-  /** All that the model receives, the system prompt first. */
-  items: Item[];
-  recalled: Passage[];
-}
-
 export async function formatFor(items: Item[], known?: Format): Promise<Format> {
   const format = known ?? items.find((item) => item.format)?.format ?? defaultFormat;
   if (format.name === "langchain") await loadLangChain();
   return format;
 }
 
-/** Writes a window out. `system` is the system prompt, whether it came among the messages or beside them. */
+/** Writes out all that the model receives. `system` is the system prompt, whether it came among the messages or beside them. */
 export async function compose(
   window: Window,
   { system, cacheMark }: Pick<Parts, "system" | "cacheMark">,
   context: Context,
-): Promise<Composed> {
+): Promise<{ items: Item[]; recalled: Passage[] }> {
   const { settings, counter, conversation } = context;
   const { view } = window;
   const { firstKept } = window.digest;
@@ -66,13 +60,8 @@ export async function compose(
   // Even an empty record is written when nothing else would open the window with a user turn.
   const opens = firstKept > 0 && !opensWithUser(items);
   const record = view.summary || view.facts || opens ? writeRecord(settings.finalPrompt, view) : "";
-  return {
-    items: assemble(
-      { system, record, role: settings.summaryRole, items, format, cacheMark: cacheMark ?? freedMark },
-      counter,
-    ),
-    recalled,
-  };
+  const parts = { system, record, role: settings.summaryRole, items, format, cacheMark: cacheMark ?? freedMark };
+  return { items: assemble(parts, counter), recalled };
 }
 
 /** A new request gets all the room that is free. Its tool loop needs that room, so passages then keep to their share. */

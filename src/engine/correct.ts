@@ -23,6 +23,8 @@ export interface Correction {
   unpin?: string[];
 }
 
+type Clean = (ledger: Digest["ledger"]) => Digest["ledger"];
+
 const isTexts: Rules[string] = [
   (value) => Array.isArray(value) && value.every((text) => typeof text === "string" && text.trim()),
   "a list of texts",
@@ -52,6 +54,7 @@ export function correctMemory(memory: Memory, given: Correction, engine: Engine,
   if (removed.length > MOST_REMOVED)
     refuse("remove", `At most ${MOST_REMOVED} things can be removed from one conversation.`);
   const parts = named.flatMap(({ part }) => part ?? []);
+  const clean: Clean = (ledger) => withoutRemoved(parts.reduce(withPartStruck, ledger), removed);
   const corrected = { ...memory, pins, removed };
 
   if (summary !== undefined && !newest?.digest.messages) {
@@ -60,8 +63,8 @@ export function correctMemory(memory: Memory, given: Correction, engine: Engine,
   // Whatever else was written from the old summary would bring it back.
   const others =
     newest && summary !== undefined ? { checkpoints: [withSummary(newest, summary, engine)], drafts: [] } : memory;
-  const checkpoints = others.checkpoints.map((checkpoint) => shownAgain(checkpoint, corrected, parts));
-  const drafts = others.drafts.map((draft) => ({ ...draft, digest: cleaned(draft.digest, removed, parts) }));
+  const checkpoints = others.checkpoints.map((checkpoint) => shownAgain(checkpoint, corrected, clean));
+  const drafts = others.drafts.map((draft) => ({ ...draft, digest: cleaned(draft.digest, clean) }));
   const { digest } = checkpoints.at(-1) ?? {};
   const edited = digest && summary !== undefined ? { summary: digest.summary, edition: digest.edition } : memory.edited;
   return { ...corrected, checkpoints, drafts, edited };
@@ -105,8 +108,8 @@ function withSentAs({ digest, view }: Checkpoint): View {
   return { ...view, sentAs };
 }
 
-function cleaned(digest: Digest, removed: string[], parts: string[]): Digest {
-  const ledger = withoutRemoved(parts.reduce(withPartStruck, ledgerOf(digest)), removed);
+function cleaned(digest: Digest, clean: Clean): Digest {
+  const ledger = clean(ledgerOf(digest));
   const gone = digest.ledger.quotes.filter(({ text }) => !ledger.quotes.some((quote) => quote.text === text));
   // A summary that was made with no model holds quotes too.
   const isGone = (line: string): boolean =>
@@ -125,10 +128,8 @@ function cleaned(digest: Digest, removed: string[], parts: string[]): Digest {
 }
 
 /** The record is written again at once, with the lines that it had. The next turn sends that very text. */
-function shownAgain(checkpoint: Checkpoint, memory: Memory, parts: string[]): Checkpoint {
-  const digest = cleaned(checkpoint.digest, memory.removed, parts);
-  const clean = (ledger: Digest["ledger"]): Digest["ledger"] =>
-    withoutRemoved(parts.reduce(withPartStruck, ledger), memory.removed);
+function shownAgain(checkpoint: Checkpoint, memory: Memory, clean: Clean): Checkpoint {
+  const digest = cleaned(checkpoint.digest, clean);
   const facts = listAgain(ledgerOf(checkpoint.digest), checkpoint.view, clean, memory.pins);
   const shown = { summary: summaryOf(digest), ...shownFacts(facts), correctedFor: correctionsKeyOf(memory) };
   return { ...checkpoint, digest, view: { ...withSentAs(checkpoint), ...shown, asSent: undefined, settingsKey: "" } };

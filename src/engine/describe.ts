@@ -103,24 +103,16 @@ function warnOfLimits(
   if (view.summary !== summaryOf(digest)) {
     log.warn("summary_cut", "There was no room for the whole summary, so only its start was sent. Raise maxTokens.");
   }
+  const omit = (message: string): void => log.warn("facts_omitted", message);
   if (cutsRequest(view.facts)) {
-    log.warn(
-      "facts_omitted",
-      "The record has only the start of a long message of the user's. Raise maxTokens to keep more.",
-    );
+    omit("The record has only the start of a long message of the user's. Raise maxTokens to keep more.");
   }
   if (view.lost.length > 0) {
     const more = view.lost.length > MOST_NAMED ? `, and ${view.lost.length - MOST_NAMED} more` : "";
-    log.warn(
-      "facts_omitted",
-      `There was no room for ${view.lost.slice(0, MOST_NAMED).join(", ")}${more}. Raise maxTokens to list them.`,
-    );
+    omit(`There was no room for ${view.lost.slice(0, MOST_NAMED).join(", ")}${more}. Raise maxTokens to list them.`);
   }
   if (ledger.overflowed && settings.facts) {
-    log.warn(
-      "facts_omitted",
-      "More identifiers were said than can be kept, so the oldest are gone. Raise maxTokens to keep more.",
-    );
+    omit("More identifiers were said than can be kept, so the oldest are gone. Raise maxTokens to keep more.");
   }
 }
 

@@ -40,7 +40,7 @@ export class Drafts {
     conversation: Conversation,
     { firstKept, edition }: Pick<Digest, "firstKept" | "edition">,
     writing: Promise<Digest>,
-    { log, spent, stop }: Pick<DraftJob, "log" | "spent" | "stop">,
+    started: Pick<DraftJob, "log" | "spent" | "stop">,
   ): void {
     const key = this.#keyOf(conversation, firstKept, edition);
     const work = saveWhenWritten(writing, conversation)
@@ -51,7 +51,7 @@ export class Drafts {
         job.status = "ready";
         this.#pending.delete(job);
       });
-    const job: DraftJob = { status: "writing", work: new Watched(work), result: undefined, log, spent, stop };
+    const job: DraftJob = { status: "writing", work: new Watched(work), result: undefined, ...started };
     this.#pending.set(job, key);
     this.#jobs.set(key, job);
   }

@@ -3,6 +3,7 @@ import { createDayOf, type DayOf } from "../base/time.js";
 import type { LedgerContext } from "../facts/ledger.js";
 import { hashText } from "../messages/hash.js";
 import { toGenerate } from "../models/generate.js";
+import { loadIfLazy } from "../models/lazy.js";
 import { ledgerSize } from "../plan/budget.js";
 import type { ResolvedSettings, Settings } from "../state/settings.js";
 import { ModelStatus } from "../summary/model-status.js";
@@ -31,18 +32,15 @@ export interface Engine extends Readers {
 }
 
 export function createEngine(settings: ResolvedSettings, shared: SharedCaches): Engine {
-  const generate = toGenerate(settings.model);
   const id = shared.newId();
   const readers = shared.readers(settings.countTokens, settings.mediaTokens);
   const { counter } = readers;
-  const { summaryContextWindow: contextWindow, summaryTimeout: timeout } = settings;
   const modelStatus = new ModelStatus();
   const dayOf = createDayOf(settings.timeZone);
-  const factOptions = typeof settings.facts === "object" ? settings.facts : {};
   return {
     dayOf,
     ledgerContext: {
-      ...factOptions,
+      ...(typeof settings.facts === "object" && settings.facts),
       size: ledgerSize(settings),
       count: counter.text,
       memo: counter.memo,
@@ -50,17 +48,29 @@ export function createEngine(settings: ResolvedSettings, shared: SharedCaches): 
     },
     settings,
     ...readers,
-    writer:
-      generate &&
-      new Writer({ generate, model: settings.model, count: counter.text, contextWindow, timeout, status: modelStatus }),
+    writer: createWriter({ settings, counter, modelStatus }),
     modelStatus,
     calibration: new Calibration(),
     paidAnswers: new PaidAnswers(shared.answers, id),
-    drafts: new Drafts(shared.drafts, id, timeout),
+    drafts: new Drafts(shared.drafts, id, settings.summaryTimeout),
     listQueues: new Queues(),
     keyPrefix: keyPrefixOf(settings),
     shared,
   };
+}
+
+function createWriter({ settings, counter, modelStatus }: Pick<Engine, "settings" | "counter" | "modelStatus">) {
+  const { model, summaryContextWindow: contextWindow, summaryTimeout: timeout } = settings;
+  const generate = toGenerate(model);
+  return generate && new Writer({ generate, model, count: counter.text, contextWindow, timeout, status: modelStatus });
+}
+
+/** The writer, and the settings that it works by. A lazy model is loaded first, since only then is its window known. */
+export async function loadWriter(engine: Engine): Promise<Pick<Engine, "settings" | "writer">> {
+  const loaded = await loadIfLazy(engine.settings.model);
+  if (!loaded) return engine;
+  const settings = { ...engine.settings, ...loaded };
+  return { settings, writer: createWriter({ ...engine, settings }) };
 }
 
 /** Summaries made with other prompts or sizes are never found. The scope is already part of each hash. */

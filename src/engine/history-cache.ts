@@ -10,6 +10,11 @@ export interface CachedHistory {
   index: { bytes: number };
 }
 
+interface Found<History> {
+  known: History | undefined;
+  same: number;
+}
+
 const CACHE_BYTES = 64_000_000;
 /** Histories are filed under their first 8, 16, 32… messages, and each filing names this many at most. */
 const LEAST_MESSAGES = 8;
@@ -27,8 +32,8 @@ export class HistoryCache<History extends CachedHistory> {
   }
 
   /** The history that has most messages in common with these, and how many. `keys` are from `filingKeys`. */
-  find(messages: unknown[], keys: string[]): { known: History | undefined; same: number } {
-    let best: { known: History | undefined; same: number } = { known: undefined, same: 0 };
+  find(messages: unknown[], keys: string[]): Found<History> {
+    let best: Found<History> = { known: undefined, same: 0 };
     for (const id of new Set(keys.toReversed().flatMap((key) => this.#filings.get(key) ?? []))) {
       const known = this.#histories.peek(id);
       const same = known ? countUnchanged(messages, known.snapshot) : 0;

@@ -3,10 +3,10 @@ import { hashWithDetails } from "../messages/files.js";
 import type { Entry, Format } from "../messages/formats/format.js";
 import { addText, canonical, type Hasher, hashText, hexOf, outline, startHash } from "../messages/hash.js";
 import { checkShape, type Reading, readEntry } from "../messages/item.js";
-import { type Snapshot, sizeOfSnapshot, takeSnapshot } from "../messages/snapshot.js";
+import { sizeOfSnapshot, takeSnapshot } from "../messages/snapshot.js";
 import { TermIndex } from "../recall/term-index.js";
 import type { MessageList } from "../state/list.js";
-import { filingKeys, HistoryCache } from "./history-cache.js";
+import { type CachedHistory, filingKeys, HistoryCache } from "./history-cache.js";
 
 /** A reading, with totals over the messages up to and including it. */
 interface Row extends Reading {
@@ -27,14 +27,10 @@ interface Hashed {
 const UNHASHED = { hashed: undefined, outlined: undefined, details: undefined };
 const HASHED_TEXT = { hashed: canonical, outlined: outline };
 
-interface History {
-  id: string;
+interface History extends CachedHistory {
   rows: Row[];
-  snapshot: Snapshot;
   index: TermIndex;
 }
-
-type Found = ReturnType<HistoryCache<History>["find"]>;
 
 /** `offset` is the place of the first message in the caller's list, for errors. `seed` starts every hash. */
 export type ListReader = (messages: unknown[], offset: number, seed: string) => Promise<MessageList>;
@@ -51,7 +47,7 @@ export function createListReader(counter: Counter): { readList: ListReader; forg
   const cache = new HistoryCache<History>();
 
   const readList: ListReader = async (messages, offset, seed) => {
-    const read = (position: number): Omit<Reading, "tokens"> => {
+    const read = (position: number) => {
       const message = messages[position];
       checkShape(message, position + offset);
       return readEntry(message, position + offset);
@@ -60,7 +56,7 @@ export function createListReader(counter: Counter): { readList: ListReader; forg
       const { parts } = read(position).entry;
       return parts.map(({ text }) => text.slice(0, SAMPLE_CHARACTERS) + text.length).join();
     });
-    const findNew = (): Found & { added: Omit<Reading, "tokens">[] } => {
+    const findNew = () => {
       const found = cache.find(messages, keys);
       return { ...found, added: messages.slice(found.same).map((_, step) => read(found.same + step)) };
     };

@@ -1,19 +1,20 @@
 import type { Format } from "../messages/formats/format.js";
-import type { Item } from "../messages/item.js";
 import { dropBoundThinking } from "../messages/thinking.js";
-import { type Checkpoint, summaryOf } from "../state/checkpoint.js";
+import { type Checkpoint, type Digest, hasBacklog, summaryOf } from "../state/checkpoint.js";
 import { writeRecord } from "../state/record.js";
-import { assemble } from "./assemble.js";
+import type { Settings } from "../state/settings.js";
+import { assemble, type Parts } from "./assemble.js";
 import { formatFor } from "./compose.js";
 import type { Engine } from "./engine.js";
 
-interface Replacement {
+interface Replacement extends Omit<Parts, "record" | "format"> {
   checkpoint: Checkpoint;
-  system: Item[];
-  items: Item[];
   format?: Format | undefined;
-  role: "user" | "system";
-  cacheMark?: object | undefined;
+}
+
+/** History is replaced only once the model has read all that would go. */
+export function deletes(digest: Digest | undefined, { outputMessagesKey }: Settings): boolean {
+  return outputMessagesKey === "messages" && !!digest?.messages && !hasBacklog(digest);
 }
 
 /** The history that `outputMessagesKey: "messages"` leaves. Unlike the model's input, nothing in it is shortened. */

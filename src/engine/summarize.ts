@@ -23,8 +23,7 @@ import type { Task } from "../summary/caller.js";
 import { type Extended, extendSummary } from "../summary/extend.js";
 import { Notebook, type Noted } from "../summary/notebook.js";
 import { readAt, readNeeded } from "./candidate.js";
-import type { Engine } from "./engine.js";
-import { loadWriter } from "./load-writer.js";
+import { type Engine, loadWriter } from "./engine.js";
 
 export interface Work extends Task {
   engine: Engine;
@@ -36,7 +35,7 @@ export interface Work extends Task {
   spent: string[];
 }
 
-export interface Cut {
+interface Cut {
   firstKept: number;
   /** How far the model is to read: up to the cut, or past it. */
   readUpTo: number;
@@ -55,12 +54,8 @@ export async function extendDigest(base: Digest, cut: Cut, work: Work): Promise<
   const between = (start: number, end: number): Item[] =>
     items.filter(({ position }) => position >= start && position < end);
 
-  const { summary, firstUnread, noted, refused, lostPart, usesForm } = await readOn(
-    base,
-    between(base.firstUnread, cut.readUpTo),
-    cut,
-    work,
-  );
+  const unread = between(base.firstUnread, cut.readUpTo);
+  const { summary, firstUnread, noted, refused, lostPart, usesForm } = await readOn(base, unread, cut, work);
   const end = Math.max(firstKept, firstUnread);
   const needsQuotes = engine.settings.facts || !engine.writer || firstUnread < firstKept;
   const ledger = needsQuotes
@@ -164,36 +159,23 @@ function readBefore([first]: Item[], { conversation }: Work): Promise<Item[]> {
 }
 
 async function openNotebook(base: Digest, items: Item[], work: Work): Promise<Notebook> {
-  const { engine, conversation } = work;
-  const { patterns = [], count } = engine.ledgerContext;
-  const ledger = withoutRemoved(ledgerOf(base), conversation.removed);
+  const { removed } = work.conversation;
+  const { patterns = [], count } = work.engine.ledgerContext;
+  const ledger = withoutRemoved(ledgerOf(base), removed);
   const room = roomOfNotes(base, items, work);
   const firstNumber = numberAt(base, base.firstUnread);
   const choice = { tokens: Math.min(room, MOST_PICKED), isVisible: ({ message }: Quote) => message >= firstNumber };
   const shown = new Set(base.usesForm ? chooseQuotes(ledger.quotes, choice).flat() : []);
   const quotes = ledger.quotes.filter((quote) => shown.has(quote) && !base.refused?.includes(quote.message));
   const before = await readBefore(items, work);
-  return new Notebook({
-    notes: ledger.notes,
-    quotes,
-    items,
-    before,
-    room,
-    count,
-    patterns,
-    removed: conversation.removed,
-  });
+  return new Notebook({ notes: ledger.notes, quotes, items, before, room, count, patterns, removed });
 }
 
 /** Adds the messages, and what the model has made of all that it read. That may include some that were added while it failed. */
 async function addToLedger(base: Digest, items: Item[], noted: Noted | undefined, work: Work): Promise<Ledger> {
   const { engine, conversation } = work;
   const { patterns = [], memo, count } = engine.ledgerContext;
-  const { notes, covered, dropped } = noted ?? {
-    notes: ledgerOf(base).notes,
-    covered: new Set(),
-    dropped: [] as string[],
-  };
+  const { notes = ledgerOf(base).notes, covered = new Set(), dropped = [] }: Partial<Noted> = noted ?? {};
   const firstNumber = numberAt(base, base.firstUnread);
   const quotes = base.ledger.quotes.filter(
     (quote) => !covered.has(quote.message - firstNumber) && !dropped.includes(idOf(quote)),

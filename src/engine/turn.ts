@@ -38,6 +38,18 @@ export interface Outcome {
   spent: string[];
 }
 
+export interface Sendable<Message> {
+  /** Send these to the model. */
+  messages: Message[];
+  /** Only when the `system` option was given: send this in its place. */
+  system?: string;
+  report: Report;
+}
+
+export function sendable<Message>({ messages, system, report }: Outcome): Sendable<Message> {
+  return { messages: messages as Message[], ...(system !== undefined && { system }), report };
+}
+
 /** One turn, for a list or a thread: asks the planner for a step and does it, until there is a window to send. */
 export class Turn {
   readonly #engine: Engine;

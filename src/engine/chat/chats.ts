@@ -9,26 +9,23 @@ import { countCheckpoints } from "../list/stored.js";
 import { changeSlot } from "../slot.js";
 import { readRow, storedSlot } from "../stored/slot.js";
 import { tracePrepare } from "../trace.js";
-import { type ChatOptions, type PreparedChat, prepareChat } from "./prepare.js";
+import { type ChatOptions, prepareChat } from "./prepare.js";
 
-/** Conversations that a client of the server keeps and resends. Each is given an id. */
-export interface Chats {
-  prepare<Message extends object>(messages: readonly Message[], options: ChatOptions): Promise<PreparedChat<Message>>;
-  /** Returns false if the scope has no such chat. */
-  correct(chat: { scope: string; id: string; startedAt?: number }, correction: Correction): Promise<boolean>;
-  /** Takes them, and the chats that they went on from, out of the store and this process's memory, and returns their ids. */
-  erase(filter: SlotFilter): Promise<string[]>;
-}
+export type Chats = ReturnType<typeof createChats>;
 
 const UNNAMED =
   "This chat names no conversation or customer and has no summary yet, so a correction could reach someone else who " +
   "wrote the same. Have the app send the header x-summarizer-conversation, or `user`.";
 
-export function createChats(engine: Engine, { slots }: Store): Chats {
+/** Conversations that a client of the server keeps and resends. Each is given an id. */
+export function createChats(engine: Engine, { slots }: Store) {
   return {
-    prepare: (messages, options) => tracePrepare(undefined, () => prepareChat(engine, slots, messages, options)),
+    prepare: <Message>(messages: readonly Message[], options: ChatOptions) =>
+      tracePrepare(undefined, () => prepareChat(engine, slots, messages, options)),
 
-    async correct({ scope, id, startedAt = Date.now() }, correction) {
+    /** Returns false if the scope has no such chat. */
+    async correct(chat: { scope: string; id: string; startedAt?: number }, correction: Correction) {
+      const { scope, id, startedAt = Date.now() } = chat;
       const loaded = await slots.load(id);
       if (loaded?.scope !== scope) return false;
       const row = readRow(loaded);
@@ -43,7 +40,8 @@ export function createChats(engine: Engine, { slots }: Store): Chats {
       return isFound && !isErased;
     },
 
-    async erase(filter) {
+    /** Erases them and the chats that they went on from, here and in the store, and returns their ids. */
+    async erase(filter: SlotFilter) {
       const erased = await slots.erase(filter);
       for (const { scope, activity } of erased) {
         const { parent }: ChatActivity = JSON.parse(activity);

@@ -18,6 +18,6 @@ export function describeChat(chat: LoadedSlot): ChatDescription {
   const { id, user, memory, activity } = readRow(chat);
   const { model, head, report, finalPrompt } = activity;
   const view = memory.checkpoints.at(-1)?.view;
-  const record = view && (view.summary || view.facts) ? writeRecord(finalPrompt, view) : undefined;
+  const record = view?.summary || view?.facts ? writeRecord(finalPrompt, view) : undefined;
   return { id, user, model, updatedAt: chat.updatedAt, length: head[0], ...summaryIn(memory), record, report };
 }

@@ -14,12 +14,11 @@ export interface ChatRequest extends Identity {
   conversation: string | null;
 }
 
-export interface FoundChat extends Row {
+export interface FoundChat extends Row, Pick<ChatActivity, "parent"> {
   /** Whether the request is the first to say whose it is. */
   isClaimed?: boolean;
   /** That it leaves a chat's corrections behind, or parts from an unnamed one only in its last message. */
   parting?: "corrections" | "lastMessage";
-  parent?: ChatActivity["parent"];
 }
 
 /** A customer's first message, and a greeting before it. */

@@ -1,4 +1,5 @@
-import { withProofs } from "../../state/proof.js";
+import { type BareReport, beginningOf, RECENT } from "../../state/activity.js";
+import { lengthOf, withProofs } from "../../state/proof.js";
 import type { Report } from "../../state/report.js";
 import type { SlotStore } from "../../state/slot-store.js";
 import { hasSameSaved, type Memory } from "../../state/stored.js";
@@ -7,51 +8,42 @@ import { forget, forgettingIfErased } from "../forget.js";
 import { noteRecord } from "../list/carried.js";
 import { listConversation, openList, savedAfter } from "../list/open.js";
 import type { TurnOptions } from "../options.js";
-import { type Opened, retrying, takeTurn } from "../slot.js";
+import { retrying, takeTurn } from "../slot.js";
 import { followsRewrite, requestOf } from "../stored/find.js";
 import { storedSlot, type Writing } from "../stored/slot.js";
 import { warnOfRewrite } from "../stored/warn.js";
-import type { Outcome } from "../turn.js";
-import { activityOf, bareReport } from "./activity.js";
-import { type ChatRequest, type FoundChat, findChat, matching } from "./find.js";
+import { type Outcome, type Sendable, sendable } from "../turn.js";
+import { type ChatRequest, findChat, matching } from "./find.js";
 
 export interface ChatOptions extends TurnOptions {
   scope: string;
-  user?: string | null | undefined;
+  user?: string | null;
   /** The client's own name for the conversation. */
-  conversation?: string | null | undefined;
+  conversation?: string | null;
   /** The model that the request is for. It is only shown. */
-  model?: string | null | undefined;
+  model?: string | null;
   /** When the request arrived, in milliseconds since 1970. An erasure since then holds against it. */
   startedAt?: number;
   /** For a request that is prepared a second time: the chat that it was given the first time. */
   earlierChat?: string;
 }
 
-export interface PreparedChat<Message> {
+export interface PreparedChat<Message> extends Sendable<Message> {
   id: string;
-  messages: Message[];
-  system?: string;
-  report: Report;
   /** Whether the chat was erased meanwhile, so that nothing of this request may be kept. */
   isErased: boolean;
 }
 
-/** The one before the newest is for an edit behind the cut. */
-const KEPT_CHECKPOINTS = 2;
-
-interface OpenChat extends Opened {
-  /** Whether the request has none of its chat's summaries, or has no chat but a new one. */
-  startsAnew: boolean;
-  parting: FoundChat["parting"];
-}
+/** Conversations often open alike, so a chat is found by each of its beginnings up to this length. */
+const OPENING = 12;
 
 export async function prepareChat<Message>(
   engine: Engine,
   slots: SlotStore,
   messages: readonly Message[],
-  { scope, user = null, conversation = null, model = null, startedAt = Date.now(), earlierChat, ...given }: ChatOptions,
+  { scope, startedAt = Date.now(), earlierChat, ...given }: ChatOptions,
 ): Promise<PreparedChat<Message>> {
+  const [user, conversation, model] = [given.user || null, given.conversation || null, given.model || null];
   const sender = { scope, author: JSON.stringify([scope, user]), system: given.system };
   const resent = await openList(messages, sender, engine);
   const { list } = resent;
@@ -64,7 +56,7 @@ export async function prepareChat<Message>(
   let ownChat = earlierChat;
   let isErased = false;
 
-  async function open(): Promise<OpenChat | undefined> {
+  async function open() {
     const { parting, isClaimed, parent, ...row } = await findChat(request, { slots, startedAt }, engine.keyPrefix);
     id = row.id;
     const last = row.activity;
@@ -89,7 +81,7 @@ export async function prepareChat<Message>(
     const known = matching(slot.memory, list, isNamed);
     const source = listConversation(resent, { owner: id, known }, engine);
     function remember(outcome: Outcome): Memory {
-      const next = { ...known, ...savedAfter(source, outcome, KEPT_CHECKPOINTS) };
+      const next = { ...known, ...savedAfter(source, outcome) };
       return hasSameSaved(next, slot.memory) ? slot.memory : next;
     }
     const hasLostAll = slot.memory.checkpoints.length > 0 && known.checkpoints.length === 0;
@@ -103,11 +95,36 @@ export async function prepareChat<Message>(
   const { outcome, startsAnew, parting } = await forgettingIfErased(engine, () => id, run);
   if (isErased) forget(engine, [id]);
 
-  const { system, report } = outcome;
+  const { report } = outcome;
   if (parting) warnOfRewrite(parting, report, engine, options);
   if (report.summarized && startsAnew && (conversation !== null || (await followsRewrite(request, slots)))) {
     warnOfRewrite(conversation !== null ? "named" : user !== null ? "user" : "chat", report, engine, options);
   }
   noteRecord(sender, outcome.checkpoint?.view, engine);
-  return { id, messages: outcome.messages as Message[], ...(system !== undefined && { system }), report, isErased };
+  return { ...sendable<Message>(outcome), id, isErased };
+}
+
+/** What a chat is found by after this request. */
+function activityOf(request: ChatRequest, memory: Memory) {
+  const { length } = request.list;
+  const isNamed = request.conversation !== null;
+  const lengths = new Set(memory.checkpoints.map(lengthOf));
+  for (let back = 1; back <= RECENT; back++) lengths.add(length - back);
+  for (let next = 1; next < length; next = next < OPENING ? next + 1 : next * 2) lengths.add(next);
+  const earlier = [...lengths].filter((one) => !isNamed && one > 0 && one < length).sort((a, b) => a - b);
+  const head = beginningOf(request, length);
+  return { version: 2 as const, earlier: earlier.map((one) => beginningOf(request, one)), head, isNamed };
+}
+
+function bareReport({ summary: _summary, facts: _facts, record: _record, ...report }: Report): BareReport {
+  return {
+    ...report,
+    recalled: report.recalled.map(({ text: _text, ...passage }) => passage),
+    // A provider's error may quote what it was sent.
+    warnings: report.warnings.map((warning) =>
+      warning.code === "model_failed"
+        ? { ...warning, message: "The summary model failed. The server's log says how." }
+        : warning,
+    ),
+  };
 }

@@ -14,7 +14,7 @@ import type { Outcome } from "../turn.js";
 import { type CarriedRecord, fromEdited, inherit, type Sender, unwrap, unwrapSystemOption } from "./carried.js";
 
 /** The messages that a caller holds, without any record of ours that they came with. */
-export interface OpenList {
+interface OpenList {
   system: Item[];
   /** The system prompt that came beside the messages. */
   systemOption: string | undefined;
@@ -112,17 +112,15 @@ export function ownCheckpoint(conversation: Conversation, { checkpoint, changed 
   return checkpoint && checkpoint.digest.firstKept > 0 ? conversation.checkpoint : undefined;
 }
 
-/** What to remember after a turn: the newest `kept` checkpoints, and a draft that is not needed yet. */
+/** What to remember after a turn: a draft that is not needed yet, and the newest checkpoints, for an edit behind the cut. */
 export function savedAfter(
   conversation: ListConversation,
   outcome: Outcome,
-  kept: number,
+  kept = 2,
 ): Pick<Memory, "checkpoints" | "drafts"> {
-  const newest = ownCheckpoint(conversation, outcome);
-  const byHash = new Map([...conversation.matching, ...(newest ? [newest] : [])].map((one) => [one.digest.hash, one]));
-  const earlier = [...byHash.values()].filter((one) => one !== newest);
-  return {
-    checkpoints: (newest ? [...earlier, newest] : earlier).slice(-kept),
-    drafts: outcome.draft ? [outcome.draft] : [],
-  };
+  const own = ownCheckpoint(conversation, outcome);
+  const newest = own ? [own] : [];
+  const byHash = new Map([...conversation.matching, ...newest].map((one) => [one.digest.hash, one]));
+  const earlier = [...byHash.values()].filter((one) => !newest.includes(one));
+  return { checkpoints: [...earlier, ...newest].slice(-kept), drafts: outcome.draft ? [outcome.draft] : [] };
 }

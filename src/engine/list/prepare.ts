@@ -2,22 +2,20 @@ import { checkOptions, isStore, isText, type Rules } from "../../base/options.js
 import { tokensOf } from "../../messages/item.js";
 import { readState } from "../../migrations/state.js";
 import { settingsKeyOf } from "../../plan/view.js";
-import { hasBacklog } from "../../state/checkpoint.js";
 import { asOwnWords } from "../../state/own-words.js";
 import { matches, pastBlanks, withProofs } from "../../state/proof.js";
-import type { Report } from "../../state/report.js";
 import type { Store } from "../../state/store.js";
 import { emptyMemory, type Memory, type State, writeState } from "../../state/stored.js";
 import { withPins } from "../correct.js";
 import type { Engine } from "../engine.js";
 import { forgettingIfErased } from "../forget.js";
 import { TURN_RULES, type TurnOptions } from "../options.js";
-import { replacedHistory } from "../replace.js";
-import { type Opened, type Slot, takeTurn } from "../slot.js";
+import { deletes, replacedHistory } from "../replace.js";
+import { type Slot, takeTurn } from "../slot.js";
 import { followsRewrite } from "../stored/find.js";
 import { warnOfRewrite } from "../stored/warn.js";
 import { tracePrepare } from "../trace.js";
-import type { Outcome } from "../turn.js";
+import { type Outcome, type Sendable, sendable } from "../turn.js";
 import { noteRecord } from "./carried.js";
 import {
   type ListConversation,
@@ -41,15 +39,10 @@ export interface PrepareOptions extends TurnOptions {
   pin?: string[];
 }
 
-export interface Prepared<Message> {
-  /** Send these to the model. */
-  messages: Message[];
-  /** Only when the `system` option was given: send this in its place. */
-  system?: string;
+export interface Prepared<Message> extends Sendable<Message> {
   /** Store this: the whole conversation, or its replacement under `outputMessagesKey: "messages"`. */
   history: Message[];
   state: State;
-  report: Report;
 }
 
 const RULES: Rules<keyof PrepareOptions> = {
@@ -62,7 +55,6 @@ const RULES: Rules<keyof PrepareOptions> = {
 
 /** Earlier checkpoints are kept so that an edit behind the cut does not start from nothing. */
 const KEPT_IN_STATE = 5;
-const KEPT_IN_STORE = 2;
 
 /** With no store, all is in the state that the caller is given. */
 const NO_SLOT: Slot = { memory: emptyMemory(), commit: async () => true, reload: async () => undefined };
@@ -74,7 +66,7 @@ export async function prepare<Message>(
 ): Promise<Prepared<Message>> {
   const options = checkOptions(given, RULES, "prepare");
   const owner = ownerOf(options.scope ?? "");
-  const run = (): Promise<Prepared<Message>> => prepareList(engine, messages, owner, options);
+  const run = () => prepareList<Message>(engine, messages, owner, options);
   return tracePrepare(undefined, () => forgettingIfErased(engine, () => owner, run));
 }
 
@@ -102,7 +94,7 @@ async function prepareList<Message>(
   const slots = ownPartOf(memory) ? undefined : options.store?.slots;
   const identity = { scope: owner, user: null, list, madeWith: engine.keyPrefix };
 
-  async function open(): Promise<Opened & { conversation: ListConversation }> {
+  async function open() {
     const slot = slots ? await findListSlot(identity, { slots, startedAt }, engine) : NO_SLOT;
     const stored = slot.memory.checkpoints.map((one) => withoutOthersPins(one, settingsKeyOf(engine.settings, memory)));
     const checkpoints = [...memory.checkpoints, ...stored];
@@ -111,7 +103,7 @@ async function prepareList<Message>(
     function remember(outcome: Outcome): Memory {
       const { checkpoint, changed } = outcome;
       if (!changed || !(checkpoint?.digest.firstKept || checkpoint?.view.cleared)) return slot.memory;
-      const saved = savedAfter(conversation, outcome, KEPT_IN_STORE);
+      const saved = savedAfter(conversation, outcome);
       // A record that the list came with is none of its messages' work.
       const own = saved.checkpoints.filter(
         (one) => one === checkpoint || (one.digest.firstKept > 0 && matches(one, list)),
@@ -125,22 +117,19 @@ async function prepareList<Message>(
   const { outcome, conversation } = await (slots
     ? engine.listQueues.run(list.exact(list.length), turn, options.signal)
     : turn());
-  const { system, report } = outcome;
+  const { report } = outcome;
   if (slots && report.summarized && !conversation.checkpoint && (await followsRewrite(identity, slots))) {
     warnOfRewrite("list", report, engine, options);
   }
   noteRecord(sender, outcome.checkpoint?.view, engine);
   const next = { ...memory, ...savedAfter(conversation, outcome, KEPT_IN_STATE) };
   return {
-    messages: outcome.messages as Message[],
-    ...(system !== undefined && { system }),
+    ...sendable<Message>(outcome),
     history: (await historyAfter(whole as object[], conversation, outcome, engine)) as Message[],
     state: writeState(withProofs(next, list)),
-    report,
   };
 }
 
-/** History is replaced only once the model has read all that would go. */
 async function historyAfter(
   given: object[],
   conversation: ListConversation,
@@ -150,7 +139,7 @@ async function historyAfter(
   const { outputMessagesKey, summaryRole } = engine.settings;
   if (outputMessagesKey !== "messages") return given;
   const checkpoint = ownCheckpoint(conversation, outcome);
-  if (checkpoint && checkpoint.digest.messages > 0 && !hasBacklog(checkpoint.digest)) {
+  if (checkpoint && deletes(checkpoint.digest, engine.settings)) {
     const { system, format } = conversation;
     const role = outcome.system === undefined ? summaryRole : "user";
     const { originals: items, cacheMark } = outcome;

@@ -4,9 +4,9 @@ import { parseState } from "../../migrations/state.js";
 import type { Activity, Identity } from "../../state/activity.js";
 import type { Checkpoint, Saved } from "../../state/checkpoint.js";
 import type { Beginning } from "../../state/list.js";
-import { lengthOf, matchesExactly, withProof } from "../../state/proof.js";
+import { lengthOf, matchesExactly, withProofs } from "../../state/proof.js";
 import type { Store } from "../../state/store.js";
-import { emptyMemory, filterSaved, mapSaved } from "../../state/stored.js";
+import { emptyMemory, filterSaved } from "../../state/stored.js";
 import type { Engine } from "../engine.js";
 import { forget, forgetErased } from "../forget.js";
 import type { Slot } from "../slot.js";
@@ -15,17 +15,13 @@ import { newSlotId, readRow, storedSlot, type Writing } from "../stored/slot.js"
 import { ownerOf } from "./open.js";
 
 /** The slot whose newest checkpoint the list has, or else a new one with what the nearest has in common with it. */
-export async function findListSlot(
-  identity: Identity,
-  given: Pick<Writing, "slots" | "startedAt">,
-  engine: Engine,
-): Promise<Slot> {
+export async function findListSlot(identity: Identity, given: Writing, engine: Engine): Promise<Slot> {
   const { list, scope, madeWith } = identity;
   const writing: Writing = {
     ...given,
     onErased: () => forget(engine, [scope]),
     toStore(next) {
-      const memory = mapSaved(next, (saved) => withProof(saved, list));
+      const memory = withProofs(next, list);
       const beginningOf = (saved: Saved): Beginning => [lengthOf(saved), saved.proof?.exact ?? ""];
       const [head, ...earlier] = [...memory.checkpoints.toReversed(), ...memory.drafts].map(beginningOf);
       const activity: Activity | undefined = head && { version: 2, head, earlier, madeWith };

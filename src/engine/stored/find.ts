@@ -56,10 +56,7 @@ async function findByBeginning(identity: Identity, slots: SlotStore): Promise<Re
 }
 
 /** What a slot is found by from now on. */
-export function requestOf(
-  activity: Activity & Pick<ChatActivity, "isNamed">,
-  identity: Identity,
-): SlotChange["request"] {
+export function requestOf(activity: Activity & { isNamed?: boolean }, identity: Identity): SlotChange["request"] {
   const marks = [...marksFor(activity, identity.user), ...endingOf(identity, identity.list.length - 1)];
   return { activity: JSON.stringify(activity), marks: activity.isNamed ? [] : [...new Set(marks)] };
 }

@@ -1,8 +1,8 @@
-import { hasBacklog } from "../../state/checkpoint.js";
 import { positionsOf } from "../../state/held.js";
 import type { Settings } from "../../state/settings.js";
 import type { Removal, Store, StoredThread } from "../../state/store.js";
 import { type Memory, stringifyState } from "../../state/stored.js";
+import { deletes } from "../replace.js";
 import type { Slot } from "../slot.js";
 import { memoryOf } from "../stored-summary.js";
 import type { Outcome } from "../turn.js";
@@ -24,7 +24,7 @@ export function threadSlot(store: Store, id: string, stored: StoredThread | unde
       // With nothing to save, what was read must still be whole: another process may have deleted a part of it.
       if (next === memory)
         return reload().then((now) => !!now && now.memory.thread?.removed === memory.thread?.removed);
-      const removal = outcome && deletes(outcome, settings) ? removalOf(next) : undefined;
+      const removal = deletes(outcome?.checkpoint?.digest, settings) ? removalOf(next) : undefined;
       return stored !== undefined && store.commit(stored, stringifyState(next), removal);
     },
   };
@@ -36,20 +36,11 @@ export function memoryAfter(memory: Memory, system: number, outcome: Outcome, se
   const { checkpoint, changed } = outcome;
   if (!checkpoint || !changed) return memory;
   const { digest, view } = checkpoint;
-  const thread = deletes(outcome, settings)
+  const thread = deletes(digest, settings)
     ? { system, removed: digest.firstKept, kept: view.repeats }
     : { removed: 0, ...memory.thread, system };
   const drafts = memory.drafts.filter((draft) => draft.digest.firstKept > digest.firstKept);
   return { ...memory, checkpoints: [checkpoint], drafts, thread };
-}
-
-function deletes({ checkpoint }: Outcome, { outputMessagesKey }: Settings): boolean {
-  return (
-    outputMessagesKey === "messages" &&
-    checkpoint !== undefined &&
-    checkpoint.digest.messages > 0 &&
-    !hasBacklog(checkpoint.digest)
-  );
 }
 
 function removalOf({ checkpoints: [checkpoint], thread }: Memory): Removal | undefined {

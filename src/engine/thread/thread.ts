@@ -6,7 +6,6 @@ import { checkShape, readEntry, tokensOf } from "../../messages/item.js";
 import { withOrphansAsText } from "../../messages/references.js";
 import { withRepeats } from "../../plan/repeats.js";
 import { type SearchOptions, type SearchResult, searchConversation } from "../../recall/query.js";
-import type { Report } from "../../state/report.js";
 import type { Store } from "../../state/store.js";
 import type { Memory } from "../../state/stored.js";
 import { markOfRecord } from "../candidate.js";
@@ -17,7 +16,7 @@ import { TURN_RULES, type TurnOptions } from "../options.js";
 import { replacedHistory } from "../replace.js";
 import { changeSlot, type Opened, retrying, type Slot, takeTurn } from "../slot.js";
 import { tracePrepare } from "../trace.js";
-import type { Outcome } from "../turn.js";
+import { type Outcome, type Sendable, sendable } from "../turn.js";
 import { openThread } from "./open.js";
 import { threadSlot } from "./slot.js";
 
@@ -35,7 +34,7 @@ export interface Thread<Message> {
     options?: { key?: string },
   ): Promise<{ length: number; repeated: boolean }>;
   /** What to send to the model now. It reads the checkpoint and the recent messages, not the whole history. */
-  prepare(options?: TurnOptions): Promise<{ messages: Message[]; system?: string; report: Report }>;
+  prepare(options?: TurnOptions): Promise<Sendable<Message>>;
   /** All that is stored: the whole conversation, or its replacement under `outputMessagesKey: "messages"`. */
   history(): Promise<Message[]>;
   search(query: string, options?: SearchOptions): Promise<SearchResult>;
@@ -70,11 +69,8 @@ export function createThread<Message>(engine: Engine, store: Store, id: string, 
       owner ||= opened.conversation.owner;
       return opened;
     }
-    return forgettingIfErased(
-      engine,
-      () => owner,
-      () => work(open),
-    );
+    const run = () => work(open);
+    return forgettingIfErased(engine, () => owner, run);
   }
 
   const appendAll: Thread<Message>["appendAll"] = async (messages, options = {}) => {
@@ -114,8 +110,7 @@ export function createThread<Message>(engine: Engine, store: Store, id: string, 
     async prepare(given = {}) {
       const options = checkOptions(given, TURN_RULES, "prepare");
       const turn = async (): Promise<Outcome> => (await reading((open) => takeTurn(engine, open, options))).outcome;
-      const { messages, system, report } = await tracePrepare(id, () => queues.run(id, turn, options.signal));
-      return { messages: messages as Message[], ...(system !== undefined && { system }), report };
+      return sendable(await tracePrepare(id, () => queues.run(id, turn, options.signal)));
     },
 
     history: () =>

@@ -35,22 +35,19 @@ export class CallersChats {
     summarizer: Summarizer,
     caller: Caller,
     messages: readonly Message[],
-    { user, conversation, model, ...turn }: RequestOptions,
+    turn: RequestOptions,
   ): Promise<PreparedChat<Message>> {
-    for (const [whose, id] of Object.entries({ user, conversation })) {
+    for (const [whose, id] of Object.entries({ user: turn.user, conversation: turn.conversation })) {
       if (!id || id.length <= LONGEST_USER) continue;
-      throw new Refusal(
-        400,
-        "invalid_input",
-        `The ${whose}'s id is over ${LONGEST_USER} characters. Send a hash of it.`,
-      );
+      const message = `The ${whose}'s id is over ${LONGEST_USER} characters. Send a hash of it.`;
+      throw new Refusal(400, "invalid_input", message);
     }
-    const names = {
-      user: user || null,
-      conversation: conversation || null,
-      model: model?.slice(0, LONGEST_MODEL) || null,
+    const options = {
+      ...turn,
+      model: turn.model?.slice(0, LONGEST_MODEL),
+      scope: caller.id,
+      startedAt: caller.arrivedAt,
     };
-    const options = { ...turn, ...names, scope: caller.id, startedAt: caller.arrivedAt };
     const prepared = await summarizer.chats(this.#store).prepare(messages, options);
     const input = { system: prepared.system, messages: prepared.messages, tools: turn.tools ?? undefined };
     if (prepared.isErased) this.#forget([prepared.id]);

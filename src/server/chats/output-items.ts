@@ -27,9 +27,9 @@ export class OutputItems {
     this.#items.set(key, { chat, item }, key.length + JSON.stringify(item).length);
   }
 
-  /** The chats that it holds anything of. */
+  /** The chat of each item. */
   chats(): string[] {
-    return [...new Set(Array.from(this.#items.entries(), ([, { chat }]) => chat))];
+    return Array.from(this.#items.entries(), ([, { chat }]) => chat);
   }
 
   erase(chats: string[]): void {
@@ -40,7 +40,6 @@ export class OutputItems {
 
   /** Gives nothing when a reference is to an item that is not known. */
   resolve(caller: Caller, given: object[]): Resolved | undefined {
-    if (!given.some(isReference)) return { messages: given, restore: (messages) => messages };
     const references = new Map<object, object>();
     const messages: object[] = [];
     for (const message of given) {
