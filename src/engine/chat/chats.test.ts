@@ -418,7 +418,7 @@ describe("a customer's request that parts from a corrected chat", () => {
     const { id } = await send(first, { user: "ana" });
     await chats.correct({ scope, id }, { summary: "Corrected.", pin: ["Owed 40 €"] });
     const { messages } = await send([...first.slice(0, shared), user("Billing")], { user: "ana" });
-    const read = text([messages, model.requests]);
+    const read = JSON.stringify([messages, model.requests]);
     expect(["Owed 40 €", "Corrected."].filter((one) => read.includes(one))).toEqual(inherited);
   });
 });
