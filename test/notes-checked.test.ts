@@ -66,12 +66,23 @@ describe("the form", () => {
     expect((await second(form(line))).facts.filter((fact) => !/^(user|assistant):/.test(fact))).toEqual(NOTED),
   );
 
-  test("cannot file what was just said under an old day", async () => {
-    const { record } = await second(
-      form(`2026-03-02\n- ${NOTED[1]}\n- Paquete reclamado al almacén`),
-      ...on(4, ...news),
+  test("cannot tell an old note again as news of a later day", async () => {
+    const answer = form(
+      "2026-03-04\n- Las botas Cumbre del pedido PED-48213 son pequeñas\n- Paquete reclamado al almacén",
     );
-    expect(record).toContain(`${NOTED[2]}\nWed 2026-03-04\n- Paquete reclamado al almacén`);
+    expect((await second(answer, ...on(4, ...news))).facts).toEqual([...NOTED, "Paquete reclamado al almacén"]);
+  });
+
+  test("cannot file what was just said under an old day", async () => {
+    const { round } = start([
+      form(NOTES),
+      form("- Saludó de nuevo"),
+      form(`2026-03-02\n- ${NOTED[1]}\n- Paquete reclamado al almacén`),
+    ]);
+    await round(...claim);
+    await round(...on(4, user("Saludos de nuevo."), assistant("Hola.")));
+    const { record } = await round(...on(4, ...news));
+    expect(record).toContain("Wed 2026-03-04\n- Saludó de nuevo\n- Paquete reclamado al almacén");
     expect(record.split(NOTED[1])).toHaveLength(2);
   });
 });

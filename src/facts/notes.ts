@@ -1,4 +1,5 @@
 // The model knows what matters, and code knows what was said. So the model writes the notes, and this checks them.
+import { sentences } from "../messages/clip.js";
 import type { Note } from "../state/ledger.js";
 import { defuse, isLikeRecordLine } from "../state/record.js";
 import { forNextTime, removalKey } from "./remove.js";
@@ -62,6 +63,9 @@ interface Source {
 /** In characters. A longer line is a copy of the transcript. */
 const LONGEST_NOTE = 600;
 const MOST_SOURCES = 3;
+/** The parts of a retold note's rare words that one earlier line has, and that no new message has. */
+const RETOLD = 0.85;
+const UNGROUNDED = 0.3;
 const PLACEHOLDER_WORDS = 3;
 /** A message is quoted with so many after it, which may answer it. */
 const REPLIES = 2;
@@ -77,6 +81,9 @@ export function addNotes(notes: Note[], round: Round, { patterns, secrets, remov
     ...(written.length > 0 ? messages : []).map((shown) => ({ shown, stems: stemsOf(shown.text) })),
   ];
   const reader = new WordReader(patterns);
+  const told = [...sentences(earlier), ...notes.filter((note) => !dropped.includes(note)).map(({ text }) => text)].map(
+    (text) => ({ text, stems: stemsOf(text) }),
+  );
   const added: Note[] = [];
   const invented: string[] = [];
   const unnoted = new Set<Shown | undefined>();
@@ -89,6 +96,11 @@ export function addNotes(notes: Note[], round: Round, { patterns, secrets, remov
       note.text === given && note.day?.slice(4) === date && !dropped.includes(note);
     if (notes.some(isRepeat)) continue;
     const { words } = reader.read(given);
+    const whole = weightOf(words, () => true);
+    const ungrounded = weightOf(words, (stem) => !sources.some(({ stems }) => stems.has(stem)));
+    // What only tells an earlier line again, with no ground in what was just read, would pass for news of that day.
+    if (ungrounded > whole * UNGROUNDED && told.some((line) => retells(given, words, line))) continue;
+    if (ungrounded > whole / 2 && written.length === 1 && isPlaceholder(given)) continue;
     const best = bestSources(words, sources);
     const unknown = exactValuesIn(given, patterns).filter((value) => !isShown(value));
     if (unknown.length > 0 || given.length > LONGEST_NOTE) {
@@ -97,7 +109,6 @@ export function addNotes(notes: Note[], round: Round, { patterns, secrets, remov
       for (const { shown } of best.slice(0, MOST_SOURCES)) unnoted.add(shown);
       continue;
     }
-    if (best.length === 0 && written.length === 1 && isPlaceholder(given)) continue;
     const shown = best.find((source) => source.shown)?.shown;
     const key = shown?.said ? removalKey(bestSentence(words, shown.said)) : undefined;
     if (key && (removed.includes(key) || removed.includes(forNextTime(key)))) continue;
@@ -143,6 +154,11 @@ function lackingOf(messages: Shown[], unnoted: Set<Shown | undefined>, noted: st
   return messages.filter((_, at) =>
     messages.slice(Math.max(0, at - REPLIES), at + 1).some((shown) => first.has(shown)),
   );
+}
+
+function retells(note: string, words: Words, line: { text: string; stems: Set<string> }): boolean {
+  const isAlike = weightOf(words, (stem) => line.stems.has(stem)) >= weightOf(words, () => true) * RETOLD;
+  return isAlike && (note.match(/\d+/g) ?? []).every((number) => occursIn(line.text, number));
 }
 
 /** A line such as "Ninguna", which says that there is nothing to note. It has no source among the messages. */

@@ -5,43 +5,53 @@ import type { Store } from "../../state/store.js";
 import { type Correction, correctMemory } from "../correct.js";
 import type { Engine } from "../engine.js";
 import { forgetErased } from "../forget.js";
+import { countCheckpoints } from "../list/stored.js";
 import { changeSlot } from "../slot.js";
 import { readRow, storedSlot } from "../stored/slot.js";
 import { tracePrepare } from "../trace.js";
-import { type ChatOptions, type PreparedChat, prepareChat } from "./prepare.js";
+import { type ChatOptions, prepareChat } from "./prepare.js";
 
-/** Conversations that a client of the server keeps and resends. Each is given an id. */
-export interface Chats {
-  prepare<Message extends object>(messages: readonly Message[], options: ChatOptions): Promise<PreparedChat<Message>>;
-  /** Returns false if the scope has no such chat. */
-  correct(chat: { scope: string; id: string }, correction: Correction): Promise<boolean>;
-  /** Takes them out of the store and this process's memory, and returns their ids. */
-  erase(filter: SlotFilter): Promise<string[]>;
-}
+export type Chats = ReturnType<typeof createChats>;
 
 const UNNAMED =
   "This chat names no conversation or customer and has no summary yet, so a correction could reach someone else who " +
   "wrote the same. Have the app send the header x-summarizer-conversation, or `user`.";
 
-export function createChats(engine: Engine, { slots }: Store): Chats {
+/** Conversations that a client of the server keeps and resends. Each is given an id. */
+export function createChats(engine: Engine, { slots }: Store) {
   return {
-    prepare: (messages, options) => tracePrepare(undefined, () => prepareChat(engine, slots, messages, options)),
+    prepare: <Message>(messages: readonly Message[], options: ChatOptions) =>
+      tracePrepare(undefined, () => prepareChat(engine, slots, messages, options)),
 
-    async correct({ scope, id }, correction) {
-      const startedAt = Date.now();
+    /** Returns false if the scope has no such chat. */
+    async correct(chat: { scope: string; id: string; startedAt?: number }, correction: Correction) {
+      const { scope, id, startedAt = Date.now() } = chat;
       const loaded = await slots.load(id);
       if (loaded?.scope !== scope) return false;
       const row = readRow(loaded);
-      const isNamed = row.user !== null || (row.activity as ChatActivity).isNamed;
-      return changeSlot(storedSlot(row, { slots, startedAt }), ({ memory, head }) => {
+      const isNamed = row.user !== null || row.activity.isNamed;
+      let isErased = false;
+      const slot = storedSlot(row, { slots, startedAt, onErased: () => (isErased = true) });
+      const isFound = await changeSlot(slot, ({ memory, head }) => {
         const hasSummary = memory.checkpoints.some(({ digest }) => digest.messages > 0);
         if (!isNamed && !hasSummary) throw new SummarizerError("invalid_input", UNNAMED);
         return { ...correctMemory(memory, correction, engine), correctedAt: head };
       });
+      return isFound && !isErased;
     },
 
-    async erase(filter) {
-      const ids = (await slots.erase(filter)).map(({ id }) => id);
+    /** Erases them and the chats that they went on from, here and in the store, and returns their ids. */
+    async erase(filter: SlotFilter) {
+      const erased = await slots.erase(filter);
+      for (const { scope, activity } of erased) {
+        const { parent }: ChatActivity = JSON.parse(activity);
+        const held = parent && (await slots.load(parent.id));
+        // One that has gone on is another conversation. One with no summary only notes who shares an opening.
+        if (!held || JSON.parse(held.activity).head[1] !== parent.head) continue;
+        if (held.user !== null || countCheckpoints(held.state))
+          erased.push(...(await slots.erase({ scope, id: held.id })));
+      }
+      const ids = erased.map(({ id }) => id);
       if (ids.length > 0) forgetErased(engine, ids);
       return ids;
     },

@@ -4,9 +4,9 @@ import { parseState } from "../../migrations/state.js";
 import type { Activity, Identity } from "../../state/activity.js";
 import type { Checkpoint, Saved } from "../../state/checkpoint.js";
 import type { Beginning } from "../../state/list.js";
-import { lengthOf, matchesExactly, withProof } from "../../state/proof.js";
+import { lengthOf, matchesExactly, withProofs } from "../../state/proof.js";
 import type { Store } from "../../state/store.js";
-import { emptyMemory, filterSaved, mapSaved } from "../../state/stored.js";
+import { emptyMemory, filterSaved } from "../../state/stored.js";
 import type { Engine } from "../engine.js";
 import { forget, forgetErased } from "../forget.js";
 import type { Slot } from "../slot.js";
@@ -15,17 +15,13 @@ import { newSlotId, readRow, storedSlot, type Writing } from "../stored/slot.js"
 import { ownerOf } from "./open.js";
 
 /** The slot whose newest checkpoint the list has, or else a new one with what the nearest has in common with it. */
-export async function findListSlot(
-  identity: Identity,
-  given: Pick<Writing, "slots" | "startedAt">,
-  engine: Engine,
-): Promise<Slot> {
+export async function findListSlot(identity: Identity, given: Writing, engine: Engine): Promise<Slot> {
   const { list, scope, madeWith } = identity;
   const writing: Writing = {
     ...given,
     onErased: () => forget(engine, [scope]),
     toStore(next) {
-      const memory = mapSaved(next, (saved) => withProof(saved, list));
+      const memory = withProofs(next, list);
       const beginningOf = (saved: Saved): Beginning => [lengthOf(saved), saved.proof?.exact ?? ""];
       const [head, ...earlier] = [...memory.checkpoints.toReversed(), ...memory.drafts].map(beginningOf);
       const activity: Activity | undefined = head && { version: 2, head, earlier, madeWith };
@@ -34,7 +30,7 @@ export async function findListSlot(
   };
 
   const [best] = await findRelatives(identity, writing, engine.keyPrefix);
-  const loaded = best && (await given.slots.load(best.slot.id));
+  const loaded = best && (await given.slots.load(best.id));
   const found = loaded && readRow(loaded);
   const common = filterSaved(found?.memory ?? emptyMemory(), (saved) => matchesExactly(saved, list));
   const newest = found?.memory.checkpoints.at(-1) ?? found?.memory.drafts[0];
@@ -65,7 +61,7 @@ export async function eraseScope(engine: Engine, scope: string, store: Store | u
 }
 
 /** A damaged state is erased like any other. */
-function countCheckpoints(state: string | null): number {
+export function countCheckpoints(state: string | null): number {
   try {
     const { checkpoints, drafts } = parseState(state, "");
     return checkpoints.length + drafts.length;
