@@ -119,7 +119,7 @@ describe("secrets", () => {
   test.each([
     ["Pedido 48213 sin llegar", "olvidé mi contraseña y no puedo ver el estado", "es el 48213"],
     ["Devuelve el 48213, 120 €", "no recuerdo la contraseña, pero da igual", "quiero devolver el 48213, eran 120 €"],
-    ["Contraseña: olvidada", "no me acuerdo de la contraseña"],
+    ["Contraseña: olvidada, pide otra", "no me acuerdo de la contraseña"],
   ])("%j holds none", async (note, ...said) =>
     expect((await noted(note, ...said.map((one) => user(one)))).facts).toContain(note),
   );
