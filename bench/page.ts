@@ -16,8 +16,6 @@ export interface Figures {
   markdown: string;
   targets: Target[];
   chart?: string;
-  /** The table of the README. */
-  headline?: string;
 }
 
 const at = (path: string): URL => new URL(path, import.meta.url);
@@ -76,12 +74,11 @@ function machine(): string {
 }
 
 /** Writes one section's figures between its markers, and leaves the other sections' as they are. */
-export function publish(section: string, { markdown, targets, chart, headline }: Figures, order: string[]): void {
+export function publish(section: string, { markdown, targets, chart }: Figures, order: string[]): void {
   const known: Record<string, Target[]> = existsSync(TARGETS) ? JSON.parse(readFileSync(TARGETS, "utf8")) : {};
   known[section] = targets;
   writeBlock(PAGE, section, `${markdown}\n\n<sub>${machine()}</sub>`);
   writeBlock(PAGE, "targets", targetTable(order.flatMap((name) => known[name] ?? [])));
   writeFileSync(TARGETS, `${JSON.stringify(known, null, 2)}\n`);
   if (chart) writeFileSync(CHART, chart);
-  if (headline) writeBlock(at("../README.md"), "headline", headline);
 }

@@ -1,9 +1,6 @@
 import { type Bench, LARGE, logged, SMALL } from "../bench.js";
 import { type Contender, SUMMARY_TOKENS, type SummaryModel } from "../contenders/contender.js";
-import { langChainTuned } from "../contenders/langchain.js";
-import { langmemTuned } from "../contenders/langmem.js";
 import { OURS, oursAtDefaults } from "../contenders/ours.js";
-import { plainWindow } from "../contenders/window.js";
 import { filler } from "../filler.js";
 import { sum } from "../measures.js";
 import { type Figures, percent, type Target, table, whole } from "../page.js";
@@ -43,18 +40,6 @@ async function withFaults(bench: Bench): Promise<Target> {
   ]);
 }
 
-/** The table of the README. */
-async function headline(bench: Bench): Promise<string> {
-  const peers = [langmemTuned, langChainTuned, plainWindow].filter((peer) => bench.peersAt(SMALL).includes(peer));
-  const rows: string[][] = [];
-  for (const contender of [oursAtDefaults, ...peers]) {
-    const { over, unread, missing, values, calls } = await bench.play(contender, "airline", SMALL);
-    rows.push([contender.name, ...[over, unread, missing, values].map(percent), calls.percent.toFixed(1)]);
-  }
-  const head = ["Over budget", "Never read", "Live request missing", "Needed values at hand", "Summary calls per 100"];
-  return table(["", ...head], rows);
-}
-
 export async function promises(bench: Bench): Promise<Figures> {
   const blocks: string[] = [];
   const own: Tally[] = [];
@@ -78,5 +63,5 @@ export async function promises(bench: Bench): Promise<Figures> {
     none("Over budget, never read, invalid, live request missing", own, BROKEN),
     await withFaults(bench),
   ];
-  return { markdown: blocks.join("\n\n"), targets, headline: await headline(bench) };
+  return { markdown: blocks.join("\n\n"), targets };
 }

@@ -8,7 +8,7 @@ import { type Replayed, replay } from "../replay.js";
 import { Share } from "../share.js";
 
 const AIRLINE_GOALS = [
-  { budget: SMALL, keepsSystem: false, rows: 72, calls: 25 },
+  { budget: SMALL, keepsSystem: false, rows: 75, calls: 25 },
   { budget: 2048, keepsSystem: false, values: 99, rows: 95, rule: 90 },
   { budget: 2048, keepsSystem: true, values: 99, rows: 95, rule: 90 },
 ];

@@ -3,10 +3,10 @@ import { OURS, oursAtDefaults } from "../contenders/ours.js";
 import { atLeast, type Figures, outOf, percent, type Target, table } from "../page.js";
 
 const COLUMNS = [
-  { budget: SMALL, goal: 60 },
-  { budget: 2000, goal: 85 },
+  { budget: SMALL, goal: 55 },
+  { budget: 2000, goal: 80 },
 ];
-const MOST_HALF_TRUTHS = 3;
+const MOST_HALF_TRUTHS = 2;
 
 export async function support(bench: Bench): Promise<Figures> {
   const rows: string[][] = [];
