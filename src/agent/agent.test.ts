@@ -214,7 +214,8 @@ describe("memory", () => {
     const { model, calls } = scripted(() => say("The customer awaits a parcel."));
     const { reports } = await talk(createAgent({ model, summarizeMemory: true }));
     expect(reports[0]).toMatchObject({ summarySource: "model" });
-    expect(calls).toHaveLength(13);
+    // Twelve replies and two summaries.
+    expect(calls).toHaveLength(14);
   });
 
   it("puts long instructions on top of its own budget", async () => {

@@ -33,6 +33,7 @@ export function ledgerOfRecord({ summary, facts }: RecordText, context: LedgerCo
   ]) {
     builder.addValues(mentionsInProse(line, patterns), "earlier", 1.5);
   }
+  for (const line of linesOf(facts, "requests")) builder.addValues(mentionsInProse(line, patterns), "user", 4);
   for (const line of linesOf(facts, "values")) {
     const [, source = "", list = ""] = /^- (.*?): (.*)$/.exec(line) ?? [];
     builder.addValues(readMentions(list, patterns), source, source.startsWith("user") ? 4 : 1.5);

@@ -199,7 +199,7 @@ describe("createAgent with other features", () => {
     const { messages } = await agent.invoke({ messages: long });
     expect(messages.map(({ text }) => text)).toEqual([
       expect.stringContaining(SUMMARY),
-      ...long.slice(-2).map(({ text }) => text),
+      ...long.slice(-2).map(({ content }) => content),
       "Checked: yes",
     ]);
     expect(seen.transcripts).toHaveLength(1);
