@@ -23,7 +23,7 @@ export function weighQuotes(quotes: Quote[], reader: WordReader): void {
 
   // What was said several times is quoted from the last, in case it was undone in between.
   const isRepeat = createRepeatTest(quotes);
-  const keyOf = (quote: Quote): string => quote.speaker + (isRepeat(quote) ? shapeOf(quote) : quote.text);
+  const keyOf = (quote: Quote): string => (isRepeat(quote) ? shapeOf(quote) : quote.speaker + quote.text);
   const lastSaid = new Map(quotes.map((quote) => [keyOf(quote), quote]));
 
   for (const quote of quotes) {
