@@ -1,6 +1,6 @@
 // What the record must not lose or misstate, with a summary model that is of no use. The chats are model-written.
 import { expect, test } from "vitest";
-import { createSummarizer } from "../src/index.js";
+import { createSummarizer, memoryStore } from "../src/index.js";
 import { assistant, chat, prose, scripted, text, user } from "./support/chat.js";
 import { chatter, forgetful, lookup, play } from "./support/record.js";
 
@@ -123,4 +123,24 @@ test.each([
   );
   expect(facts).not.toMatch(secret);
   expect(facts).toContain("PED-48213");
+});
+
+test("a sentence that both sides repeat is quoted once, beside the offer and its reply", async () => {
+  const waiting = Array.from({ length: 121 }, (_, at) =>
+    (at % 2 ? assistant : user)(`Aviso ${at}: el paquete sigue parado en el almacén de la agencia de transporte.`),
+  );
+  const messages = [user("Reclamo el pedido PED-48213."), assistant("Le ofrezco un vale de 15 €."), ...waiting];
+  const { record } = (await createSummarizer({ model: () => "Espera unas botas." }).prepare(messages)).report;
+  expect(record).toMatch(/PED-48213.*15 €/s);
+  expect(record.match(/sigue parado/g).length).toBeLessThanOrEqual(2);
+});
+
+test("a stand-in that was saved on an abandoned branch does not replace a good summary", async () => {
+  const store = memoryStore();
+  const history = chat(30);
+  await createSummarizer({ model: () => "" }).prepare([...history, assistant("Una."), user("Otra.")], { store });
+  const summarizer = createSummarizer({ model: () => "Hablaron de pedidos." });
+  await summarizer.prepare(history, { store });
+  const { report } = await summarizer.prepare([...history, assistant("Dos."), user("Más.")], { store });
+  expect(report).toMatchObject({ summary: "Hablaron de pedidos.", summarySource: "model" });
 });
