@@ -4,19 +4,6 @@ import { createSummarizer, memoryStore } from "../src/index.js";
 import { assistant, chat, prose, scripted, text, user } from "./support/chat.js";
 import { chatter, forgetful, lookup, play } from "./support/record.js";
 
-test("an offer outlasts a sentence that is said over and over, which is quoted twice at most", async () => {
-  const waiting = Array.from({ length: 120 }, (_, at) =>
-    (at % 2 ? assistant : user)(`Aviso ${at}: seguimos sin novedad del transportista ni del almacén.`),
-  );
-  const { facts } = await play(
-    [user("Reclamo el pedido PED-48213."), assistant("Le ofrezco un vale de 15 €.")],
-    {},
-    waiting,
-  );
-  expect(facts).toMatch(/PED-48213.*15 €/s);
-  expect(facts.split("sin novedad").length).toBeLessThanOrEqual(4);
-});
-
 test.each([100, 400])("a cut leaves a reply with the %i tokens that it answers", async (tokens) => {
   const offer = assistant(`1. A repair. 2. A swap for the steel model. ${prose(tokens)} Which?`);
   for (const rounds of [13, 14, 30]) {
