@@ -12,6 +12,8 @@ const BY_USER = 2.5;
 const QUESTION = 0.3;
 const WITH_IDENTIFIER = 2.5;
 const WITH_AMOUNT = 3;
+/** An amount that the assistant names may be an offer, which must outweigh a user's small talk. */
+const OFFER = 1.4;
 const WITH_DATE_OR_NUMBER = 1.4;
 /** It says what the conversation is for. */
 const FIRST_REQUEST = 2;
@@ -33,13 +35,10 @@ export function weighQuotes(quotes: Quote[], reader: WordReader): void {
     for (const [stem, weight] of words) rareWords += weight * (1 - Math.log(uses.get(stem) ?? 1) / scale);
     if ((words.size < 2 && !/\d/.test(text)) || lastSaid.get(keyOf(quote)) !== quote) rareWords = 0;
     let worth = Math.min(MOST_RARE_WORDS, rareWords) * Math.sqrt(Math.min(MOST_TOKENS, tokens));
-    const hasAmount = values.some(({ kind }) => kind === "amount");
-    // What the assistant offers binds as much as what the user asks.
-    if (isUsers(quote) || hasAmount) worth *= BY_USER;
-    if (isUsers(quote) && turn <= 2) worth *= FIRST_REQUEST;
+    if (isUsers(quote)) worth *= turn <= 2 ? BY_USER * FIRST_REQUEST : BY_USER;
     if (isQuestion(quote)) worth *= QUESTION;
     if (values.some(isIdentifier)) worth *= WITH_IDENTIFIER;
-    if (hasAmount) worth *= WITH_AMOUNT;
+    if (values.some(({ kind }) => kind === "amount")) worth *= isUsers(quote) ? WITH_AMOUNT : WITH_AMOUNT * OFFER;
     else if (/\d/.test(text)) worth *= WITH_DATE_OR_NUMBER;
     quote.worth = Math.round(worth * 10) / 10;
   }
