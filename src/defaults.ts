@@ -4,6 +4,7 @@ import { AGENT_PROMPTS, DEFAULT_PROMPTS } from "./summary/prompts.js";
 
 export const DEFAULTS: Omit<Settings, "model"> = {
   preset: undefined,
+  keepTools: [],
   ...DEFAULT_PROMPTS,
   finalPrompt: "Summary of the conversation so far: {summary}",
   outputMessagesKey: "llm_input_messages",

@@ -38,7 +38,8 @@ export interface Summarizer {
   search(conversation: readonly object[], query: string, options?: SearchOptions): Promise<SearchResult>;
   /**
    * Corrects the count for a model with another vocabulary, given a call's report and the input tokens that the provider
-   * reported for it, less those of any tool definitions. It only ever tightens the budget.
+   * reported for it, less those of any tool definitions. It only ever tightens the budget, as it does for a server
+   * that drops part of a long request.
    */
   calibrate(report: Report, inputTokens: number | undefined): void;
   /**
@@ -71,7 +72,10 @@ export function createSummarizer(options: SummarizerOptions): Summarizer {
       const conversation = listConversation(list, { owner: "", known: emptyMemory() }, engine);
       return searchConversation(engine, conversation, query, given);
     },
-    calibrate: (report, inputTokens) => engine.calibration.observe(report.tokensAfter, inputTokens, settings.maxTokens),
+    calibrate(report, inputTokens) {
+      engine.calibration.observe(report.tokensAfter, inputTokens, settings.maxTokens);
+      engine.readLimit.observe(report, inputTokens ?? 0, engine.calibration.scale);
+    },
     erase: async (scope, given = {}) =>
       eraseScope(engine, scope, checkOptions(given, { store: isStore }, "erase").store),
     chats: (store) => createChats(engine, store),

@@ -15,6 +15,7 @@ export interface Warning {
     | "invented_value"
     | "message_shortened"
     | "transcript_shortened"
+    | "input_truncated"
     | "exchange_summarized"
     | "message_refused"
     | "deleted_unread"

@@ -25,8 +25,8 @@ export function assemble({ system, record, role, items, format, cacheMark }: Par
   // Where the user's messages were deleted under another `summaryRole`, only the record can open the conversation.
   if (role === "system" && (lead.length > 0 || opensWithUser(rest))) {
     const last = system.at(-1);
-    const joined = last ? addText(last, record, "end", counter) : readItem(format.create(role, record), -1, counter);
-    return [...system.slice(0, -1), joined, ...items];
+    if (!last || last.entry.sets) return [...system, readItem(format.create(role, record), -1, counter), ...items];
+    return [...system.slice(0, -1), addText(last, record, "end", counter), ...items];
   }
   const [first] = rest;
   const joins = first !== undefined && isRequest(first) && !isOneOfSeveral(first, record);

@@ -1,10 +1,13 @@
-import { clearItems } from "../messages/cleared.js";
+import { type Clearing, clearItems } from "../messages/cleared.js";
 import type { Counter } from "../messages/counter.js";
 import { groupExchanges } from "../messages/exchanges.js";
 import { type Item, tokensOf } from "../messages/item.js";
+import { findPointers, longResults, type Pointer, pointedAt } from "../messages/pointers.js";
 import { definedIds, missingIds, neededIds } from "../messages/references.js";
+import type { Pointed } from "../plan/choose-repeats.js";
 import { isNote } from "../plan/hold.js";
 import { liveBeforeCut } from "../plan/request.js";
+import { canClear } from "../plan/steering.js";
 import type { Candidate } from "../plan/window.js";
 import type { Digest, View } from "../state/checkpoint.js";
 import type { Conversation } from "../state/conversation.js";
@@ -24,21 +27,26 @@ interface Source {
   view: View | undefined;
   /** Those after the cut, and maybe some before it. */
   messages: Item[];
-  clearBefore: number;
+  clearing: Clearing | undefined;
 }
 
 /** Reads the messages before the cut that the planner may want, since it does no I/O itself. */
 export async function readCandidate(
-  { digest, view, messages, clearBefore }: Source,
+  { digest, view, messages, clearing }: Source,
   { conversation, settings, counter }: { conversation: Conversation; settings: Settings; counter: Counter },
 ): Promise<Candidate> {
   const { held, firstKept } = digest;
-  const whole = messages.filter(({ position }) => position >= firstKept);
-  const tail = clearItems(whole, clearBefore, counter);
-  const changed = tail.filter((item, at) => item !== whole[at]).length;
-  const cleared =
-    changed > 0 ? { before: clearBefore, messages: changed, tokens: tokensOf(whole) - tokensOf(tail) } : undefined;
-  if (firstKept === 0) return { digest, view, tail, cleared, earlier: [], needed: [] };
+  const originals = messages.filter(({ position }) => position >= firstKept);
+  const before = clearing?.before ?? 0;
+  const pointers = canClear({ settings, conversation }) ? findPointers(originals, before) : [];
+  const isCleared = (key: string): boolean => Number.parseInt(key, 10) < before;
+  const spared = [...new Set([...(clearing?.spared ?? []), ...pointedAt(pointers, originals).filter(isCleared)])];
+  const tail = clearItems(originals, { before, spared }, counter);
+  const changed = tail.filter((item, at) => item !== originals[at]).length;
+  const tokens = tokensOf(originals) - tokensOf(tail);
+  const cleared = changed > 0 ? { before, spared, originals, messages: changed, tokens } : undefined;
+  if (firstKept === 0) return { digest, view, tail, cleared, earlier: [], needed: [], pointed: [] };
+  const pointed = pointedBeforeCut(pointers, digest, originals);
   const request = settings.summaryRole === "system" ? held : liveBeforeCut(digest, tail);
   const repeated = view ? positionsOf(view.repeats) : [];
   const earlier = await readAt(conversation, [
@@ -46,11 +54,22 @@ export async function readCandidate(
     ...request.added,
     ...held.standing,
     ...held.marked,
+    ...(held.steering ?? []),
+    ...pointed.map(({ position }) => position),
     ...repeated,
   ]);
 
   const repeatedCalls = earlier.filter(({ position }) => view?.repeats.standing.includes(position));
-  return { digest, view, tail, cleared, earlier, needed: await readNeeded(conversation, tail, repeatedCalls) };
+  return { digest, view, tail, cleared, earlier, pointed, needed: await readNeeded(conversation, tail, repeatedCalls) };
+}
+
+function pointedBeforeCut(pointers: Pointer[], { held, firstKept }: Digest, tail: Item[]): Pointed[] {
+  const results = pointers.length > 0 ? longResults(held.long ?? [], tail) : [];
+  return pointers.flatMap(({ call, position: pointer }) => {
+    const [, first = firstKept, last = 0] = results.find(([one]) => one === call) ?? [];
+    const length = first < firstKept ? last - first + 1 : 0;
+    return Array.from({ length }, (_, at) => ({ position: first + at, pointer }));
+  });
 }
 
 /** The exchanges before `items` that they refer to. The history is searched only if some are not among `known`. */

@@ -149,6 +149,14 @@ function warnOfWhatLeft(
   }
 }
 
+export function warnOfTruncation(tokens: number, log: Log): void {
+  log.warn(
+    "input_truncated",
+    `The model's server dropped part of an earlier request, so the budget is now at most ${tokens} tokens. ` +
+      "Lower maxTokens to that, or raise the server's window (OLLAMA_CONTEXT_LENGTH in Ollama) and restart.",
+  );
+}
+
 export function tooLarge(items: Item[], { settings, conversation, budget }: Context): SummarizerError {
   const largest = items.reduce<Item | undefined>((a, b) => (a && a.tokens >= b.tokens ? a : b), undefined);
   const limit = inputLimit(settings, budget.total - budget.room);

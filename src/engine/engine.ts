@@ -12,6 +12,7 @@ import { Writer } from "../summary/writer.js";
 import type { Readers, SharedCaches } from "./caches.js";
 import { Calibration } from "./calibration.js";
 import { Drafts } from "./drafts.js";
+import { ReadLimit } from "./read-limit.js";
 
 /** All that one summarizer keeps between calls. */
 export interface Engine extends Readers {
@@ -22,6 +23,7 @@ export interface Engine extends Readers {
   dayOf: DayOf;
   ledgerContext: LedgerContext;
   calibration: Calibration;
+  readLimit: ReadLimit;
   drafts: Drafts;
   paidAnswers: PaidAnswers;
   /** One queue for each history that is prepared with a store, so that two calls at once share a summary. */
@@ -51,6 +53,7 @@ export function createEngine(settings: ResolvedSettings, shared: SharedCaches): 
     writer: createWriter({ settings, counter, modelStatus }),
     modelStatus,
     calibration: new Calibration(),
+    readLimit: new ReadLimit(),
     paidAnswers: new PaidAnswers(shared.answers, id),
     drafts: new Drafts(shared.drafts, id, settings.summaryTimeout),
     listQueues: new Queues(),

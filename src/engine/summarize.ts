@@ -7,13 +7,14 @@ import { extendLedger } from "../facts/ledger.js";
 import { withoutRemoved } from "../facts/remove.js";
 import { scanMessagesAhead } from "../facts/scan.js";
 import { readQuotes } from "../facts/write-quotes.js";
-import { clearItems } from "../messages/cleared.js";
 import { clipAtSentence } from "../messages/clip.js";
+import { groupExchanges } from "../messages/exchanges.js";
 import { daysOf, type Item, tokensOf } from "../messages/item.js";
 import type { Budget } from "../plan/budget.js";
-import { canClear } from "../plan/clear.js";
 import { hold } from "../plan/hold.js";
-import { MOST_PICKED, SHARES, SPARE_NOTES } from "../plan/shares.js";
+import { FAIR_PART, LEAST_FAIR_PART, MOST_PICKED, SHARES, SPARE_NOTES } from "../plan/shares.js";
+import { shorteningItems } from "../plan/shorten.js";
+import { callsOf, canClear } from "../plan/steering.js";
 import { notesRoom } from "../plan/view.js";
 import { type Digest, endOf, hasBacklog, numberAt, summaryOf } from "../state/checkpoint.js";
 import { ledgerOf } from "../state/checks.js";
@@ -63,7 +64,8 @@ export async function extendDigest(base: Digest, cut: Cut, work: Work): Promise<
     : { ...emptyLedger(), messages: numberAt(base, end) - 1 };
 
   const leaving = between(base.firstKept, firstKept);
-  const held = hold(base.held, await readAt(conversation, base.held.standing), leaving);
+  const earlier = await readAt(conversation, [...base.held.standing, ...(base.held.steering ?? [])]);
+  const held = hold(base.held, earlier, leaving, { ...engine, conversation, budget: work.budget });
   const digest = withPickedSentences(
     {
       firstKept,
@@ -112,10 +114,7 @@ async function readOn(
 
   const firstNumber = numberAt(base, base.firstUnread);
   // A `redact` hook could not know a piece that was cut from its key, or from the rest of its pattern.
-  const lines = { quotes: !settings.redact };
-  const items = canClear({ settings, conversation })
-    ? clearItems(unread, cut.firstKept, engine.counter, lines)
-    : unread;
+  const items = canClear({ settings, conversation }) && !settings.redact ? await fairParts(unread, work) : unread;
   const material = {
     summary: base.summary,
     usesForm: unchanged.usesForm,
@@ -144,6 +143,17 @@ async function readOn(
   };
 }
 
+/** Of a very large result or argument in a run, the model reads the start, the end and the identifiers. */
+async function fairParts(items: Item[], { budget, engine }: Work): Promise<Item[]> {
+  const parts: Item[][] = [];
+  for (const exchange of groupExchanges(items)) {
+    const tokens = Math.max(LEAST_FAIR_PART, Math.floor(budget.room * FAIR_PART)) * callsOf(exchange).length;
+    const isLarge = tokens > 0 && tokensOf(exchange) > tokens;
+    parts.push(isLarge ? await runGently(shorteningItems(exchange, tokens, engine.counter)) : exchange);
+  }
+  return parts.flat();
+}
+
 /** The tokens that the notes will have in the next record, if the summary keeps its size and these messages leave. */
 function roomOfNotes({ ledger, summary }: Pick<Digest, "ledger" | "summary">, items: Item[], work: Work): number {
   const { engine, conversation, budget } = work;
@@ -168,7 +178,8 @@ async function openNotebook(base: Digest, items: Item[], work: Work): Promise<No
   const shown = new Set(base.usesForm ? chooseQuotes(ledger.quotes, choice).flat() : []);
   const quotes = ledger.quotes.filter((quote) => shown.has(quote) && !base.refused?.includes(quote.message));
   const before = await readBefore(items, work);
-  return new Notebook({ notes: ledger.notes, quotes, items, before, room, count, patterns, removed });
+  const isRun = work.engine.settings.preset === "agent";
+  return new Notebook({ notes: ledger.notes, quotes, items, before, room, count, patterns, removed, isRun });
 }
 
 /** Adds the messages, and what the model has made of all that it read. That may include some that were added while it failed. */

@@ -1,10 +1,11 @@
 import { stoppable } from "../base/async.js";
 import { Log } from "../base/events.js";
+import type { Clearing } from "../messages/cleared.js";
 import { type Item, readItem, tokensOf } from "../messages/item.js";
 import { planBudget } from "../plan/budget.js";
-import { canClear } from "../plan/clear.js";
 import type { PlanContext } from "../plan/context.js";
 import { nextStep, type Reason, type Step } from "../plan/next-step.js";
+import { canClear } from "../plan/steering.js";
 import { isCurrent } from "../plan/view.js";
 import type { Candidate, Window } from "../plan/window.js";
 import { type Checkpoint, type Digest, type Draft, emptyDigest, type View } from "../state/checkpoint.js";
@@ -13,7 +14,7 @@ import type { Report } from "../state/report.js";
 import { markOfRecord, readCandidate } from "./candidate.js";
 import { compose, splitSystem } from "./compose.js";
 import { warnOfDeletedUnread } from "./deleted-unread.js";
-import { describeTurn, tooLarge } from "./describe.js";
+import { describeTurn, tooLarge, warnOfTruncation } from "./describe.js";
 import type { DraftJob } from "./drafts.js";
 import type { Engine } from "./engine.js";
 import type { TurnOptions } from "./options.js";
@@ -59,7 +60,7 @@ export class Turn {
   readonly #systemOption: Item[];
   readonly #fullRoom: number;
   #context: PlanContext & { conversation: Conversation };
-  #candidate: Candidate = { digest: emptyDigest(), view: undefined, tail: [], earlier: [], needed: [] };
+  #candidate: Candidate = { digest: emptyDigest(), view: undefined, tail: [], earlier: [], needed: [], pointed: [] };
   /** The messages after the conversation's cut, with nothing cleared. */
   #messages: Item[] = [];
   #job: DraftJob | undefined;
@@ -78,7 +79,8 @@ export class Turn {
     this.#log = new Log(settings.onEvent, options.onEvent);
     this.#systemOption = system === undefined ? [] : [readItem({ role: "system", content: system }, -1, counter)];
     const systemTokens = tokensOf(conversation.system) + tokensOf(this.#systemOption);
-    const budget = planBudget(settings, counter, { systemTokens, tools, replyTokens, scale: engine.calibration.scale });
+    const learnt = { scale: engine.calibration.scale, readLimit: engine.readLimit.tokens };
+    const budget = planBudget(settings, counter, { systemTokens, tools, replyTokens, ...learnt });
     this.#fullRoom = budget.room;
     this.#context = { settings, counter, budget, conversation };
     this.#compact = Boolean(options.compact);
@@ -94,7 +96,7 @@ export class Turn {
           await this.#start(undefined);
           break;
         case "clear":
-          await this.#consider(this.#candidate.digest, this.#candidate.view, step.before);
+          await this.#consider(this.#candidate.digest, this.#candidate.view, step.clearing);
           break;
         case "adopt-draft":
           await this.#adoptDraft();
@@ -129,23 +131,19 @@ export class Turn {
     const digest = checkpoint?.digest ?? emptyDigest();
     const view = checkpoint?.view;
     this.#messages = await conversation.read([[digest.firstKept, conversation.length]]);
-    const cleared = view?.cleared && canClear(this.#context) && isCurrent(view, this.#context) ? view.cleared : 0;
-    await this.#consider(digest, view, cleared);
+    const before = view && canClear(this.#context) && isCurrent(view, this.#context) && view.cleared;
+    await this.#consider(digest, view, before ? { before, spared: view.spared ?? [] } : undefined);
     const usesDrafts = !this.#compact && (settings.background || conversation.draft);
     this.#job = usesDrafts ? this.#engine.drafts.find(conversation, this.#candidate) : undefined;
   }
 
-  async #consider(digest: Digest, view: View | undefined, clearBefore: number): Promise<void> {
-    this.#candidate = await readCandidate({ digest, view, messages: this.#messages, clearBefore }, this.#context);
+  async #consider(digest: Digest, view: View | undefined, clearing: Clearing | undefined): Promise<void> {
+    this.#candidate = await readCandidate({ digest, view, messages: this.#messages, clearing }, this.#context);
     await shortenAhead(this.#candidate.tail, this.#context);
   }
 
   async #adopt(digest: Digest): Promise<void> {
-    await this.#consider(
-      this.#compact ? { ...digest, forced: true } : digest,
-      undefined,
-      this.#candidate.cleared?.before ?? 0,
-    );
+    await this.#consider(this.#compact ? { ...digest, forced: true } : digest, undefined, this.#candidate.cleared);
     this.#summarized = true;
   }
 
@@ -210,9 +208,13 @@ export class Turn {
     this.#options.signal?.throwIfAborted();
     const { cleared } = this.#candidate;
     const sent = { window, system, items, recalled, cleared, summarized: this.#summarized, waited: this.#waited };
+    const { readLimit } = this.#engine;
+    if (readLimit.tokens) warnOfTruncation(readLimit.tokens, this.#log);
+    const report = describeTurn(sent, this.#log, this.#context);
+    readLimit.noteSent(report, items, conversation);
     return {
       ...splitSystem(items, conversation.system.length, this.#options.system),
-      report: describeTurn(sent, this.#log, this.#context),
+      report,
       originals,
       cacheMark,
       checkpoint,

@@ -44,6 +44,8 @@ export interface NoteContext {
   /** The secrets that code found in the conversation, and the keys of what a person removed. */
   secrets: string[];
   removed: string[];
+  /** In a run, rules and plans come from tools, so a note that speaks for one can be firm. */
+  isRun: boolean;
 }
 
 export interface Checked {
@@ -71,7 +73,7 @@ const PLACEHOLDER_WORDS = 3;
 const REPLIES = 2;
 
 /** The notes after one answer. None is ever rewritten. */
-export function addNotes(notes: Note[], round: Round, { patterns, secrets, removed }: NoteContext): Checked {
+export function addNotes(notes: Note[], round: Round, { patterns, secrets, removed, isRun }: NoteContext): Checked {
   const { written, dropped, summary, messages, earlier } = round;
   const isShown = createSourceTest([earlier, ...[...notes, ...messages].map(({ text }) => text)].join("\n"));
   // A note is of a day that was just read, or of one that it merges. A small model files new things under old days.
@@ -124,7 +126,7 @@ export function addNotes(notes: Note[], round: Round, { patterns, secrets, remov
     added.push({
       text: tool && !text.startsWith(fromTool(tool)) ? fromTool(tool) + text : text,
       ...(day && { day }),
-      ...(isFirm && !tool && { isFirm }),
+      ...(isFirm && (isRun || !tool) && { isFirm }),
       ...(tool && { tool }),
       sources: [...new Set([key ?? [], ...best.map(({ note }) => note?.sources ?? [])].flat())],
     });

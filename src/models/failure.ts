@@ -85,3 +85,8 @@ function retryAfter(headers: HeaderBag | undefined): number | undefined {
   const wait = Number.isNaN(Number(value)) ? Date.parse(value) - Date.now() : Number(value) * 1000;
   return Number.isNaN(wait) ? undefined : Math.max(0, wait);
 }
+
+/** OpenAI and Azure answer 400 where reasoning has used up the output cap. */
+export function isOutOfOutput(error: unknown): boolean {
+  return /max_tokens or model output limit was reached/i.test(messageOf(error));
+}

@@ -43,6 +43,8 @@ export interface Overhead {
   replyTokens: number | undefined;
   /** The provider's tokens for each of ours. */
   scale: number;
+  /** The most that the server has been found to read, in our tokens. */
+  readLimit?: number | undefined;
 }
 
 /** Facts and passages do the same job, so a conversation that is rich in exact values gives its passages less room. */
@@ -56,7 +58,7 @@ export function frameTokens({ finalPrompt }: Settings, counter: Counter): number
 
 export function planBudget(settings: ResolvedSettings, counter: Counter, overhead: Overhead): Budget {
   const { maxTokens, maxSummaryTokens, contextWindow = Number.POSITIVE_INFINITY } = settings;
-  const { systemTokens, scale } = overhead;
+  const { systemTokens, scale, readLimit = Number.POSITIVE_INFINITY } = overhead;
   const reserved = toolsAndReply(overhead, settings.contextWindow, counter);
   const frame = frameTokens(settings, counter);
   const least = systemTokens + frame + LEAST_ROOM;
@@ -75,7 +77,7 @@ export function planBudget(settings: ResolvedSettings, counter: Counter, overhea
   }
   // A system prompt that comes on top is added after scaling, or a long one would take the conversation's room.
   const scaled = Math.floor(maxTokens / scale) + (limit - maxTokens);
-  const total = Math.max(least, Math.min(scaled, Math.floor(window / scale)));
+  const total = Math.max(least, Math.min(scaled, Math.floor(window / scale), readLimit));
   const room = total - systemTokens;
   const summary = Math.min(maxSummaryTokens, Math.floor((room - frame) * SUMMARY_SHARE));
   const share = (part: number): number => Math.floor((room - frame - summary) * part);

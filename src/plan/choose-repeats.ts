@@ -3,10 +3,11 @@ import { type Item, tokensOf } from "../messages/item.js";
 import { isTyped, userWords } from "../messages/user-words.js";
 import { type Digest, summaryOf, type View } from "../state/checkpoint.js";
 import type { PlanContext } from "./context.js";
-import { groupStanding, isCompaction } from "./hold.js";
+import { groupStanding, isCompaction, isNote } from "./hold.js";
 import { withCallsShortened } from "./repeats.js";
 import { liveBeforeCut } from "./request.js";
 import { MOST_HELD, REPEAT_SHARES } from "./shares.js";
+import { isKept, steeringCalls } from "./steering.js";
 
 export interface Messages {
   digest: Digest;
@@ -16,6 +17,13 @@ export interface Messages {
   earlier: Item[];
   /** The exchanges before it that these refer to, such as the call of a result that came late. */
   needed: Item[];
+  /** Those among `earlier` whose result a later, short one may only point at. */
+  pointed: Pointed[];
+}
+
+export interface Pointed {
+  position: number;
+  pointer: number;
 }
 
 export type Repeated = Pick<View, "repeats" | "leftOut">;
@@ -42,22 +50,41 @@ export function chooseRepeats(messages: Messages, context: PlanContext, least = 
   const sizeOf = (group: Exchange): number => tokensOf(withCallsShortened(group, context));
   const compaction = fitting(groups.filter(isCompaction), free - tokens, sizeOf);
   const left = (free - tokens - tokensOf(compaction.flat())) * REPEAT_SHARES.standing;
+  const { named, helpful } = callsToRepeat(messages, context);
+  const heads = new Set<number | undefined>();
+  const distinct = [...groups, ...named, ...helpful].filter(
+    ([head]) => !heads.has(head?.position) && heads.add(head?.position),
+  );
   const others = fitting(
-    groups.filter((group) => !isCompaction(group)),
+    distinct.filter((group) => !isCompaction(group)),
     left,
     sizeOf,
   );
   const standing = [...compaction, ...others].flat().map(({ position }) => position);
 
-  const isKept = (position: number): boolean => kept.some((item) => item.position === position);
-  const repeats = { asked: wanted.asked.filter(isKept), added: wanted.added.filter(isKept), standing };
+  const isSent = (position: number): boolean => kept.some((item) => item.position === position);
+  const repeats = { asked: wanted.asked.filter(isSent), added: wanted.added.filter(isSent), standing };
   const lacking = (positions: number[]): number => positions.filter((position) => !standing.includes(position)).length;
   const lost = {
     requests: leftOut,
-    standing: lacking(digest.held.standing),
+    standing: lacking([...digest.held.standing, ...named.flat().map(({ position }) => position)]),
     calls: lacking(messages.needed.map(({ position }) => position)),
   };
   return lost.requests + lost.standing + lost.calls > 0 ? { repeats, leftOut: lost } : { repeats };
+}
+
+/** The calls before the cut that `keepTools` names, and those that a run is better off with. A later call may have outdated one. */
+function callsToRepeat(
+  { digest, earlier, tail, pointed }: Messages,
+  context: PlanContext,
+): Record<"named" | "helpful", Exchange[]> {
+  const held = earlier.filter(({ position }) => digest.held.steering?.includes(position));
+  const steering = steeringCalls([...held, ...tail], context).filter(([head]) => head && held.includes(head));
+  const asked = earlier.filter((item) => !isNote(item) && pointed.some(({ position }) => position === item.position));
+  return {
+    named: steering.filter((group) => isKept(group, context)),
+    helpful: [...groupStanding(asked).reverse(), ...steering],
+  };
 }
 
 /** All of the request if it fits. If not, its first message and then its newest, which leave room to go on. */

@@ -1,15 +1,22 @@
 import { type Exchange, groupExchanges } from "../messages/exchanges.js";
 import { canonical } from "../messages/hash.js";
 import type { Item } from "../messages/item.js";
+import { longResults } from "../messages/pointers.js";
 import { definedIds } from "../messages/references.js";
 import type { Held } from "../state/held.js";
+import type { PlanContext } from "./context.js";
 import { followRequest, withinLimit } from "./request.js";
+import { MOST_LONG_RESULTS } from "./shares.js";
+import { canClear, steeringCalls } from "./steering.js";
 
 /** Anthropic allows four. */
 const MOST_MARKS = 4;
 
-/** Notes what may have to be repeated of the messages that leave. `standing` are those that `held.standing` names. */
-export function hold(held: Held, standing: Item[], leaving: Item[]): Held {
+/** Notes what may have to be repeated of the messages that leave. `earlier` are those that `held` names as standing or steering. */
+export function hold(held: Held, earlier: Item[], leaving: Item[], context: PlanContext): Held {
+  const among = (positions: number[] = []): Item[] => earlier.filter(({ position }) => positions.includes(position));
+  const standing = among(held.standing);
+  const steering = steeringCalls([...among(held.steering), ...leaving], context).flat();
   const marked = leaving.filter(({ entry }) => entry.cacheMark).map(({ position }) => position);
   const hadSource = held.hadSource || leaving.some(({ entry }) => entry.citable);
   // A replaced thread has deleted those that did not fit. Their positions stay, so that the report goes on saying so.
@@ -22,6 +29,8 @@ export function hold(held: Held, standing: Item[], leaving: Item[]): Held {
     standing: [...deleted.slice(0, 1), ...lasting].sort((a, b) => a - b),
     marked: [...held.marked, ...marked].slice(-MOST_MARKS),
     ...(hadSource && { hadSource }),
+    ...(steering.length > 0 && { steering: steering.map(({ position }) => position) }),
+    ...(canClear(context) && { long: longResults(held.long ?? [], leaving).slice(-MOST_LONG_RESULTS) }),
   };
 }
 
@@ -43,7 +52,9 @@ export function isCompaction(group: Exchange): boolean {
 function whatLasts(items: Item[]): Exchange[] {
   const groups = groupStanding(items);
   const compaction = groups.findLast(isCompaction);
-  const newestNotes = new Set(new Map(items.filter(isNote).map((note) => [sameness(note), note])).values());
+  const newestNotes = new Set(
+    new Map(items.filter(isNote).flatMap((note) => keysOf(note).map((key) => [key, note]))).values(),
+  );
   const open = openIds(items);
   return groups.filter(
     (group) =>
@@ -55,10 +66,11 @@ function whatLasts(items: Item[]): Exchange[] {
   );
 }
 
-/** A note that is said again is held once. One that is more than text may differ in fields that we do not read. */
-function sameness({ entry, message }: Item): string {
+/** A note that is said again is held once, and a setting by its last update. One that is more than text may differ in fields that we do not read. */
+function keysOf({ entry, message }: Item): string[] {
+  if (entry.sets) return entry.sets;
   const isText = entry.parts.length > 0 && entry.parts.every(({ type }) => type === "text");
-  return isText ? canonical(entry) : JSON.stringify(message);
+  return [isText ? canonical(entry) : JSON.stringify(message)];
 }
 
 /** The calls that are still running, and the requests for approval that have no answer. */

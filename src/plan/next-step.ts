@@ -1,7 +1,8 @@
+import type { Clearing } from "../messages/cleared.js";
 import { groupExchanges, pairCalls } from "../messages/exchanges.js";
 import { tokensOf } from "../messages/item.js";
 import { hasBacklog } from "../state/checkpoint.js";
-import { nextClearing } from "./clear.js";
+import { nextBatch } from "./clear.js";
 import type { PlanContext } from "./context.js";
 import { nextCut, shouldReadAhead, tokensToKeep } from "./cut.js";
 import { CLEAR_TO, DRAFT_AT, FIRST_DRAFT_AT } from "./shares.js";
@@ -29,7 +30,7 @@ export type Step =
   /** With `draftUpTo`, a draft is to be started in the background. */
   | { type: "send"; window: Window; draftUpTo?: number | undefined }
   | { type: "drop-summary" }
-  | { type: "clear"; before: number }
+  | { type: "clear"; clearing: Clearing }
   | { type: "adopt-draft" }
   | { type: "summarize"; reason: Reason; firstKept: number; readUpTo: number }
   | { type: "refuse" };
@@ -60,9 +61,8 @@ export function nextStep(snapshot: Snapshot, context: PlanContext): Step {
 
 /** Clearing calls no model, so it comes first, if it makes enough room. */
 function clear(snapshot: Snapshot, context: PlanContext): Step | undefined {
-  const clearing = nextClearing(snapshot, context);
-  if (!clearing?.gains || clearing.share > CLEAR_TO) return undefined;
-  return clearing.before > (snapshot.cleared?.before ?? 0) ? { type: "clear", before: clearing.before } : undefined;
+  const batch = nextBatch(snapshot, context);
+  return batch?.gains && batch.share <= CLEAR_TO ? { type: "clear", clearing: batch.clearing } : undefined;
 }
 
 /** For a window that does not fit. Older messages go before anything is shortened. */
@@ -120,5 +120,5 @@ function wantsDraft(window: Window, snapshot: Snapshot, context: PlanContext): b
   const share = window.digest.messages === 0 ? FIRST_DRAFT_AT : DRAFT_AT;
   if (canReadBacklog(snapshot)) return true;
   if (tokensOf(window.items) < messageRoom(window, context) * share) return false;
-  return (nextClearing(snapshot, context)?.share ?? 1) > CLEAR_TO;
+  return (nextBatch(snapshot, context)?.share ?? 1) > CLEAR_TO;
 }

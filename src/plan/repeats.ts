@@ -1,17 +1,20 @@
+import { fieldsOf } from "../base/fields.js";
 import type { Counter } from "../messages/counter.js";
 import { type Exchange, isRequest } from "../messages/exchanges.js";
-import { addText, type Item } from "../messages/item.js";
+import { mergeUpdates } from "../messages/formats/updates.js";
+import { addText, type Item, rereadItem } from "../messages/item.js";
 import { userWords } from "../messages/user-words.js";
 import type { Repeats } from "../state/held.js";
 import type { PlanContext } from "./context.js";
 import { groupStanding, isCompaction, isNote } from "./hold.js";
 import { REPEAT_SHARES } from "./shares.js";
 import { shortenItems } from "./shorten.js";
+import { canClear, isKept } from "./steering.js";
 
 type Shorten = (group: Exchange) => Item[];
 
 /**
- * Puts what is repeated before the messages after the cut: a provider's compaction, the request, and then the rest in
+ * Puts what is repeated before the messages after the cut: a provider's compaction, the request, any settings, and then the rest in
  * its order. `earlier` holds the messages that `repeats` names.
  */
 export function withRepeats(
@@ -22,15 +25,27 @@ export function withRepeats(
   if (earlier.length === 0) return tail;
   const at = (positions: number[]): Item[] => earlier.filter(({ position }) => positions.includes(position));
   const groups = groupStanding(at(repeats.standing));
-  const others = groups.filter((group) => !isCompaction(group)).flatMap(shorten);
+  const rest = groups.filter((group) => !isCompaction(group)).flatMap(shorten);
+  const update = asOneUpdate(
+    rest.filter(({ entry }) => entry.sets),
+    counter,
+  );
+  const others = rest.filter(({ entry }) => !entry.sets);
   const request = joined(at(repeats.asked), at(repeats.added), counter);
-  return [...groups.filter(isCompaction).flat(), ...request, ...withNotesAfterUser(others, tail)];
+  return [...groups.filter(isCompaction).flat(), ...request, ...update, ...withNotesAfterUser(others, tail)];
 }
 
 /** A call that is repeated only so that later messages stay valid has been summarized, so its results can be short. */
-export function withCallsShortened(group: Exchange, { budget, counter }: PlanContext): Item[] {
-  if (group.some((item) => isNote(item) || item.entry.standing)) return group;
-  return shortenItems(group, Math.floor(budget.room * REPEAT_SHARES.call), counter);
+export function withCallsShortened(group: Exchange, context: PlanContext): Item[] {
+  if (group.some((item) => isNote(item) || item.entry.standing) || isKept(group, context)) return group;
+  const share = canClear(context) ? REPEAT_SHARES.callInRun : REPEAT_SHARES.call;
+  return shortenItems(group, Math.floor(context.budget.room * share), context.counter);
+}
+
+function asOneUpdate(updates: Item[], counter: Counter): Item[] {
+  const last = updates.at(-1);
+  if (!last || updates.length === 1) return updates;
+  return [rereadItem(updates.map(({ message }) => fieldsOf(message)).reduce(mergeUpdates), last.position, counter)];
 }
 
 function joined(asked: Item[], added: Item[], counter: Counter): Item[] {

@@ -55,10 +55,24 @@ export const MOST_RECALL = 4000;
 export const AGENT_FACTS = 0.35;
 
 /**
- * Results are cleared if the record and the older messages then take at most this share of the room. Otherwise the next
- * batch would soon follow, each would spoil the cache, and a summary is cheaper.
+ * A batch clears results until the window takes `CLEAR_UNTIL` of the room. If it cannot get under `CLEAR_TO`, the next
+ * would soon follow, each would spoil the cache, and a summary is cheaper.
  */
-export const CLEAR_TO = 0.45;
+export const CLEAR_UNTIL = 0.5;
+export const CLEAR_TO = 0.6;
+
+/** A result or argument of up to so many tokens, or this share of the room, costs little and is never cleared. */
+export const SHORT_PART = { tokens: 150, share: 0.01 };
+
+/** The share of the room that the summary model reads of one very large result in a run, and the least tokens. */
+export const FAIR_PART = 0.15;
+export const LEAST_FAIR_PART = 2000;
+
+/** The calls that steer a run take `each` of the room at most, and `all` together. A run opens with so many messages. */
+export const STEERING = { each: 0.06, all: 0.12, opening: 10 };
+
+/** How many long results before the cut can be brought back when their call is repeated. */
+export const MOST_LONG_RESULTS = 500;
 
 /** The part of their share that passages keep, however many facts there are. */
 export const LEAST_RECALL = 0.25;
@@ -78,9 +92,10 @@ export const OVERSIZE_SHARE = 0.5;
 /**
  * For what is repeated from before the cut. It leaves `tail` of the room for the newest messages. A request that does not
  * fit whole takes `request` of the rest, and instructions take `standing` of what it leaves, so that the conversation can go
- * on. An exchange that is there only for its call is shortened to `call` of the room.
+ * on. An exchange that is there only for its call is shortened to `call` of the room, or to `callInRun`, since a run may
+ * need to read it again.
  */
-export const REPEAT_SHARES = { tail: 0.25, request: 0.5, standing: 0.6, call: 0.1 };
+export const REPEAT_SHARES = { tail: 0.25, request: 0.5, standing: 0.6, call: 0.1, callInRun: 0.3 };
 
 /** How many messages of one request, and how many standing ones, a digest keeps track of. */
 export const MOST_HELD = 200;

@@ -26,8 +26,9 @@ import {
 const SECTION_TOKENS = 16;
 
 export function settingsKeyOf(settings: Settings, { pins, removed }: Pick<Memory, "pins" | "removed">): string {
-  const { maxTokens, maxSummaryTokens, facts, recall, summaryRole, preset } = settings;
-  const key = [maxTokens, maxSummaryTokens, Boolean(facts), recall === "auto", summaryRole].join() + (preset ?? "");
+  const { maxTokens, maxSummaryTokens, facts, recall, summaryRole, preset, keepTools } = settings;
+  const shape = [maxTokens, maxSummaryTokens, Boolean(facts), recall === "auto", summaryRole, ...keepTools];
+  const key = shape.join() + (preset ?? "");
   return pins.length + removed.length > 0 ? hashText(JSON.stringify([key, pins, ...removed])) : key;
 }
 
@@ -51,7 +52,7 @@ export function newViewPosition(
 
 export function newView(
   fixedAt: number,
-  shown: Shown & Pick<View, "summary" | "repeats" | "leftOut" | "cleared">,
+  shown: Shown & Pick<View, "summary" | "repeats" | "leftOut" | "cleared" | "spared">,
   { settings, conversation, budget }: PlanContext,
 ): View {
   const settingsKey = settingsKeyOf(settings, conversation);

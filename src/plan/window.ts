@@ -2,6 +2,7 @@ import { runNow } from "../base/steps.js";
 import { tokensOfPins } from "../facts/pins.js";
 import type { Selection } from "../facts/select.js";
 import { dropCitations } from "../messages/citations.js";
+import type { Clearing } from "../messages/cleared.js";
 import { clipAtSentence } from "../messages/clip.js";
 import { MESSAGE_TOKENS } from "../messages/counter.js";
 import { isRequest } from "../messages/exchanges.js";
@@ -12,7 +13,7 @@ import { type Digest, summaryOf, type View } from "../state/checkpoint.js";
 import { positionsOf, type Repeats } from "../state/held.js";
 import { asOwnWords } from "../state/own-words.js";
 import { recallRoom } from "./budget.js";
-import { chooseRepeats, type Messages, type Repeated } from "./choose-repeats.js";
+import { chooseRepeats, type Messages, type Pointed, type Repeated } from "./choose-repeats.js";
 import type { PlanContext } from "./context.js";
 import { withCallsShortened, withRepeats } from "./repeats.js";
 import { livePositions } from "./request.js";
@@ -39,9 +40,9 @@ export interface Candidate extends Messages {
   cleared?: Cleared | undefined;
 }
 
-export interface Cleared {
-  /** The first position that is left as it is. */
-  before: number;
+export interface Cleared extends Clearing {
+  /** The messages after the cut, as they were given. */
+  originals: Item[];
   /** How many messages were changed, and the tokens that they lost. */
   messages: number;
   tokens: number;
@@ -156,13 +157,17 @@ function squeezeBeside(repeated: Repeated, candidate: Candidate, context: PlanCo
   return { digest, view, ...arranged, items, squeezed };
 }
 
-function clearedOf({ cleared }: Candidate): Pick<View, "cleared"> {
-  return cleared ? { cleared: cleared.before } : {};
+function clearedOf({ cleared }: Candidate): Pick<View, "cleared" | "spared"> {
+  return cleared ? { cleared: cleared.before, spared: cleared.spared } : {};
 }
 
 /** The last view, unless something has changed, or a message has come that needs a call which it does not repeat. */
-function currentView({ view, needed, cleared }: Candidate, context: PlanContext): View | undefined {
+function currentView({ view, needed, cleared, pointed }: Candidate, context: PlanContext): View | undefined {
   if (!view || !isCurrent(view, context) || view.cleared !== cleared?.before) return undefined;
+  if (String(view.spared ?? []) !== String(cleared?.spared ?? [])) return undefined;
+  const isNew = ({ position, pointer }: Pointed): boolean =>
+    pointer >= view.fixedAt && !view.repeats.standing.includes(position);
+  if (pointed.some(isNew)) return undefined;
   const lacksCall = needed.some(({ position }) => !view.repeats.standing.includes(position));
   return lacksCall && !view.leftOut?.calls ? undefined : view;
 }
@@ -181,7 +186,7 @@ function arrange(
     withCallsShortened(group, context),
   ).map((item) => asOwnWords(item, counter));
   const valid = digest.messages > 0 ? withOrphansAsText(whole, counter) : whole;
-  const originals = digest.held.hadSource ? dropCitations(valid, fixedAt, counter) : valid;
+  const originals = digest.messages > 0 ? dropCitations(valid, digest.held.hadSource ? fixedAt : 0, counter) : valid;
   const sent = settings.keepThinking ? originals : dropBoundThinking(originals, fixedAt, counter);
   return { originals, sent, live: livePositions(digest, tail), lostCalls: valid !== whole };
 }

@@ -45,8 +45,9 @@ export interface View extends RecordText {
   repeats: Repeats;
   /** How many messages of each kind should have been repeated, and could not be. */
   leftOut?: { requests: number; standing: number; calls: number };
-  /** Before this position, large tool results and arguments are sent as one line each. */
+  /** Before this position, large tool results and arguments are sent as one line each, but for those that are spared. */
   cleared?: number | undefined;
+  spared?: string[] | undefined;
   /** What there was no room for, of what a user would miss. */
   lost: string[];
   /** The size of the system prompt that it was made beside. */

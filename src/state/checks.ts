@@ -58,7 +58,13 @@ const digest = shape({
   edition: count,
   refused: optional(listOf(count)),
   lostPart: optional((lost) => typeof lost === "boolean"),
-  held: shape({ ...repeats, stage: text, marked: positions }),
+  held: shape({
+    ...repeats,
+    stage: text,
+    marked: positions,
+    steering: optional(positions),
+    long: optional(listOf(Array.isArray)),
+  }),
 });
 const view = shape({
   summary: text,
@@ -68,6 +74,7 @@ const view = shape({
   lost: texts,
   shownQuotes: texts,
   cleared: optional(count),
+  spared: optional(texts),
   repeats: isRepeats,
 });
 const proof = optional(shape({ exact: text, outline: text, viewOutline: text, results: Array.isArray }));

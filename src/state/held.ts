@@ -1,3 +1,5 @@
+import type { LongResult } from "../messages/pointers.js";
+
 /** Messages before the cut that are sent again after the record, by position. */
 export interface Repeats {
   /** The user messages that open the live request. They are sent as they are. */
@@ -19,6 +21,10 @@ export interface Held extends Request, Repeats {
   marked: number[];
   /** Whether one of them was a source for citations, which count sources by their place. */
   hadSource?: boolean;
+  /** The calls that steer a run, with their results. */
+  steering?: number[];
+  /** In a run: where the long results are, in case a later one only points at them. */
+  long?: LongResult[];
 }
 
 export function emptyHeld(): Held {

@@ -16,6 +16,8 @@ export interface Settings {
   model: Model;
   /** `"agent"` is for long tool-using runs: it clears old results before it summarizes, and has its own defaults. */
   preset: "agent" | undefined;
+  /** Tools whose newest call and result are never cleared or cut away, such as the one that writes the plan. */
+  keepTools: string[];
   /** The instruction for the first summary. It follows the transcript. */
   initialSummarizationPrompt: string;
   /** The instruction to extend a summary. It must contain `{existing_summary}`. */
@@ -76,6 +78,7 @@ const flag = oneOf(true, false);
 const RULES: Rules<keyof Settings> = {
   model: [() => true, ""],
   preset: oneOf("agent"),
+  keepTools: [(value) => Array.isArray(value) && value.every((name) => typeof name === "string"), "a list of names"],
   initialSummarizationPrompt: [(value) => typeof value === "string" && value.trim() !== "", "text that is not empty"],
   existingSummarizationPrompt: isTemplate("{existing_summary}"),
   finalPrompt: isTemplate("{summary}"),

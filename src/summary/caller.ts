@@ -3,7 +3,7 @@ import { messageOf, SummarizerError } from "../base/errors.js";
 import type { Log } from "../base/events.js";
 import { maskSecrets } from "../facts/secrets.js";
 import type { CountTokens } from "../messages/counter.js";
-import { classifyFailure } from "../models/failure.js";
+import { classifyFailure, isOutOfOutput } from "../models/failure.js";
 import type { Generate, Model, ModelAnswer, ModelRequest } from "../state/model.js";
 import type { ModelStatus } from "./model-status.js";
 import { traceCall } from "./trace.js";
@@ -80,6 +80,7 @@ export class Caller {
         return answer;
       } catch (error) {
         task.signal?.throwIfAborted();
+        if (isOutOfOutput(error)) return { text: "", finishReason: "length" };
         const { kind, wait } = classifyFailure(error);
         if (kind === "passing" && attempt < RETRIES && (wait ?? 0) <= LONGEST_WAIT) {
           await sleep(wait ?? FIRST_BACKOFF * 2 ** attempt * (0.75 + Math.random() / 2), task.signal);

@@ -8,8 +8,9 @@ const MOST_PLACES = 500;
 /** What has been learnt about one summary model from its answers and its failures. */
 export class ModelStatus {
   readonly chunkLimit = new ChunkLimit();
-  /** Whether it spends output tokens on reasoning before it writes. */
-  reasonsFirst = false;
+  /** How many times its output cap had to be raised, since it reasons before it writes, and the most that it allows. */
+  raises = 0;
+  mostRaises = Number.POSITIVE_INFINITY;
   /** Whether it has ever answered in the form, and how many answers in a row have lacked that. */
   knowsForm = false;
   formless = 0;

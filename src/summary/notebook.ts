@@ -74,14 +74,14 @@ export class Notebook {
 
   /** What may be added for a chunk of so many tokens, or for any. `tokens` is the most that the answer's notes should take. */
   roomFor(chunk = this.#tokensLeft): Omit<NoteRoom, "hasEarlier"> & { tokens: number } {
-    const { room, count, items } = this.#start;
+    const { room, count, items, isRun } = this.#start;
     const linesIn = (tokens: number): number => Math.round(tokens / LINE_TOKENS);
     const free = linesIn(room * AIM - tokensOfNotes(this.noted.notes, count));
     // One chunk of a long backlog leaves room for the others.
     const fair = Math.min(chunk * SHARE_OF_CHUNK, (room * chunk) / Math.max(chunk, this.#tokensLeft, 1));
     const most = Math.max(1, Math.min(MOST_LINES, linesIn(room), Math.max(FEWEST_LINES, linesIn(fair))));
     const hasTools = items.some(({ entry }) => entry.role === "tool");
-    return { free, most, isAmple: room >= AMPLE, hasTools, tokens: most * LINE_TOKENS };
+    return { free, most, isAmple: room >= AMPLE, hasTools, isRun, tokens: most * LINE_TOKENS };
   }
 
   get secrets(): string[] {

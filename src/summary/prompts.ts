@@ -16,8 +16,7 @@ const SECTIONS =
   "## Constraints: the rules and preferences that still hold\n" +
   "## Done: what was changed or found, with its files, and what was tried and failed\n" +
   "## Decisions: what was chosen, and why\n" +
-  "## Next: what is under way and what is left, in order\n" +
-  "Some tool results were cleared: say of them only what the conversation shows.";
+  "## Next: what is under way and what is left, in order";
 
 export const AGENT_PROMPTS: typeof DEFAULT_PROMPTS = {
   initialSummarizationPrompt: `Summarize the work above. ${SECTIONS}`,
@@ -36,6 +35,7 @@ export interface NoteRoom {
   isAmple: boolean;
   hasEarlier: boolean;
   hasTools: boolean;
+  isRun: boolean;
 }
 
 export interface Rules {
@@ -82,7 +82,13 @@ function summaryRules({ length, isForm }: Rules): string[] {
   ];
 }
 
-function noteRules({ length, dated }: Rules, { free, most, isAmple, hasEarlier, hasTools }: NoteRoom): string[] {
+const RUN_RULE =
+  "The assistant will not see these tool results again. Note with ! what steers the work, wherever it came from: each rule " +
+  "to follow, each answer that the user gave, the open items of the newest plan, and the ids of work that is still running. " +
+  "Note findings and failed attempts, but not what a file holds, which can be read again.";
+
+function noteRules({ length, dated }: Rules, room: NoteRoom): string[] {
+  const { free, most, isAmple, hasEarlier, hasTools, isRun } = room;
   const form = [
     `<summary>${PLACEHOLDERS.summary}</summary>`,
     "<notes>",
@@ -99,16 +105,19 @@ function noteRules({ length, dated }: Rules, { free, most, isAmple, hasEarlier, 
     "least likely to be needed, whatever its age, or merge several into one short line under their day. Keep those with ! longest.";
   return [
     `Answer in this form only:\n${form.join("\n")}`,
-    `The instruction after the transcript is for the summary, which has at most ${length} and says nothing that may change. ` +
-      "Details and the status of things go in the notes, as does all that you are asked to keep.",
+    `The instruction after the transcript is for the summary, which has at most ${length}` +
+      (isRun
+        ? ". It is written anew each time, so what must last goes in the notes."
+        : " and says nothing that may change. Details and the status of things go in the notes, as does all that you are asked to keep."),
     `Notes are in telegram style, one subject a line, about ${WORDS_A_LINE} words a line${dated ? ", under the day on which it was said" : ""}. ` +
       "Note what the user wants, asks for or rules out, and what was offered, promised, refused, tried or done. " +
-      (isAmple
+      (isAmple && !isRun
         ? "Also note each specific fact that someone may ask about later: what each person did, has, likes or plans, with " +
           "names, titles, places, numbers, reasons and when. Skip greetings, praise and general remarks."
         : "Skip small talk and general advice."),
     "Keep an offer or a claim in one line with its condition, refusal or correction. Make clear who said it: what a user claims is no promise of the assistant's.",
-    ...(hasTools ? ["Tables that tools returned are kept apart, so note only what was chosen or done."] : []),
+    ...(isRun ? [RUN_RULE] : []),
+    ...(hasTools && !isRun ? ["Tables that tools returned are kept apart, so note only what was chosen or done."] : []),
     ...(hasEarlier
       ? [
           "The earlier notes stay as they are, so do not repeat them. Drop one that has been corrected, withdrawn or " +

@@ -1,7 +1,7 @@
 import { clipAtSentence } from "../messages/clip.js";
 import type { CountTokens } from "../messages/counter.js";
 import { classifyFailure } from "../models/failure.js";
-import type { Generate, Model, ModelAnswer } from "../state/model.js";
+import type { Generate, Model } from "../state/model.js";
 import { defuse } from "../state/record.js";
 import { type CheckedAnswer, checkAnswer, type Expected, type Fault } from "./answer.js";
 import { Caller, isModelFailure, modelFailed, type Task, TIMED_OUT } from "./caller.js";
@@ -10,6 +10,7 @@ import type { Form } from "./form.js";
 import { lengthIn } from "./length.js";
 import type { ModelStatus } from "./model-status.js";
 import { SMALL_WINDOW } from "./prompts.js";
+import { wasTruncated } from "./truncation.js";
 
 export interface Prompt extends Expected {
   system: string;
@@ -43,20 +44,14 @@ export interface WriterOptions {
 }
 
 const REASONING_TOKENS = 4096;
+/** The caps for a model that needs more than that. Providers' own limits are such numbers. */
+const LARGER_CAPS = [8192, 16_384, 32_768];
 /** A smaller window has no room for the rules of the form. */
 const LEAST_FORM_WINDOW = 2048;
 /** The most of the window, less the answer, that the earlier notes take. */
 const NOTES_SHARE = 0.7;
 /** After so many answers with no tags, a model that has never used them is not the one that the conversation began with. */
 const FORMLESS_ANSWERS = 3;
-/**
- * Some servers, Ollama among them, drop the start of a long request with no error. No vocabulary is so much denser than
- * ours as this share. Below the least, a figure is a placeholder, or counts only what a cache lacked.
- */
-const TRUNCATED_SHARE = 0.6;
-const LEAST_REPORTED = 900;
-const LEAST_MISSING = 500;
-const LIMIT_MARGIN = 8;
 /** A filter may answer in any way. After so many failures at one place, the text there is under suspicion. */
 const FAILURES_TO_SUSPECT = 3;
 
@@ -89,7 +84,7 @@ export class Writer {
 
   /** The tokens of source text that fit in a call, beside `fixed` tokens of prompt and an answer of `limit`. */
   chunkTokens(fixed: number, limit: number): number {
-    const free = this.#contextWindow - fixed - this.#outputCap(limit, this.#status.reasonsFirst);
+    const free = this.#contextWindow - fixed - this.#answerRoom(limit);
     return Math.max(LEAST_CHUNK, Math.min(this.#status.chunkLimit.tokens, free));
   }
 
@@ -103,7 +98,7 @@ export class Writer {
 
   /** The tokens of earlier notes that leave room for a chunk. They shrink with the chunks, after a request was too long. */
   mostNotesShown(limit: number): number {
-    const free = this.#contextWindow - this.#outputCap(limit, this.#status.reasonsFirst);
+    const free = this.#contextWindow - this.#answerRoom(limit);
     return Math.min(free * NOTES_SHARE - LEAST_FORM_WINDOW / 2, 4 * this.#status.chunkLimit.tokens);
   }
 
@@ -146,25 +141,51 @@ export class Writer {
   }
 
   /** The cap is not the summary's length: models count in other tokens, and some reason first. */
-  #outputCap(limit: number, reasons: boolean): number {
-    return Math.min(Math.floor(this.#contextWindow / 2), 2 * limit + 64 + (reasons ? REASONING_TOKENS : 0));
+  #answerRoom(limit: number, raises = this.#status.raises): number {
+    return Math.min(Math.floor(this.#contextWindow / 2), 2 * limit + 64 + (raises > 0 ? REASONING_TOKENS : 0));
+  }
+
+  /** The output caps to try, in turn. A model that reasons at length has a larger window than we take it to have. */
+  #outputCaps(limit: number): number[] {
+    const reasoned = this.#answerRoom(limit, 1);
+    const larger = this.#contextWindow > SMALL_WINDOW ? LARGER_CAPS.map((cap) => Math.max(cap, reasoned)) : [];
+    return [this.#answerRoom(limit, 0), reasoned, ...larger].slice(0, this.#status.mostRaises + 1);
+  }
+
+  /** Raises the cap for as long as reasoning uses it up, and remembers what the model needed. */
+  async #attemptWithRoom(prompt: Prompt, limit: number, task: Task): Promise<CheckedAnswer> {
+    const status = this.#status;
+    const length = limit + (prompt.notesTokens ?? 0);
+    const caps = this.#outputCaps(length);
+    const needsRoom = ({ text, form, fault }: CheckedAnswer): boolean =>
+      fault?.kind === "cut-off" &&
+      this.#count(text) <= limit &&
+      this.#count(form?.notes.map((note) => note.text).join() ?? "") <= length;
+    let raises = Math.min(status.raises, caps.length - 1);
+    let answer = await this.#attempt(prompt, caps[raises] as number, task);
+    while (needsRoom(answer) && ++raises < caps.length) {
+      if (raises > 1 && caps[raises] === caps[raises - 1]) continue;
+      try {
+        answer = await this.#attempt(prompt, caps[raises] as number, task);
+      } catch (error) {
+        // The same request was just taken, so it is the cap that the model does not allow.
+        const isLasting = isModelFailure(error) && classifyFailure(error.cause).kind !== "passing";
+        if (raises === 1 || !isLasting || error.cause === TIMED_OUT) throw error;
+        status.mostRaises = raises - 1;
+        return answer;
+      }
+      if (!answer.fault || needsRoom(answer)) status.raises = raises;
+    }
+    return answer;
   }
 
   async #ask(prompt: Prompt, limit: number, task: Task): Promise<Written> {
-    const length = limit + (prompt.notesTokens ?? 0);
-    let answer = await this.#attempt(prompt, this.#outputCap(length, this.#status.reasonsFirst), task);
-    const isOverLimit = (): boolean => this.#count(answer.text) > limit;
-    const isOverLength = (): boolean =>
-      isOverLimit() || this.#count(answer.form?.notes.map(({ text }) => text).join() ?? "") > length;
-    if (answer.fault?.kind === "cut-off" && !this.#status.reasonsFirst && !isOverLength()) {
-      answer = await this.#attempt(prompt, this.#outputCap(length, true), task);
-      this.#status.reasonsFirst = !answer.fault;
-    }
+    const answer = await this.#attemptWithRoom(prompt, limit, task);
     const { text, form } = answer;
     const fault = this.#formFault(prompt, answer) ?? answer.fault;
     const isCutOff = fault?.kind === "cut-off";
     // What ran past the limit before it met the cap is too long either way, and is dealt with as that.
-    const wasCut = isCutOff && isOverLimit() && !form?.notes.length;
+    const wasCut = isCutOff && this.#count(text) > limit && !form?.notes.length;
     const lacksNotes = isCutOff && Boolean(form?.notes.length);
     if (fault && !wasCut && !lacksNotes)
       throw modelFailed(fault.reason, fault.kind === "refused" ? REFUSED : undefined);
@@ -189,18 +210,13 @@ export class Writer {
       { role: "user" as const, content: user },
     ];
     const answer = await this.#caller.call({ messages, maxOutputTokens, tokens }, task);
-    if (wasTruncated(answer, tokens, this.#status.truncatesAt)) {
-      this.#status.truncatesAt = answer.usage?.inputTokens;
-      const reason = `it read ${answer.usage?.inputTokens} of about ${tokens} tokens. Set summaryContextWindow to its real window.`;
+    const read = answer.usage?.inputTokens;
+    if (read && wasTruncated(read, tokens, this.#status.truncatesAt)) {
+      this.#status.truncatesAt = read;
+      const reason = `it read ${read} of about ${tokens} tokens. Set summaryContextWindow to its real window.`;
+      task.log.warn("input_truncated", `The summary model is asked again in smaller pieces, since ${reason}`);
       throw modelFailed(reason, TRUNCATED);
     }
     return checkAnswer(answer, prompt);
   }
-}
-
-function wasTruncated({ usage }: ModelAnswer, sent: number, truncatesAt: number | undefined): boolean {
-  const read = usage?.inputTokens ?? sent;
-  // Once the server's limit is known, a request that reaches it was truncated, however little was lost.
-  if (truncatesAt && Math.abs(read - truncatesAt) <= LIMIT_MARGIN) return true;
-  return read >= LEAST_REPORTED && read < sent * TRUNCATED_SHARE && sent - read > LEAST_MISSING;
 }

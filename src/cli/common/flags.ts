@@ -23,6 +23,10 @@ const SETTINGS = {
     "for long tool-using runs: clears old results first (30000 tokens by default)",
     "agent",
   ),
+  keepTools: new Option(
+    "--keep-tools <names>",
+    "tools whose newest call and result always stay, with commas",
+  ).argParser((names: string, earlier: string[] = []) => [...earlier, ...names.split(/[\s,]+/).filter(Boolean)]),
   maxTokens: number("--max-tokens <n>", "most that the agent's model receives (default: 1024 plus the system prompt)"),
   maxSummaryTokens: number("--max-summary-tokens <n>", "most that the summary may take (default: 256)"),
   initialSummarizationPrompt: new Option("--initial-summarization-prompt <text>", "asks for the first summary"),

@@ -1,10 +1,13 @@
 import { type Fields, fieldsOf, mapList, stringOf, withField } from "../../base/fields.js";
 import { objectsIn, optionsOf } from "./blocks.js";
 
-/** Claude numbers the documents and search results of a request. Citations of web pages and file ids stand alone. */
+/**
+ * Claude numbers the documents and search results of a request, and answers "Could not find search result for citation
+ * index" for a web citation whose search is gone. Other providers' citations stand alone.
+ */
 function isByPlace(citation: unknown): boolean {
-  const { document_index, search_result_index } = fieldsOf(citation);
-  return typeof (document_index ?? search_result_index) === "number";
+  const { type, document_index, search_result_index } = fieldsOf(citation);
+  return type === "web_search_result_location" || typeof (document_index ?? search_result_index) === "number";
 }
 
 /** LangChain's standard blocks call them annotations. */
@@ -21,6 +24,10 @@ export function cites(block: Fields): boolean {
 /** Every document has a number, with citations enabled or not, so the loss of any one renumbers the later ones. */
 export function isCitable(block: Fields): boolean {
   if (block.type === "document" || block.type === "search_result" || block.type === "text-plain") return true;
+  if (block.type === "web_search_tool_result") return true;
+  // The AI SDK hands on the results of Claude's own search and fetch as JSON.
+  if (block.type === "json")
+    return objectsIn(block.value).some(({ type }) => /^web_(search|fetch)_result$/.test(stringOf(type)));
   // Frameworks send these to Claude as documents.
   const mediaType = stringOf(block.mediaType ?? block.mimeType ?? block.mime_type);
   return /^(file|media)/.test(stringOf(block.type)) && /^(application\/pdf|text\b)/.test(mediaType);

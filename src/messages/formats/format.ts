@@ -28,6 +28,8 @@ export interface Entry {
   standing?: "tools" | "compaction";
   /** A system message that the provider no longer shows to the model once a user message follows it. */
   expires?: true;
+  /** The provider's settings that a configuration update changes. It takes no text. */
+  sets?: string[];
   /** Its requests for a person's approval, which later messages refer to. */
   approvals?: Approval[];
   /** The ids of the requests for approval that it denies. */

@@ -4,6 +4,7 @@ import { defineFormat, headOf } from "./define.js";
 import type { Entry, Format, PartEdit, ResultStatus } from "./format.js";
 import { withMarks } from "./marks.js";
 import {
+  isClaudeSignature,
   isSigned,
   offerResult,
   readOnly,
@@ -69,7 +70,7 @@ function visitBlock(block: Fields, message: Fields, change: PartEdit): Fields | 
   switch (block.type) {
     case "thinking":
     case "reasoning": {
-      const signed = Boolean(block.signature ?? fieldsOf(block.extras).signature);
+      const signed = isClaudeSignature(block.signature ?? fieldsOf(block.extras).signature);
       return visitReasoning(block, block.reasoning ?? block.thinking ?? block.text, claude && signed, change);
     }
     case "reasoning_content": {

@@ -6,6 +6,7 @@ import { cacheMarkOf, markCache, markEnd, unmark } from "./cache-marks.js";
 import { cites, dropCitations, isCitable } from "./citations.js";
 import type { Approval, Entry, Format } from "./format.js";
 import { changesTools, expires, isCompaction } from "./standing.js";
+import { settingsIn } from "./updates.js";
 
 function approvalsIn(block: Fields): Approval[] {
   if (block.type !== "mcp_approval_request" && block.type !== "tool-approval-request") return [];
@@ -38,6 +39,8 @@ function addMarks(entry: Entry, message: Fields): Entry {
   if (blocks.some(isCompaction)) entry.standing = "compaction";
   else if (blocks.some(changesTools)) entry.standing = "tools";
   if (entry.role === "system" && expires(message)) entry.expires = true;
+  const sets = entry.role === "system" ? settingsIn(message) : [];
+  if (sets.length > 0) entry.sets = sets;
 
   const approvals = blocks.flatMap(approvalsIn);
   if (approvals.length > 0) entry.approvals = approvals;

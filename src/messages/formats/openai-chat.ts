@@ -3,6 +3,7 @@ import { defineFormat, headOf } from "./define.js";
 import type { Format, PartEdit } from "./format.js";
 import { withMarks } from "./marks.js";
 import {
+  isClaudeSignature,
   isSigned,
   readOnly,
   visitBlock,
@@ -22,7 +23,7 @@ function visitToolCall(call: Fields, change: PartEdit): Fields {
 
 /** One of OpenRouter's `reasoning_details`, whose `format` names the provider. */
 function visitDetail(detail: Fields, change: PartEdit): Fields | undefined {
-  const bound = detail.format ? stringOf(detail.format).startsWith("anthropic") : Boolean(detail.signature);
+  const bound = detail.format ? stringOf(detail.format).startsWith("anthropic") : isClaudeSignature(detail.signature);
   return visitReasoning(detail, detail.text ?? detail.summary, bound, change);
 }
 

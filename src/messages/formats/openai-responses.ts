@@ -14,6 +14,7 @@ import {
   visitReasoning,
   visitResult,
 } from "./parts.js";
+import { isUpdateItem } from "./updates.js";
 
 /** Calls that a later item answers. The provider runs the other kinds, and each holds its own result. */
 const answeredLater = /^((function|custom_tool|computer|shell|local_shell|apply_patch|tool_search)_call|program)$/;
@@ -35,6 +36,7 @@ function kindOfItem(item: Fields): "message" | "reasoning" | "call" | "result" |
 function head(item: Fields): Entry {
   const kind = kindOfItem(item);
   if (kind === "message") return headOf(item);
+  if (isUpdateItem(item)) return { role: "system", parts: [] };
   if (kind === "result" || kind === "approval") return { role: "tool", parts: [] };
   return { role: "assistant", parts: [], fragment: true };
 }

@@ -26,6 +26,7 @@ interface Slot {
   size?: FileSize;
 }
 
+const KIMI_SIGNATURE_LENGTHS = [4340, 12_946];
 const textTypes = new Set<unknown>(["text", "input_text", "output_text"]);
 const resultBlockType = /^(search_result|document|file|text-plain|custom)$/;
 
@@ -45,11 +46,21 @@ export function isSigned(block: Fields): boolean {
   return Boolean(google.thoughtSignature ?? google.thought_signature);
 }
 
+/**
+ * Other makers sign thinking in Anthropic's format too, bind it to nothing, and refuse a call that comes back without it.
+ * DeepSeek's signature is a UUID, MiniMax's is hexadecimal, and Kimi's has one of two lengths, as CLIProxyAPI's
+ * validators record. Claude's is opaque and has changed, so it is whatever is none of these.
+ */
+export function isClaudeSignature(signature: unknown): boolean {
+  const text = stringOf(signature);
+  return text !== "" && !/^[\da-f-]{24,}$/i.test(text) && !KIMI_SIGNATURE_LENGTHS.includes(text.length);
+}
+
 /** Whether AI SDK provider options hold Claude's signature, directly or through Bedrock. */
 export function hasClaudeSignature(options: unknown): boolean {
   const { anthropic, bedrock, amazonBedrock } = fieldsOf(options);
   const { signature, redactedData } = fieldsOf(anthropic ?? bedrock ?? amazonBedrock);
-  return Boolean(signature ?? redactedData);
+  return isClaudeSignature(signature) || Boolean(redactedData);
 }
 
 export function visitText(holder: Fields, key: string, change: PartEdit): Fields {
@@ -150,7 +161,7 @@ export function visitBlock(block: Fields, change: PartEdit, textType = "text"): 
   if (textTypes.has(type))
     return visitText(block, "text", isSigned(block) || isCompaction(block) ? readOnly(change) : change);
   if (type === "refusal") return visitText(block, "refusal", change);
-  if (type === "thinking") return visitReasoning(block, block.thinking, Boolean(block.signature), change);
+  if (type === "thinking") return visitReasoning(block, block.thinking, isClaudeSignature(block.signature), change);
   if (type === "redacted_thinking") return visitReasoning(block, "", true, change);
   const media = visitMedia(block, isSigned(block) ? readOnly(change) : change, textType);
   if (media) return media;
