@@ -48,14 +48,19 @@ export class Upstream {
     this.#usedOnce = new this.#client.Agent({ keepAlive: false });
   }
 
-  /** Resolves when the answer's headers have come. What cannot be repeated never risks a connection that was idle. */
+  /** Resolves when the answer's headers have come. */
   async send(request: UpstreamRequest): Promise<IncomingMessage> {
-    try {
-      return await this.#sendOn(request.repeatable ? this.#keptOpen : this.#usedOnce, request);
-    } catch (error) {
-      if (!(error instanceof StaleConnection)) throw error;
-      return this.#sendOn(this.#usedOnce, request);
-    }
+    const [path, otherPath] = this.#url.resolve(request.path, request.headers);
+    const first = await this.#sendTo(path, request);
+    if (first.statusCode !== 404 || !otherPath || request.body instanceof Readable) return first;
+    const second = await this.#sendTo(otherPath, request).catch((error: unknown) => {
+      first.destroy();
+      throw error;
+    });
+    // If neither path serves it, the first answer is the one that may name an unknown model.
+    const [kept, dropped] = second.statusCode === 404 ? [first, second] : [second, first];
+    dropped.resume();
+    return kept;
   }
 
   close(): void {
@@ -63,10 +68,24 @@ export class Upstream {
     this.#usedOnce.destroy();
   }
 
-  #sendOn(agent: http.Agent, { method, path, headers, body, signal }: UpstreamRequest): Promise<IncomingMessage> {
+  /** What cannot be repeated never risks a connection that was idle. */
+  async #sendTo(path: string, request: UpstreamRequest): Promise<IncomingMessage> {
+    try {
+      return await this.#sendOn(request.repeatable ? this.#keptOpen : this.#usedOnce, path, request);
+    } catch (error) {
+      if (!(error instanceof StaleConnection)) throw error;
+      return this.#sendOn(this.#usedOnce, path, request);
+    }
+  }
+
+  #sendOn(
+    agent: http.Agent,
+    path: string,
+    { method, headers, body, signal }: UpstreamRequest,
+  ): Promise<IncomingMessage> {
     return new Promise((resolve, reject) => {
       signal.throwIfAborted();
-      const options = { ...this.#address, agent, method, path: this.#url.resolve(path), headers };
+      const options = { ...this.#address, agent, method, path, headers };
       const request = this.#client.request(options, resolve);
       const idleBefore = performance.nodeTiming.idleTime;
       const abort = (): void => void request.destroy(signal.reason);

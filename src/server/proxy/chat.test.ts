@@ -30,7 +30,7 @@ describe("passing on", () => {
   test.each([
     ["", "/v1/models"],
     ["/v1/", "/v1/models"],
-    ["/api", "/api/v1/models"],
+    ["/api", "/api/models"],
     ["/v1beta/openai", "/v1beta/openai/models"],
   ])("the upstream's path %j leads to %s", async (path, expected) => {
     const upstream = await mockUpstream();
