@@ -1,10 +1,12 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import type { OutgoingHttpHeaders } from "node:http";
+import { isDeepStrictEqual } from "node:util";
 import type { Fields } from "../../base/fields.js";
 import type { ModelAnswer, ModelFunction, ModelRequest } from "../../state/model.js";
 import type { ProviderApi } from "../apis/provider-api.js";
 import { readBody } from "../http/body.js";
 import type { ProviderPath } from "../http/provider-path.js";
+import { refusesSavings, savingsFor } from "./savings.js";
 import type { Upstream } from "./upstream.js";
 
 /** All that a summary call takes from the request whose conversation it summarizes, besides the API and the model. */
@@ -12,6 +14,8 @@ export interface SummaryRoute {
   path: ProviderPath;
   headers: OutgoingHttpHeaders;
   fields: Fields;
+  /** More fields, which unlike the others are given up if the upstream refuses them. */
+  savings: Fields;
 }
 
 /** The code of the error for an answer that is a failure. Its `status` is the upstream's. */
@@ -31,15 +35,23 @@ export function upstreamModel(
   upstream: Upstream,
   { api, model, credentials }: { api: ProviderApi; model: string; credentials: OutgoingHttpHeaders },
 ): ModelFunction {
-  const plain: SummaryRoute = { path: { prefix: "/v1", route: api.path, query: "" }, headers: credentials, fields: {} };
+  const plain: SummaryRoute = {
+    path: { prefix: "/v1", route: api.path, query: "" },
+    headers: credentials,
+    fields: {},
+    savings: savingsFor(api, { model }),
+  };
   let limitField = api.outputLimitField;
+  let refusedSavings: Fields = {};
 
-  async function call(request: ModelRequest): Promise<ModelAnswer> {
+  async function call(request: ModelRequest, route: SummaryRoute): Promise<ModelAnswer> {
     const { messages, maxOutputTokens, signal } = request;
-    const { path, headers, fields } = currentRoute.getStore() ?? plain;
+    const { path, headers, fields } = route;
+    const savings = isDeepStrictEqual(route.savings, refusedSavings) ? {} : route.savings;
     const sentField = limitField;
     const body = {
       ...fields,
+      ...savings,
       ...api.writeSummaryRequest(model || undefined, messages),
       [sentField]: maxOutputTokens,
       stream: false,
@@ -60,10 +72,17 @@ export function upstreamModel(
     const askedField = api.outputLimitFieldAfter?.(status, text);
     if (askedField && askedField !== sentField) {
       limitField = askedField;
-      return call(request);
+      return call(request, route);
+    }
+    if (Object.keys(savings).length > 0 && refusesSavings(status, text)) {
+      const answerWithout = await call(request, { ...route, savings: {} });
+      // Only now is it known that they were the cause.
+      refusedSavings = savings;
+      return answerWithout;
     }
     const error = new Error(`the upstream answered ${status}: ${text}`);
     throw Object.assign(error, { code: UPSTREAM_REFUSED, status, headers: response.headers });
   }
-  return Object.assign(call, { modelId: model || undefined, provider: api.provider });
+  const summarize: ModelFunction = (request) => call(request, currentRoute.getStore() ?? plain);
+  return Object.assign(summarize, { modelId: model || undefined, provider: api.provider });
 }

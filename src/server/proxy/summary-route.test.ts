@@ -11,7 +11,11 @@ test.each([
     { providerOptions: { gateway: { zeroDataRetention: true } }, prompt_cache_retention: "in_memory" },
   ],
   [CHAT, "messages", { guardrails: ["pii"], tags: ["private"], api_key: "own", api_base: "eu", user_config: {} }],
-  ["/v1/responses", "input", { safety_identifier: "ana", store: false, provider: { only: ["azure"] } }],
+  [
+    "/v1/responses",
+    "input",
+    { safety_identifier: "ana", storage_routing: { routing_key: "eu" }, store: false, provider: { only: ["azure"] } },
+  ],
   ["/v1/messages", "messages", { metadata: { user_id: "ana" }, inference_geo: "us" }],
 ])(
   "a summary call to %s carries the request's headers and privacy settings, and no others",
