@@ -60,7 +60,10 @@ describe("clearing", () => {
     expect(messages[2].content).toMatch(
       /^\[Cleared to save room: the result of read src\/in-0.ts, \d+ characters: "contents of step 0\. .* end of step 0\.". Reference cleared:2-\w+\]$/,
     );
-    expect(JSON.parse(messages[3].tool_calls[0].function.arguments)).toEqual({
+    const later = await summarizer.prepare(
+      run(12).with(3, called("w0", "put", { path: "src/out-0.ts", body: prose(900) })),
+    );
+    expect(JSON.parse(later.messages[3].tool_calls[0].function.arguments)).toEqual({
       path: "src/out-0.ts",
       _cleared: expect.stringMatching(/^body, /),
     });
@@ -127,7 +130,7 @@ describe("clearing", () => {
   });
 
   it("shows how a result began and ended, which is where a failure says so", async () => {
-    const failed = run(12).with(2, result("r0", `FAIL parser.test.ts\n${prose(200)}\nexit code 1\n`));
+    const failed = run(12).with(2, result("r0", `FAIL parser.test.ts\n${prose(600)}\nexit code 1\n`));
     expect((await agent().summarizer.prepare(failed)).messages[2].content).toContain(
       '"FAIL parser.test.ts … exit code 1"',
     );
@@ -198,12 +201,12 @@ describe("clearing", () => {
     await summarizer.prepare([
       user(TASK),
       called("a", "save", { diagnosis }),
-      result("a", JSON.stringify({ notes: prose(300), diagnosis })),
+      result("a", JSON.stringify({ notes: prose(3000), diagnosis })),
       called("b", "card", {}),
       result("b", `4111 2222 3333 4444 is the card. ${prose(300)}`),
       ...run(70).slice(1),
     ]);
-    expect(model.prompts.join()).toContain("the result of save");
+    expect(model.prompts.join()).toContain("Tool result (save)");
     expect(model.prompts.join()).not.toMatch(/Asthma|4111/);
   });
 
@@ -232,14 +235,15 @@ describe("the record", () => {
   const SUMMARY =
     "## Goal\nPort the parser.\n## Constraints\n- Old flags stay.\n## Done\n- Wrote files.\n## Decisions\nNone.\n## Next\n- Go on.";
 
-  it("has a summary in sections, written from the lines, and the user's words and the files", async () => {
+  it("has a summary in sections, written from the originals, and the user's words and the files", async () => {
     const { summarizer, model } = agent(
       {},
       scripted(() => SUMMARY),
     );
     const { report, messages } = await summarizer.prepare(run(70));
-    expect(model.prompts.join()).toMatch(/Cleared to save room.*## Next/s);
-    expect(model.prompts.join()).not.toContain(contents(0));
+    expect(model.prompts.join()).toMatch(/## Next/);
+    expect(model.prompts.join()).toContain(contents(0));
+    expect(model.prompts.join()).not.toContain("Cleared to save room");
     expect([report.summary, report.warnings]).toEqual([SUMMARY, []]);
     for (const { role, content } of run(70)) if (role === "user") expect(text(messages)).toContain(content);
     for (let step = 0; step < 70; step++) expect(text(messages)).toContain(`src/out-${step}.ts`);
@@ -299,7 +303,9 @@ describe("the record", () => {
       called(id, "find", { order: "PED-48213", profile: "default", id }),
       result(id, "Found."),
     ];
-    const { record } = (await agent().summarizer.prepare([...asked, ...run(70).slice(1)])).report;
+    const later = [called("f", "find", {}), result("f", "Nothing.")];
+    const all = [user(TASK), ...run(3).slice(1), ...asked.slice(1), ...later, ...run(70).slice(1)];
+    const { record } = (await agent().summarizer.prepare(all)).report;
     expect([record.includes("PED-48213"), record.includes(id), record.includes("find: default")]).toEqual([
       true,
       false,

@@ -20,6 +20,7 @@ function plan(messages, { settings: given = {}, digest: known = {}, ...rest }: a
     view: undefined,
     earlier: [],
     needed: [],
+    pointed: [],
     compact: false,
     draft: "none",
     modelPaused: false,

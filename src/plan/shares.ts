@@ -68,8 +68,8 @@ export const SHORT_PART = { tokens: 150, share: 0.01 };
 export const FAIR_PART = 0.15;
 export const LEAST_FAIR_PART = 2000;
 
-/** The calls that steer a run take `each` of the room at most, and `all` together. A run opens with so many messages. */
-export const STEERING = { each: 0.06, all: 0.12, opening: 10 };
+/** A call that steers a run takes `each` of the room at most, and those of one kind `all`. A run opens with so many messages. */
+export const STEERING = { each: 0.06, all: 0.09, opening: 10 };
 
 /** How many long results before the cut can be brought back when their call is repeated. */
 export const MOST_LONG_RESULTS = 500;

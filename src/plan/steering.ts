@@ -1,7 +1,7 @@
 // The calls that steer a run, such as reading its rules or writing its plan. They are neither cleared nor cut away.
 import { subjectOf } from "../messages/cleared.js";
 import { type Call, type Exchange, groupExchanges, pairCalls } from "../messages/exchanges.js";
-import { type Item, tokensOf } from "../messages/item.js";
+import { charactersOf, type Item, tokensOf } from "../messages/item.js";
 import { neededIds } from "../messages/references.js";
 import { userWords } from "../messages/user-words.js";
 import type { Settings } from "../state/settings.js";
@@ -26,7 +26,7 @@ export function isKept(exchange: Exchange, { settings }: Pick<Context, "settings
 
 /**
  * The newest call of each tool in `keepTools`. In a run, also the small ones by their place: the newest of each tool, and
- * those that open the run, until a later call is about the same thing.
+ * what was read as the run opened, until a later call is about the same thing.
  */
 export function steeringCalls(items: Item[], context: Context): Exchange[] {
   const { settings, budget } = context;
@@ -39,13 +39,25 @@ export function steeringCalls(items: Item[], context: Context): Exchange[] {
   if (!canClear(context)) return [...kept];
 
   const opening = [...newestBy((call) => subjectOf(call) ?? call.name).values()].filter(
-    ([head]) => (head?.position ?? 0) < STEERING.opening,
+    (exchange) => (exchange[0]?.position ?? 0) < STEERING.opening && isReading(exchange),
   );
-  const small = [...new Set([...opening, ...byTool.values()])]
-    .filter((one) => !kept.has(one) && tokensOf(one) <= budget.room * STEERING.each && !one.some(userWords))
-    .sort((a, b) => tokensOf(a) - tokensOf(b));
-  const fitting = small.filter((_, at) => tokensOf(small.slice(0, at + 1).flat()) <= budget.room * STEERING.all);
-  return [...kept, ...fitting];
+  const newest = [...new Set(byTool.values())].sort((a, b) => tokensOf(a) - tokensOf(b));
+  const [each, all] = [budget.room * STEERING.each, budget.room * STEERING.all];
+  for (const group of [new Set(opening), newest]) {
+    let left = all;
+    for (const exchange of group) {
+      if (kept.has(exchange) || tokensOf(exchange) > Math.min(each, left) || exchange.some(userWords)) continue;
+      kept.add(exchange);
+      left -= tokensOf(exchange);
+    }
+  }
+  return [...kept];
+}
+
+/** Whether far more came back than was sent. A first plan is not one, and is outdated by the next. */
+function isReading(exchange: Exchange): boolean {
+  const sent = callsOf(exchange).reduce((sum, { text }) => sum + text.length, 0);
+  return exchange.some(({ entry }) => entry.role === "tool" && charactersOf(entry) > 3 * sent);
 }
 
 /** Calls with their results, which are valid wherever they stand. */

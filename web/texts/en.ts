@@ -135,6 +135,7 @@ export const en = {
     invented_value: "The summary or a note held a value that nobody said",
     message_shortened: "A message was shortened",
     transcript_shortened: "The summary model read a shortened message",
+    input_truncated: "The model's server dropped part of a request",
     exchange_summarized: "The newest exchange did not fit",
     message_refused: "The summary model refused a message",
     deleted_unread: "Something was deleted unread",

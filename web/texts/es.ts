@@ -141,6 +141,7 @@ export const es: typeof en = {
     invented_value: "El resumen o una nota traía un dato que nadie dijo",
     message_shortened: "Un mensaje se acortó",
     transcript_shortened: "El modelo de resumen leyó un mensaje acortado",
+    input_truncated: "El servidor del modelo descartó parte de una petición",
     exchange_summarized: "El último intercambio no cabía",
     message_refused: "El modelo de resumen rechazó un mensaje",
     deleted_unread: "Se borró algo sin leer",

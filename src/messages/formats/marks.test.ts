@@ -181,13 +181,13 @@ const byPlace = {
   end_page_number: 2,
 } as const;
 const byUrl = {
-  type: "web_search_result_location",
+  type: "url_citation",
   cited_text: "x",
   encrypted_index: "kept",
   title: null,
   url: "u",
 } as const;
-const citations = [byPlace, byUrl];
+const citations: any[] = [byPlace, { ...byUrl, type: "web_search_result_location", url: "gone" }, byUrl];
 
 test.each<Message>([
   claude({ type: "text", text: "It says so.", citations }),
@@ -202,7 +202,7 @@ test.each<Message>([
   const asides = ['citation: {"cited_text":"x","url":"u"}'];
   expect(read(dropped)).toEqual({ role: "assistant", parts: [{ type: "text", text: "It says so." }], asides });
   expect(JSON.stringify(dropped)).toContain("kept");
-  expect(JSON.stringify(dropped)).not.toContain("document_index");
+  expect(JSON.stringify(dropped)).not.toMatch(/document_index|gone/);
   expect(Object.getPrototypeOf(dropped)).toBe(Object.getPrototypeOf(message));
   expect(formatFor(message).dropCitations?.(dropped)).toBe(dropped);
 });

@@ -12,7 +12,6 @@ import { countOf, readChatRequest, toEvent } from "./shared.js";
 
 interface Answer {
   /** In the event that starts a stream. */
-  message?: Answer;
   content?: unknown;
   stop_reason?: string;
   usage?: {
@@ -65,7 +64,7 @@ function spellOutCacheMark(
   return marked === last ? undefined : { messages: messages.with(-1, marked), changes: { cache_control: undefined } };
 }
 
-function readInputTokens({ message, usage = message?.usage }: Answer): number | undefined {
+function readInputTokens({ usage }: Answer): number | undefined {
   // `input_tokens` counts only what follows the last cache mark.
   const cached = (usage?.cache_read_input_tokens ?? 0) + (usage?.cache_creation_input_tokens ?? 0);
   return countOf((usage?.input_tokens ?? 0) + cached);

@@ -52,8 +52,8 @@ function readRequest(request: Fields): ChatRequest {
 }
 
 /** `input_tokens` includes those that were cached. */
-function readInputTokens({ response, usage }: Fields): number | undefined {
-  return countOf(fieldsOf(usage ?? fieldsOf(response).usage).input_tokens);
+function readInputTokens({ usage }: Fields): number | undefined {
+  return countOf(fieldsOf(usage).input_tokens);
 }
 
 function readOutputItems({ item, response, output }: Fields): Fields[] {

@@ -25,9 +25,9 @@ export interface ProviderApi {
    * message, from where it can be moved before recalled passages. `changes` are the other fields to replace.
    */
   spellOutCacheMark?(request: Fields, messages: object[]): { messages: object[]; changes: Fields } | undefined;
-  /** From an answer or one event of its stream, cached tokens included. */
-  readInputTokens(part: Fields): number | undefined;
-  /** The same for the items that a later request may name by their ids alone. */
+  /** From an answer's `usage`, cached tokens included. */
+  readInputTokens(answer: Fields): number | undefined;
+  /** From an answer or one event of its stream: the items that a later request may name by their ids alone. */
   readOutputItems?(part: Fields): Fields[];
 
   /** The body of a summary call, without its output limit. */

@@ -1,4 +1,5 @@
 import type { Context } from "hono";
+import { type Fields, fieldsOf } from "../../base/fields.js";
 import type { ProviderApi } from "../apis/provider-api.js";
 import type { Env, Services } from "../common/services.js";
 import { readProviderPath } from "../http/provider-path.js";
@@ -79,15 +80,16 @@ async function send(
 
 function listenTo({ chats }: Services, chat: Chat, id: string, onInputTokens: (count: number) => void): AnswerListener {
   const { api, caller, fields } = chat;
-  let inputTokens = 0;
+  const usage: Fields = {};
   return {
     read(part) {
-      // A stream may report them twice, and once without those that were cached.
-      inputTokens = Math.max(inputTokens, api.readInputTokens(part) ?? 0);
+      // A stream may report twice: Ollama's first count is an estimate, and Claude's last may leave out the cache.
+      const reported = fieldsOf(fieldsOf(part.message ?? part.response ?? part).usage ?? part.usage);
+      for (const [name, count] of Object.entries(reported)) if (count) usage[name] = count;
       if (fields.store === false) return;
       for (const item of api.readOutputItems?.(part) ?? []) chats.outputItems.remember(caller, id, item);
     },
-    end: () => onInputTokens(inputTokens),
+    end: () => onInputTokens(api.readInputTokens({ usage }) ?? 0),
   };
 }
 
