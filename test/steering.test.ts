@@ -70,7 +70,7 @@ describe("what steers a run", () => {
       expect(codes(prepared)).toEqual([]);
     });
     expect(last.report.summarizedMessages).toBeGreaterThan(20);
-    expect(textOf(format, last)).not.toContain("First draft");
+    expect(JSON.stringify(last.messages.slice(1))).not.toContain("First draft");
   });
 
   it("is not an opening result that a later call has outdated", async () => {

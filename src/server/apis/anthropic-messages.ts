@@ -11,7 +11,6 @@ import type { ProviderApi, Reply, ReplyWriter } from "./provider-api.js";
 import { countOf, readChatRequest, toEvent } from "./shared.js";
 
 interface Answer {
-  /** In the event that starts a stream. */
   content?: unknown;
   stop_reason?: string;
   usage?: {
