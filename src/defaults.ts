@@ -12,6 +12,7 @@ export const DEFAULTS: Omit<Settings, "model"> = {
   maxSummaryTokens: 256,
   facts: true,
   recall: false,
+  rememberUsers: false,
   timeZone: undefined,
   background: false,
   contextWindow: undefined,

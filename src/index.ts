@@ -2,6 +2,7 @@ export { type Agent, type AgentOptions, createAgent } from "./agent/agent.js";
 export type { AgentResult } from "./agent/types.js";
 export { SummarizerError } from "./base/errors.js";
 export type { SummarizerEvent } from "./base/events.js";
+export type { Brief } from "./engine/brief.js";
 export type { Prepared, PrepareOptions } from "./engine/list/prepare.js";
 export type { Thread } from "./engine/thread/thread.js";
 export { recallTool } from "./recall/tool.js";

@@ -1,13 +1,22 @@
 import { checkOptions, isStore } from "./base/options.js";
 import { defaultsFor } from "./defaults.js";
+import type { Brief, BriefOptions } from "./engine/brief.js";
 import { SharedCaches } from "./engine/caches.js";
 import { type Chats, createChats } from "./engine/chat/chats.js";
 import { type Correction, correctMemory } from "./engine/correct.js";
 import { createEngine } from "./engine/engine.js";
 import { listConversation, openList } from "./engine/list/open.js";
-import { type Prepared, type PrepareOptions, prepare } from "./engine/list/prepare.js";
-import { eraseScope } from "./engine/list/stored.js";
-import { createThread, type Thread } from "./engine/thread/thread.js";
+import {
+  briefList,
+  type ListOptions,
+  type Prepared,
+  type PrepareOptions,
+  prepare,
+  rememberList,
+} from "./engine/list/prepare.js";
+import { createThread, type Thread, type ThreadOptions } from "./engine/thread/thread.js";
+import { type Erasure, erase } from "./engine/users/target.js";
+import { WHOSE_RULES } from "./engine/users/ticket.js";
 import { readState } from "./migrations/state.js";
 import { type SearchOptions, type SearchResult, searchConversation } from "./recall/query.js";
 import type { Report } from "./state/report.js";
@@ -31,7 +40,11 @@ export interface Summarizer {
     options?: PrepareOptions,
   ): Promise<Prepared<Message>>;
   /** A conversation that a store keeps: this summarizer's own memory when none is given. */
-  thread<Message extends object = ChatMessage>(id: string, options?: { store?: Store }): Thread<Message>;
+  thread<Message extends object = ChatMessage>(id: string, options?: ThreadOptions): Thread<Message>;
+  /** For a person who takes over a conversation that you keep: all of it, up to its last message. Nothing is saved. */
+  brief(conversation: readonly object[], options?: ListOptions & BriefOptions): Promise<Brief>;
+  /** With `rememberUsers`, keeps the end of a conversation that no `prepare` has seen, such as the last reply. No model is called. */
+  remember(conversation: readonly object[], options: ListOptions & { user: string }): Promise<void>;
   /** A state with a person's changes to its record. Pass it to the next `prepare`. No model is called. */
   correct(state: State, correction: Correction): State;
   /** Finds the messages of a conversation that you keep that best match a query. */
@@ -43,10 +56,12 @@ export interface Summarizer {
    */
   calibrate(report: Report, inputTokens: number | undefined): void;
   /**
-   * Deletes all that `prepare` has saved with this `scope`, from the store and this process's caches. A summary that is being
-   * written is not saved. Returns the number of checkpoints that the store held.
+   * Deletes all that is held of a user, a scope or a thread, from the store and this process's caches. Work that is under way
+   * is not saved. Returns the number of threads, chats and lists' checkpoints that the store held.
    */
-  erase(scope: string, options?: { store?: Store }): Promise<number>;
+  erase(target: Erasure, options?: { store?: Store }): Promise<number>;
+  /** @internal The store for a caller that gives none. */
+  readonly memory: Store;
   /** @internal The server's conversations. */
   chats(store: Store): Chats;
   /** Resolves once no summary is being written in the background. Await it before the process exits. */
@@ -58,14 +73,16 @@ const sharedCaches = new SharedCaches();
 
 export function createSummarizer(options: SummarizerOptions): Summarizer {
   const settings = resolveSettings(options, defaultsFor);
-  const engine = createEngine(settings, sharedCaches);
-  const memory = memoryStore();
+  const engine = createEngine(settings, sharedCaches, memoryStore());
 
   return {
     settings,
+    memory: engine.memory,
+    brief: (conversation, given = {}) => briefList(engine, conversation, given),
+    remember: (conversation, given) => rememberList(engine, conversation, given),
     prepare: (conversation, given = {}) => prepare(engine, conversation, given),
     thread: (id, given = {}) =>
-      createThread(engine, checkOptions(given, { store: isStore }, "thread").store ?? memory, id),
+      createThread(engine, id, checkOptions(given, { store: isStore, ...WHOSE_RULES }, "thread")),
     correct: (state, correction) => writeState(correctMemory(readState(state, "state"), correction, engine)),
     async search(messages, query, given = {}) {
       const list = await openList(messages, { scope: "", author: "" }, engine);
@@ -76,8 +93,8 @@ export function createSummarizer(options: SummarizerOptions): Summarizer {
       engine.calibration.observe(report.tokensAfter, inputTokens, settings.maxTokens);
       engine.readLimit.observe(report, inputTokens ?? 0, engine.calibration.scale);
     },
-    erase: async (scope, given = {}) =>
-      eraseScope(engine, scope, checkOptions(given, { store: isStore }, "erase").store),
+    erase: async (target, given = {}) =>
+      erase(engine, checkOptions(given, { store: isStore }, "erase").store ?? engine.memory, target),
     chats: (store) => createChats(engine, store),
     idle: () => engine.drafts.idle(),
   };

@@ -1,10 +1,11 @@
 import { type Clearing, clearItems } from "../messages/cleared.js";
-import type { Counter } from "../messages/counter.js";
+import { dateMarks, dayStarts } from "../messages/dates.js";
 import { groupExchanges } from "../messages/exchanges.js";
 import { type Item, tokensOf } from "../messages/item.js";
 import { findPointers, longResults, type Pointer, pointedAt } from "../messages/pointers.js";
 import { definedIds, missingIds, neededIds } from "../messages/references.js";
 import type { Pointed } from "../plan/choose-repeats.js";
+import type { PlanContext } from "../plan/context.js";
 import { isNote } from "../plan/hold.js";
 import { liveBeforeCut } from "../plan/request.js";
 import { canClear } from "../plan/steering.js";
@@ -12,7 +13,6 @@ import type { Candidate } from "../plan/window.js";
 import type { Digest, View } from "../state/checkpoint.js";
 import type { Conversation } from "../state/conversation.js";
 import { positionsOf } from "../state/held.js";
-import type { Settings } from "../state/settings.js";
 
 /** How many messages before the cut are searched for the call of a late result. */
 const SEARCHED = 2000;
@@ -30,10 +30,26 @@ interface Source {
   clearing: Clearing | undefined;
 }
 
+type Context = PlanContext & { conversation: Conversation };
+
+/** Dates are added last, so that no history holds them. Until then, their messages only count them. */
+export async function readCandidate(source: Source, context: Context): Promise<Candidate> {
+  const candidate = await readMessages(source, context);
+  const { digest, earlier, tail } = candidate;
+  const starts = dayStarts(digest.held.days ?? [], tail, context.dayOf);
+  const dates = dateMarks(starts, [...earlier, ...tail], context.dayOf);
+  if (dates.size === 0) return candidate;
+  const counted = (item: Item): Item => {
+    const date = dates.get(item.position);
+    return date ? { ...item, tokens: item.tokens + context.counter.text(date) + 1 } : item;
+  };
+  return { ...candidate, dates, earlier: earlier.map(counted), tail: tail.map(counted) };
+}
+
 /** Reads the messages before the cut that the planner may want, since it does no I/O itself. */
-export async function readCandidate(
+async function readMessages(
   { digest, view, messages, clearing }: Source,
-  { conversation, settings, counter }: { conversation: Conversation; settings: Settings; counter: Counter },
+  { conversation, settings, counter }: Context,
 ): Promise<Candidate> {
   const { held, firstKept } = digest;
   const originals = messages.filter(({ position }) => position >= firstKept);

@@ -1,16 +1,15 @@
 import { SummarizerError } from "../base/errors.js";
-import type { DayOf } from "../base/time.js";
 import { dropCitations } from "../messages/citations.js";
 import { isRequest, opensWithUser } from "../messages/exchanges.js";
 import { defaultFormat } from "../messages/formats/detect.js";
 import type { Format } from "../messages/formats/format.js";
 import { loadLangChain } from "../messages/formats/langchain.js";
-import { type Item, textOf, tokensOf } from "../messages/item.js";
+import { addText, type Item, textOf, tokensOf } from "../messages/item.js";
 import { dropBoundThinking } from "../messages/thinking.js";
 import { isTyped } from "../messages/user-words.js";
 import type { PlanContext } from "../plan/context.js";
 import { recordTokens } from "../plan/view.js";
-import { messageRoom, type Window } from "../plan/window.js";
+import { type Candidate, messageRoom, type Window } from "../plan/window.js";
 import { findPassages, writePassages } from "../recall/search.js";
 import type { Conversation } from "../state/conversation.js";
 import { writeRecord } from "../state/record.js";
@@ -18,7 +17,7 @@ import type { Passage } from "../state/report.js";
 import { assemble, type Parts } from "./assemble.js";
 import { withPassages } from "./with-passages.js";
 
-type Context = PlanContext & { conversation: Conversation; dayOf: DayOf };
+type Context = PlanContext & { conversation: Conversation };
 
 export async function formatFor(items: Item[], known?: Format): Promise<Format> {
   const format = known ?? items.find((item) => item.format)?.format ?? defaultFormat;
@@ -29,7 +28,7 @@ export async function formatFor(items: Item[], known?: Format): Promise<Format> 
 /** Writes out all that the model receives. `system` is the system prompt, whether it came among the messages or beside them. */
 export async function compose(
   window: Window,
-  { system, cacheMark }: Pick<Parts, "system" | "cacheMark">,
+  { system, cacheMark, dates }: Pick<Parts, "system" | "cacheMark"> & Pick<Candidate, "dates">,
   context: Context,
 ): Promise<{ items: Item[]; recalled: Passage[] }> {
   const { settings, counter, conversation } = context;
@@ -56,7 +55,12 @@ export async function compose(
   const kept = settings.keepThinking ? window.items : dropBoundThinking(window.items, stale, counter);
   const sourceChanged = window.originals.some((item, at) => item.entry.citable && item !== window.items[at]);
   const cited = sourceChanged ? dropCitations(kept, conversation.length, counter) : kept;
-  const { items, freedMark } = withPassages(cited, live, writePassages(recalled), { ...context, format });
+  const dated = cited.map((item) => {
+    const date = dates?.get(item.position);
+    return date ? addText(item, date, "start", counter) : item;
+  });
+  const request = live && dated[cited.indexOf(live)];
+  const { items, freedMark } = withPassages(dated, request, writePassages(recalled), { ...context, format });
   // Even an empty record is written when nothing else would open the window with a user turn.
   const opens = firstKept > 0 && !opensWithUser(items);
   const record = view.summary || view.facts || opens ? writeRecord(settings.finalPrompt, view) : "";

@@ -1,5 +1,6 @@
 import { SummarizerError } from "../base/errors.js";
 import { checkOptions, isText, type Rules } from "../base/options.js";
+import { withoutDeleted } from "../facts/earlier.js";
 import { keysOf, withPartStruck } from "../facts/named.js";
 import { addPins } from "../facts/pins.js";
 import { listAgain } from "../facts/relist.js";
@@ -10,8 +11,9 @@ import { correctionsKeyOf, shownFacts } from "../plan/view.js";
 import { type Checkpoint, type Digest, summaryOf, type View } from "../state/checkpoint.js";
 import { ledgerOf } from "../state/checks.js";
 import { defuse, hashOfRecord } from "../state/record.js";
-import type { Memory } from "../state/stored.js";
+import { hasSameSaved, type Memory, mapSaved } from "../state/stored.js";
 import type { Engine } from "./engine.js";
+import { withoutCarried } from "./with-earlier.js";
 
 /** What a person changes in the record. All of it is done, or none, and nothing else changes. */
 export interface Correction {
@@ -68,6 +70,18 @@ export function correctMemory(memory: Memory, given: Correction, engine: Engine,
   const { digest } = checkpoints.at(-1) ?? {};
   const edited = digest && summary !== undefined ? { summary: digest.summary, edition: digest.edition } : memory.edited;
   return { ...corrected, checkpoints, drafts, edited };
+}
+
+/** The same memory, if it holds nothing of these conversations. */
+export function withoutConversations(memory: Memory, isDeleted: (key: string) => boolean): Memory {
+  const clean: Clean = (ledger) => ({ ...ledger, notes: withoutDeleted(ledger.notes, isDeleted) });
+  const next = mapSaved(memory, (saved) => {
+    const digest = withoutCarried(saved.digest, isDeleted);
+    if (digest === saved.digest) return saved;
+    const marked = { ...saved, digest: { ...digest, ledger: saved.digest.ledger } };
+    return marked.kind === "draft" ? { ...saved, digest } : shownAgain(marked, memory, clean);
+  });
+  return hasSameSaved(next, memory) ? memory : next;
 }
 
 /** Refuses pins that could not all be sent beside a system prompt of this size. */

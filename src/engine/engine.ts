@@ -6,6 +6,7 @@ import { toGenerate } from "../models/generate.js";
 import { loadIfLazy } from "../models/lazy.js";
 import { ledgerSize } from "../plan/budget.js";
 import type { ResolvedSettings, Settings } from "../state/settings.js";
+import type { Store } from "../state/store.js";
 import { ModelStatus } from "../summary/model-status.js";
 import { PaidAnswers } from "../summary/paid-answers.js";
 import { Writer } from "../summary/writer.js";
@@ -31,9 +32,11 @@ export interface Engine extends Readers {
   /** Stands for the settings that a stored list's summaries must have been made with. */
   keyPrefix: string;
   shared: SharedCaches;
+  /** The store for a caller that gives none. */
+  memory: Store;
 }
 
-export function createEngine(settings: ResolvedSettings, shared: SharedCaches): Engine {
+export function createEngine(settings: ResolvedSettings, shared: SharedCaches, memory: Store): Engine {
   const id = shared.newId();
   const readers = shared.readers(settings.countTokens, settings.mediaTokens);
   const { counter } = readers;
@@ -59,6 +62,7 @@ export function createEngine(settings: ResolvedSettings, shared: SharedCaches): 
     listQueues: new Queues(),
     keyPrefix: keyPrefixOf(settings),
     shared,
+    memory,
   };
 }
 

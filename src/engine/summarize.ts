@@ -23,15 +23,17 @@ import { emptyLedger, idOf, type Ledger, type Quote } from "../state/ledger.js";
 import type { Task } from "../summary/caller.js";
 import { type Extended, extendSummary } from "../summary/extend.js";
 import { Notebook, type Noted } from "../summary/notebook.js";
+import type { Purpose } from "../summary/request.js";
 import { readAt, readNeeded } from "./candidate.js";
 import { type Engine, loadWriter } from "./engine.js";
 
-export interface Work extends Task {
+export interface Work extends Task, Purpose {
   engine: Engine;
   conversation: Conversation;
   budget: Budget;
-  focus?: string | undefined;
   background?: boolean;
+  /** Whether the agent will never get this summary, so that it is no event. */
+  isAside?: boolean;
   /** Collects the keys of `engine.paidAnswers` that are not needed once the digest has been saved. */
   spent: string[];
 }
@@ -86,7 +88,7 @@ export async function extendDigest(base: Digest, cut: Cut, work: Work): Promise<
     work,
   );
   const changed = firstUnread > base.firstUnread || (hasBacklog(digest) && leaving.length > 0);
-  if (changed) log.emit({ type: "summary", summary: summaryOf(digest), background });
+  if (changed && !work.isAside) log.emit({ type: "summary", summary: summaryOf(digest), background });
   return digest;
 }
 

@@ -6,7 +6,7 @@ import { planBudget } from "../plan/budget.js";
 import type { PlanContext } from "../plan/context.js";
 import { nextStep, type Reason, type Step } from "../plan/next-step.js";
 import { canClear } from "../plan/steering.js";
-import { isCurrent } from "../plan/view.js";
+import { earlierRoom, isCurrent } from "../plan/view.js";
 import type { Candidate, Window } from "../plan/window.js";
 import { type Checkpoint, type Digest, type Draft, emptyDigest, type View } from "../state/checkpoint.js";
 import type { Conversation } from "../state/conversation.js";
@@ -20,6 +20,7 @@ import type { Engine } from "./engine.js";
 import type { TurnOptions } from "./options.js";
 import { shortenAhead } from "./shorten-ahead.js";
 import { extendDigest } from "./summarize.js";
+import { withEarlier } from "./with-earlier.js";
 
 export interface Outcome {
   messages: object[];
@@ -82,7 +83,7 @@ export class Turn {
     const learnt = { scale: engine.calibration.scale, readLimit: engine.readLimit.tokens };
     const budget = planBudget(settings, counter, { systemTokens, tools, replyTokens, ...learnt });
     this.#fullRoom = budget.room;
-    this.#context = { settings, counter, budget, conversation };
+    this.#context = { settings, counter, budget, conversation, dayOf: engine.dayOf };
     this.#compact = Boolean(options.compact);
   }
 
@@ -128,13 +129,21 @@ export class Turn {
 
   async #start(checkpoint: Checkpoint | undefined): Promise<void> {
     const { conversation, settings } = this.#context;
-    const digest = checkpoint?.digest ?? emptyDigest();
-    const view = checkpoint?.view;
+    const calls = this.#log.usage.calls;
+    const digest = await this.#withEarlier(checkpoint?.digest ?? emptyDigest());
+    this.#waited ||= this.#log.usage.calls > calls;
+    const isOutdated = checkpoint && digest !== checkpoint.digest;
+    const view = isOutdated ? { ...checkpoint.view, settingsKey: "", correctedFor: undefined } : checkpoint?.view;
     this.#messages = await conversation.read([[digest.firstKept, conversation.length]]);
     const before = view && canClear(this.#context) && isCurrent(view, this.#context) && view.cleared;
     await this.#consider(digest, view, before ? { before, spared: view.spared ?? [] } : undefined);
     const usesDrafts = !this.#compact && (settings.background || conversation.draft);
     this.#job = usesDrafts ? this.#engine.drafts.find(conversation, this.#candidate) : undefined;
+  }
+
+  #withEarlier(digest: Digest): Promise<Digest> {
+    const work = { tokens: earlierRoom(this.#context), log: this.#log, signal: this.#options.signal };
+    return withEarlier(digest, this.#context.conversation.earlier, work);
   }
 
   async #consider(digest: Digest, view: View | undefined, clearing: Clearing | undefined): Promise<void> {
@@ -156,7 +165,7 @@ export class Turn {
     this.#log.absorb(job.log);
     this.#spent.push(...job.spent);
     this.#engine.drafts.forget(this.#context.conversation, draft);
-    await this.#adopt(draft.digest);
+    await this.#adopt(await this.#withEarlier(draft.digest));
   }
 
   async #summarize({ reason, firstKept, readUpTo }: Step & { type: "summarize" }): Promise<void> {
@@ -187,11 +196,8 @@ export class Turn {
     if (settings.onOversize === "throw" && window.squeezed) throw tooLarge(originals, this.#context);
     const system = [...conversation.system, ...this.#systemOption];
     const cacheMark = markOfRecord(this.#candidate, view, conversation);
-    const { items, recalled } = await compose(
-      window,
-      { system, cacheMark },
-      { ...this.#context, dayOf: this.#engine.dayOf },
-    );
+    const { dates } = this.#candidate;
+    const { items, recalled } = await compose(window, { system, cacheMark, dates }, this.#context);
     const checkpoint = checkpointOf(window, conversation);
 
     const excess = tokensOf(items) - tokensOf(system) - this.#fullRoom;

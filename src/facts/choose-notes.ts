@@ -8,7 +8,7 @@ const DAY_TOKENS = 9;
 const VALUE_WORTH = 3;
 const FIRM_MERIT = 1000;
 /** A word that is this rare, and that so few notes have, says that they are about the same thing. */
-const RARE_WORD = 0.6;
+export const RARE_WORD = 0.6;
 const FEW_NOTES = 3;
 
 export function tokensOfNotes(notes: Note[], count: CountTokens): number {

@@ -2,6 +2,7 @@
 import { sentences } from "../messages/clip.js";
 import type { Note } from "../state/ledger.js";
 import { defuse, isLikeRecordLine } from "../state/record.js";
+import { RARE_WORD } from "./choose-notes.js";
 import { forNextTime, removalKey } from "./remove.js";
 import { maskSecrets, withoutTexts } from "./secrets.js";
 import { wholeSentences } from "./sentences.js";
@@ -123,11 +124,13 @@ export function addNotes(notes: Note[], round: Round, { patterns, secrets, remov
       !isOwn && isLikeRecordLine(`- ${safe}`) ? writeText(safe) : defuse(`- ${safe}`).replace(/^(> )?- /, "");
     const last = messages.at(-1);
     const day = (date && days.get(date)) || (best[0]?.note ?? shown ?? last)?.day;
+    const from = borrowedFrom(words, notes, sources);
     added.push({
       text: tool && !text.startsWith(fromTool(tool)) ? fromTool(tool) + text : text,
       ...(day && { day }),
       ...(isFirm && (isRun || !tool) && { isFirm }),
       ...(tool && { tool }),
+      ...(from.length > 0 && { from }),
       sources: [...new Set([key ?? [], ...best.map(({ note }) => note?.sources ?? [])].flat())],
     });
   }
@@ -136,12 +139,22 @@ export function addNotes(notes: Note[], round: Round, { patterns, secrets, remov
   const mayGo = ({ isFirm }: Note): boolean => isAllKept && (!isFirm || added.length > 0);
   const kept = notes.filter((note) => !(dropped.includes(note) && mayGo(note)));
   const isNew = ({ text, day }: Note): boolean =>
-    !kept.some((old) => old.text === text && (old.day === day || !messages.some((shown) => shown.day === day)));
+    !kept.some(
+      (old) => old.text === text && !old.isEarlier && (old.day === day || !messages.some((shown) => shown.day === day)),
+    );
   const fresh = added.filter(isNew);
   const next = fresh.reduce(underItsDay, kept);
   const lacking =
     fresh.length > 0 ? lackingOf(messages, unnoted, [summary, ...next.map(({ text }) => text)], patterns) : messages;
   return { notes: next, invented, lacking };
+}
+
+/** The earlier conversations that a new note tells of: it has a rare word that only their notes have. */
+function borrowedFrom(words: Words, notes: Note[], sources: Source[]): string[] {
+  const isSaid = (stem: string): boolean => sources.some(({ shown, stems }) => shown && stems.has(stem));
+  const borrowed = [...words].filter(([stem, weight]) => weight >= RARE_WORD && !isSaid(stem));
+  const lenders = notes.filter(({ from, text }) => from && borrowed.some(([stem]) => stemsOf(text).has(stem)));
+  return [...new Set(lenders.flatMap(({ from = [] }) => from))];
 }
 
 /** All of them, if the notes miss most of their values. One value says little of the rest, so then only its message. */

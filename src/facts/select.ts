@@ -88,16 +88,14 @@ export function selectFacts(
   const written = writeFacts(chosen);
   const isListed = createValueFinder(written.text);
   // Notes, or a run's list of files, say what was done too.
-  const isOnlyTrace = notes.length === 0 && !ledger.files;
+  const own = notes.filter(({ isEarlier }) => !isEarlier);
+  const missing = own.filter((note) => !chosen.notes.includes(note));
+  const isOnlyTrace = own.length === 0 && !ledger.files;
   const actions = lookups.filter(({ isAction, heading }) => isOnlyTrace && isAction && !written.text.includes(heading));
   const lost = [
     ...pins.filter((pin) => !chosen.pins.includes(pin)).map((pin) => `the pin "${nameOf(pin)}"`),
-    ...notes
-      .filter((note) => note.isFirm && !chosen.notes.includes(note))
-      .map(({ text }) => `the note "${nameOf(text)}"`),
-    ...(chosen.notes.length < notes.length * MOST_NOTES
-      ? [`${notes.length - chosen.notes.length} of the ${notes.length} notes`]
-      : []),
+    ...missing.filter(({ isFirm }) => isFirm).map(({ text }) => `the note "${nameOf(text)}"`),
+    ...(missing.length > own.length * (1 - MOST_NOTES) ? [`${missing.length} of the ${own.length} notes`] : []),
     ...actions.slice(-1).map(({ heading }) => `the call ${nameOf(heading)}`),
     ...valuesWorth(USED_VALUE).flatMap(({ text }) => (isListed(text) ? [] : text)),
     ...(ledger.files ?? []).flatMap(({ changes, path }) => (changes && !written.text.includes(path) ? path : [])),

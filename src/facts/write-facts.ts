@@ -54,9 +54,10 @@ export function writeFacts(chosen: Chosen): Written {
   const pins = chosen.pins.map((pin) => ({ text: defuse(pin), shows: [pin] }));
   const sections: [Section, Line[]][] = [
     ["pins", pins],
+    ["earlier", writeNotes(chosen.notes.filter(({ isEarlier }) => isEarlier))],
     ["requests", writeRequests(chosen.requests, chosen.allRequests)],
     ["files", writeFiles(chosen.files)],
-    ["notes", underDays(chosen.notes, ({ text }) => [{ text: `- ${text}`, shows: [text] }])],
+    ["notes", writeNotes(chosen.notes.filter(({ isEarlier }) => !isEarlier))],
     ["quotes", writeQuotes(chosen.quotes)],
     ["lookups", writeLookups(chosen)],
   ];
@@ -69,6 +70,10 @@ export function writeFacts(chosen: Chosen): Written {
   });
   const shows = sections.flatMap(([, lines]) => lines.map((line) => line.shows)).filter((texts) => texts.length > 0);
   return { text: written.join(""), shows, quotes: chosen.quotes.map(idOf) };
+}
+
+function writeNotes(notes: Note[]): Line[] {
+  return underDays(notes, ({ text }) => [{ text: `- ${text}`, shows: [text] }]);
 }
 
 /** A result comes with at least the heading of each later one about the same thing, which may have changed it. */

@@ -1,3 +1,4 @@
+import type { DayOf } from "../base/time.js";
 import type { Counter } from "../messages/counter.js";
 import type { Conversation } from "../state/conversation.js";
 import type { ResolvedSettings } from "../state/settings.js";
@@ -8,5 +9,6 @@ export interface PlanContext {
   settings: ResolvedSettings;
   counter: Counter;
   budget: Budget;
-  conversation: Pick<Conversation, "length" | "hash" | "pins" | "removed" | "replaced">;
+  dayOf: DayOf;
+  conversation: Pick<Conversation, "length" | "hash" | "pins" | "removed" | "replaced" | "earlier">;
 }

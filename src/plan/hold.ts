@@ -1,3 +1,4 @@
+import { dayStarts } from "../messages/dates.js";
 import { type Exchange, groupExchanges } from "../messages/exchanges.js";
 import { canonical } from "../messages/hash.js";
 import type { Item } from "../messages/item.js";
@@ -11,12 +12,15 @@ import { canClear, steeringCalls } from "./steering.js";
 
 /** Anthropic allows four. */
 const MOST_MARKS = 4;
+/** A request that is repeated may have been written over several days. */
+const MOST_DAYS = 4;
 
 /** Notes what may have to be repeated of the messages that leave. `earlier` are those that `held` names as standing or steering. */
 export function hold(held: Held, earlier: Item[], leaving: Item[], context: PlanContext): Held {
   const among = (positions: number[] = []): Item[] => earlier.filter(({ position }) => positions.includes(position));
   const standing = among(held.standing);
   const steering = steeringCalls([...among(held.steering), ...leaving], context).flat();
+  const days = dayStarts(held.days ?? [], leaving, context.dayOf).slice(-MOST_DAYS);
   const marked = leaving.filter(({ entry }) => entry.cacheMark).map(({ position }) => position);
   const hadSource = held.hadSource || leaving.some(({ entry }) => entry.citable);
   // A replaced thread has deleted those that did not fit. Their positions stay, so that the report goes on saying so.
@@ -29,6 +33,7 @@ export function hold(held: Held, earlier: Item[], leaving: Item[], context: Plan
     standing: [...deleted.slice(0, 1), ...lasting].sort((a, b) => a - b),
     marked: [...held.marked, ...marked].slice(-MOST_MARKS),
     ...(hadSource && { hadSource }),
+    ...(days.length > 0 && { days }),
     ...(steering.length > 0 && { steering: steering.map(({ position }) => position) }),
     ...(canClear(context) && { long: longResults(held.long ?? [], leaving).slice(-MOST_LONG_RESULTS) }),
   };

@@ -25,7 +25,7 @@ function plan(messages, { settings: given = {}, digest: known = {}, ...rest }: a
     draft: "none",
     modelPaused: false,
   };
-  return nextStep({ ...idle, digest, tail, ...rest }, { settings, counter, budget, conversation });
+  return nextStep({ ...idle, digest, tail, ...rest }, { settings, counter, budget, conversation, dayOf: String });
 }
 
 const cutAt = (firstKept, firstUnread = firstKept) => ({

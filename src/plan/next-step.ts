@@ -6,6 +6,7 @@ import { nextBatch } from "./clear.js";
 import type { PlanContext } from "./context.js";
 import { nextCut, shouldReadAhead, tokensToKeep } from "./cut.js";
 import { CLEAR_TO, DRAFT_AT, FIRST_DRAFT_AT } from "./shares.js";
+import { openingTokens } from "./view.js";
 import { type Candidate, fitWindow, messageRoom, squeezeWindow, type Window } from "./window.js";
 
 /**
@@ -104,11 +105,12 @@ function send(window: Window, snapshot: Snapshot, context: PlanContext): Step {
 }
 
 /** The budget was raised, or the history cut back, so that all of it fits again. */
-function fitsWithoutSummary({ digest, view, tail, cleared }: Snapshot, { budget, conversation }: PlanContext): boolean {
+function fitsWithoutSummary({ digest, view, tail, cleared }: Snapshot, context: PlanContext): boolean {
+  const { budget, conversation } = context;
   // A digest that this turn has just taken on stays, or the turn could drop and adopt the same draft for ever.
   if (!view) return false;
   if (digest.firstKept === 0 || digest.forced || conversation.replaced) return false;
-  return digest.tokens + tokensOf(tail) + (cleared?.tokens ?? 0) <= budget.room;
+  return digest.tokens + tokensOf(tail) + (cleared?.tokens ?? 0) + openingTokens(context) <= budget.room;
 }
 
 function canReadBacklog({ digest, modelPaused }: Snapshot): boolean {

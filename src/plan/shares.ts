@@ -43,6 +43,10 @@ export const QUOTES_BESIDE_NOTES = { share: 0.3, tokens: 200 };
 /** The most of the facts' room that the notes leave to rows and values, and the most that they take under the agent preset. */
 export const BESIDE_NOTES = 0.6;
 export const AGENT_NOTES = 0.3;
+/** The part of the notes' room that those of a user's earlier conversations take. */
+export const EARLIER_NOTES = 0.6;
+/** A brief has no recent messages, so its facts take this multiple of their usual room. */
+export const BRIEF_FACTS = 1.7;
 /** Notes that do not fit are kept up to this multiple of their room, so that the model chooses what goes. */
 export const SPARE_NOTES = 1.25;
 

@@ -16,6 +16,7 @@ import type { PlanContext } from "./context.js";
 import {
   AGENT_NOTES,
   BESIDE_NOTES,
+  EARLIER_NOTES,
   FACT_SHARES,
   MOST_PICKED,
   MOST_PICKED_IN_RUN,
@@ -42,12 +43,29 @@ export function isCurrent(view: View, { settings, conversation }: PlanContext): 
   return view.fixedAt <= conversation.length && view.hash === conversation.hash(view.fixedAt);
 }
 
-/** Where a view that is made now would be fixed. Until something is summarized, cleared or pinned, there is nothing to fix. */
+/** Where a view that is made now would be fixed. Until something is summarized, cleared, pinned or carried over, there is nothing to fix. */
 export function newViewPosition(
   { digest, view, cleared }: { digest: Digest; view: View | undefined; cleared?: unknown },
   { conversation }: PlanContext,
 ): number {
-  return digest.messages > 0 || cleared || view || conversation.pins.length > 0 ? conversation.length : 0;
+  return hasRecord(digest, conversation) || cleared || view ? conversation.length : 0;
+}
+
+function hasRecord({ messages, ledger }: Digest, { pins }: PlanContext["conversation"]): boolean {
+  return messages > 0 || pins.length > 0 || ledger.notes.length > 0;
+}
+
+/** The most that a record takes before anything is summarized. */
+export function openingTokens(context: PlanContext): number {
+  const { conversation, counter, budget } = context;
+  const facts = tokensOfPins(conversation.pins, counter.text) + (conversation.earlier ? earlierRoom(context) : 0);
+  return facts && facts + budget.frame + 2 * SECTION_TOKENS;
+}
+
+/** What the notes of earlier conversations may take. */
+export function earlierRoom({ budget, settings }: PlanContext): number {
+  const notes = budget.facts * (settings.preset ? AGENT_NOTES : 1);
+  return Math.min(MOST_PICKED, Math.floor(notes * EARLIER_NOTES));
 }
 
 export function newView(
@@ -109,8 +127,7 @@ export function listFacts(
   context: PlanContext,
 ): Selection {
   const { settings, conversation, counter } = context;
-  const isEmpty = digest.messages === 0 && conversation.pins.length === 0;
-  if (isEmpty || !settings.facts) return { text: "", shows: [], quotes: [], lost: [] };
+  if (!hasRecord(digest, conversation) || !settings.facts) return { text: "", shows: [], quotes: [], lost: [] };
   const parts = items.flatMap(({ entry }) => entry.parts).filter(({ type }) => type !== "reasoning");
   const scene = {
     text: [summary, ...parts.map(({ text }) => text)].join("\n"),

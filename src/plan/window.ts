@@ -38,6 +38,8 @@ export interface Candidate extends Messages {
   view: View | undefined;
   /** Absent until results have been cleared from `tail`. */
   cleared?: Cleared | undefined;
+  /** The dates that go before some of the messages, by position. */
+  dates?: Map<number, string>;
 }
 
 export interface Cleared extends Clearing {

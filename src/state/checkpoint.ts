@@ -33,6 +33,8 @@ export interface Digest {
   held: Held;
   /** The caller asked for it, so it is used even while the whole conversation would fit. */
   forced?: boolean;
+  /** Until something is summarized: the `key` of the conversation whose earlier notes it was given. */
+  openedFor?: string;
 }
 
 /** How a digest is shown. It is fixed when first shown, so that the prefix holds still. */
@@ -59,7 +61,7 @@ export interface View extends RecordText {
   /** Its quotes, by `idOf`, since the same words may have been said twice. */
   shownQuotes: string[];
   /** After a correction: stands for the pins and removals that its text is right for. */
-  correctedFor?: string;
+  correctedFor?: string | undefined;
   /** After a correction: the hashes of the record as it was last sent and stored, by which it is known if a host carries it forward. */
   sentAs?: string[];
 }

@@ -42,7 +42,7 @@ const hasWholeEntries = shape({
   quotes: listOf(quote),
   lookups: listOf(shape({ message: count, day, heading: text, call: text, tables: listOf(table) })),
   values: listOf(shape({ text, label: text, source: text, message: count, worth: number })),
-  notes: listOf(shape({ text, day, sources: texts })),
+  notes: listOf(shape({ text, day, sources: texts, from: optional(texts) })),
   requests: optional(listOf(shape({ number: count, message: count, speaker: text, text, day, tokens: count }))),
   files: optional(listOf(shape({ tool: text, path: text }))),
 });
@@ -64,6 +64,7 @@ const digest = shape({
     marked: positions,
     steering: optional(positions),
     long: optional(listOf(Array.isArray)),
+    days: optional(texts),
   }),
 });
 const view = shape({

@@ -1,7 +1,18 @@
+import type { Log } from "../base/events.js";
 import type { Format } from "../messages/formats/format.js";
 import type { Item } from "../messages/item.js";
 import type { Checkpoint, Draft } from "./checkpoint.js";
+import type { Note } from "./ledger.js";
 import type { Posting } from "./store.js";
+
+/** What a conversation has from its user's earlier ones. */
+export interface Earlier {
+  /** Stands for this conversation. */
+  key: string;
+  /** The notes that it opens with. They are chosen once, within so many tokens, which may take a call to the model. */
+  notes(work: { tokens: number; log: Log; signal: AbortSignal | undefined }): Promise<Note[]>;
+  isDeleted(key: string): boolean;
+}
 
 /** A conversation as one turn sees it, whether the caller holds it or a store does. */
 export interface Conversation {
@@ -19,6 +30,8 @@ export interface Conversation {
   recordMark?: object | undefined;
   pins: string[];
   removed: string[];
+  /** Absent unless users are remembered. */
+  earlier?: Earlier | undefined;
   /** Whether summarized messages are gone, so that the checkpoint cannot be done without. */
   replaced: boolean;
   /** The messages in these ranges (`from` up to but not including `to`), in order. */

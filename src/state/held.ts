@@ -25,6 +25,8 @@ export interface Held extends Request, Repeats {
   steering?: number[];
   /** In a run: where the long results are, in case a later one only points at them. */
   long?: LongResult[];
+  /** The time of the user's first message on each of the last few days. */
+  days?: string[];
 }
 
 export function emptyHeld(): Held {

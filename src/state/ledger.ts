@@ -33,6 +33,10 @@ export interface Note {
   tool?: string;
   /** The sentences that it was written from, by their `removalKey`. */
   sources: string[];
+  /** Whether it was carried over from an earlier conversation of the user's. */
+  isEarlier?: boolean;
+  /** The keys of the earlier conversations that it tells of. It goes when any of them is deleted. */
+  from?: string[];
 }
 
 /** A whole sentence of the user's or the assistant's, from a stretch that the notes do not stand for. */

@@ -16,6 +16,7 @@ export interface RecordText {
 export const HEADINGS = {
   /** Pins need no heading: each starts like this. */
   pins: "\n\n- pinned: ",
+  earlier: "\n\nFrom this user's earlier conversations, maybe since changed:\n",
   notes: "\n\nNotes:\n",
   requests: "\n\nThe user's earlier messages, in order. Later ones and later work may have settled them:\n",
   files: "\n\nFiles that tools were called on:\n",
@@ -177,7 +178,7 @@ export function isDayLine(line: string): boolean {
 
 /** The facts of a record, one to an item, without headings, days and bullets. */
 export function factLines(facts = ""): string[] {
-  const sections: Section[] = ["requests", "files", "notes", "quotes", "lookups", "values"];
+  const sections: Section[] = ["earlier", "requests", "files", "notes", "quotes", "lookups", "values"];
   const lines = sections.flatMap((section) => linesOf(facts, section)).filter((line) => !isDayLine(line));
   return [...linesOf(facts, "pins").map((pin) => `pinned: ${pin}`), ...lines.map((line) => line.slice(2))];
 }

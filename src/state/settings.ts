@@ -34,6 +34,8 @@ export interface Settings {
   facts: boolean | FactOptions;
   /** `"tool"` gives the agent a search tool. `"auto"` also brings back the passages that bear on the newest request. */
   recall: false | "tool" | "auto";
+  /** Opens a user's new conversation with the notes of their earlier ones. */
+  rememberUsers: boolean;
   /** Where days begin and end, such as "America/Mexico_City". Without it, a time's day is the one written in it. */
   timeZone: string | undefined;
   /** Writes the next summary ahead of need. */
@@ -89,6 +91,7 @@ const RULES: Rules<keyof Settings> = {
   recall: oneOf(false, "tool", "auto"),
   timeZone: [isTimeZone, 'a time zone such as "Europe/Madrid"'],
   background: flag,
+  rememberUsers: flag,
   contextWindow: isCount(1),
   summaryRole: oneOf("user", "system"),
   onModelError: oneOf("fallback", "throw"),
@@ -122,6 +125,10 @@ export function resolveSettings(
         `messages. Lower maxSummaryTokens to about ${Math.ceil(maxTokens / 4)}, or raise maxTokens.`,
       { setting: "maxSummaryTokens" },
     );
+  }
+  if (settings.rememberUsers && !facts) {
+    const message = "rememberUsers carries notes over, and facts is false. Turn facts on, or leave rememberUsers out.";
+    throw new SummarizerError("invalid_setting", message, { setting: "rememberUsers" });
   }
   if (recall && outputMessagesKey === "messages") throw recallUnavailable();
   // Not enumerable, so that one summarizer's settings can be spread into the options of another.

@@ -26,6 +26,8 @@ export interface Memory {
   correctedAt?: Beginning | undefined;
   /** Once it holds what results said that are now blank: a hash of the messages as they were. */
   beforeBlanks?: string | undefined;
+  /** In a list's state, where users are remembered: the id of its ticket. */
+  ticket?: string | undefined;
   /** In a stored thread: the number of system messages that open it, and of messages deleted after them, but for `kept`. */
   thread?: { system: number; removed: number; kept?: Repeats | undefined };
 }

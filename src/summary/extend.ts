@@ -12,16 +12,15 @@ import type { Answers } from "./paid-answers.js";
 import { type Joined, joinParts, onlyRepeats, roomForPart } from "./parts.js";
 import { hasDefaultPrompts, isSmallModel } from "./prompts.js";
 import { RefusalSearch } from "./refusal-search.js";
-import { createPrompts } from "./request.js";
+import { createPrompts, type Purpose } from "./request.js";
 import { type Prompt, type Writer, type Written, warnOfCut } from "./writer.js";
 
-export interface Extension extends Task {
+export interface Extension extends Task, Purpose {
   settings: Settings;
   counter: Counter;
   writer: Writer;
   limit: number;
   paid: Answers;
-  focus?: string | undefined;
 }
 
 /** What the model starts from, and the messages that it is to read. */
@@ -93,7 +92,11 @@ export async function extendSummary(material: Material, work: Extension): Promis
     const asked = promptFor({ summary, notes, transcript }, { fixed: empty.tokens, chunk: tokens });
     const prompt = { ...asked, sources, usesForm, chunkTokens: tokens };
     try {
-      const answer = await writeOnce(prompt, JSON.stringify([limit, work.focus, summary, notes, transcript]), work);
+      const answer = await writeOnce(
+        prompt,
+        JSON.stringify([limit, work.focus, work.isBrief, summary, notes, transcript]),
+        work,
+      );
       const { text, form } = answer;
       const isCopy =
         !form && isSmallModel(settings) && hasDefaultPrompts(settings) && onlyRepeats(text, summary, transcript);

@@ -21,6 +21,8 @@ export const PLACEHOLDERS = {
   firm: "a standing request, constraint, promise or identifier",
 };
 
+export const EARLIER_MARK = "(earlier conversation) ";
+
 /** Inside a line, a tag is only being spoken of, unless it follows or closes another. */
 const TAG = /<summary>|<\/(?:summary|notes|drop)>|(?<=(?:^|>)[ \t*`]{0,12})<(?:notes|drop)>/gim;
 const DAY_HEADING = /^\W*(?:\p{L}+\.?,? )?(\d{4}-\d\d-\d\d)(?: \(\p{L}+\))?[^\p{L}\p{N}]*$/u;
@@ -92,10 +94,10 @@ function readNumbers(text: string): number[] {
 }
 
 /** Numbered from 1, under their days. */
-export function writeForm(notes: Pick<Note, "text" | "day" | "isFirm">[]): string {
-  const lines = notes.flatMap(({ text, day, isFirm }, at) => [
+export function writeForm(notes: Pick<Note, "text" | "day" | "isFirm" | "isEarlier">[]): string {
+  const lines = notes.flatMap(({ text, day, isFirm, isEarlier }, at) => [
     ...(day === notes[at - 1]?.day ? [] : [day?.replace(/^\w{3} (?=\d)/, "") ?? NO_DAY]),
-    `[${at + 1}] ${isFirm ? "!" : "-"} ${asTranscriptText(text)}`,
+    `[${at + 1}] ${isFirm ? "!" : "-"} ${isEarlier ? EARLIER_MARK : ""}${asTranscriptText(text)}`,
   ]);
   return lines.join("\n");
 }

@@ -81,7 +81,8 @@ export class Notebook {
     const fair = Math.min(chunk * SHARE_OF_CHUNK, (room * chunk) / Math.max(chunk, this.#tokensLeft, 1));
     const most = Math.max(1, Math.min(MOST_LINES, linesIn(room), Math.max(FEWEST_LINES, linesIn(fair))));
     const hasTools = items.some(({ entry }) => entry.role === "tool");
-    return { free, most, isAmple: room >= AMPLE, hasTools, isRun, tokens: most * LINE_TOKENS };
+    const hasCarried = this.noted.notes.some(({ isEarlier }) => isEarlier);
+    return { free, most, isAmple: room >= AMPLE, hasTools, isRun, hasCarried, tokens: most * LINE_TOKENS };
   }
 
   get secrets(): string[] {

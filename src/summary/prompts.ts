@@ -1,6 +1,6 @@
 import { fill } from "../base/template.js";
 import type { Settings } from "../state/settings.js";
-import { PLACEHOLDERS } from "./form.js";
+import { EARLIER_MARK, PLACEHOLDERS } from "./form.js";
 
 export const DEFAULT_PROMPTS = {
   initialSummarizationPrompt: "Create a summary of the conversation above:",
@@ -36,6 +36,8 @@ export interface NoteRoom {
   hasEarlier: boolean;
   hasTools: boolean;
   isRun: boolean;
+  /** Whether some notes are from the user's earlier conversations. */
+  hasCarried: boolean;
 }
 
 export interface Rules {
@@ -43,6 +45,8 @@ export interface Rules {
   length: string;
   language: string | undefined;
   focus: string | undefined;
+  /** Whether the summary is for a person who takes over. */
+  isBrief: boolean;
   /** Whether the transcript shows days. */
   dated: boolean;
   /** Whether the answer is to have tags. */
@@ -54,6 +58,10 @@ export interface Rules {
 }
 
 export const WORDS_A_LINE = 15;
+
+const BRIEF_RULE =
+  "A person will take over the conversation from this summary. Say in it who the user is, what they want now and why, " +
+  "what was promised or refused, and what is still open at the last message.";
 
 /** The standing rules. The user's own prompt says what to write, and comes last. */
 export function systemPrompt(rules: Rules): string {
@@ -69,6 +77,7 @@ export function systemPrompt(rules: Rules): string {
     ...(ownPrompt
       ? [`The first summary was asked for in these words. What they ask to keep still holds: ${ownPrompt}`]
       : []),
+    ...(rules.isBrief ? [BRIEF_RULE] : []),
     ...(focus ? [`Give most room to this: ${focus}`] : []),
     `Write in ${language}.`,
   ].join("\n");
@@ -87,8 +96,8 @@ const RUN_RULE =
   "to follow, each answer that the user gave, the open items of the newest plan, and the ids of work that is still running. " +
   "Note findings and failed attempts, but not what a file holds, which can be read again.";
 
-function noteRules({ length, dated }: Rules, room: NoteRoom): string[] {
-  const { free, most, isAmple, hasEarlier, hasTools, isRun } = room;
+function noteRules({ length, dated, isBrief }: Rules, room: NoteRoom): string[] {
+  const { free, most, isAmple, hasEarlier, hasTools, isRun, hasCarried } = room;
   const form = [
     `<summary>${PLACEHOLDERS.summary}</summary>`,
     "<notes>",
@@ -106,7 +115,7 @@ function noteRules({ length, dated }: Rules, room: NoteRoom): string[] {
   return [
     `Answer in this form only:\n${form.join("\n")}`,
     `The instruction after the transcript is for the summary, which has at most ${length}` +
-      (isRun
+      (isRun || isBrief
         ? ". It is written anew each time, so what must last goes in the notes."
         : " and says nothing that may change. Details and the status of things go in the notes, as does all that you are asked to keep."),
     `Notes are in telegram style, one subject a line, about ${WORDS_A_LINE} words a line${dated ? ", under the day on which it was said" : ""}. ` +
@@ -123,6 +132,9 @@ function noteRules({ length, dated }: Rules, room: NoteRoom): string[] {
           "The earlier notes stay as they are, so do not repeat them. Drop one that has been corrected, withdrawn or " +
             "fulfilled, and note what still holds of it and what is new.",
         ]
+      : []),
+    ...(hasCarried
+      ? [`A note marked ${EARLIER_MARK}is of another conversation. Keep what it says out of the summary.`]
       : []),
     hasEarlier && free < most
       ? `Add at most ${most} lines.${makeRoom}`

@@ -13,25 +13,31 @@ import type { Prompt, Writer } from "./writer.js";
 /** `sizes` spares counting a long transcript again: the tokens of the prompt without it, and its own. */
 type PromptFor = (request: Request, sizes?: { fixed: number; chunk: number }) => Prompt;
 
+export interface Purpose {
+  focus?: string | undefined;
+  isBrief?: boolean;
+}
+
 /** In tokens. Beside notes, and unless a prompt asks for more, the summary only says who is talking and what about. */
 const SHORT_SUMMARY = 80;
 
 export function createPrompts(
   { items, days, notebook, summary }: Source & { summary: string; notebook: Notebook | undefined },
-  work: { settings: Settings; counter: Counter; writer: Writer; limit: number; focus?: string | undefined },
+  work: Purpose & { settings: Settings; counter: Counter; writer: Writer; limit: number },
 ): PromptFor {
-  const { settings, counter, writer, limit, focus } = work;
+  const { settings, counter, writer, limit, focus, isBrief = false } = work;
   const sample = sampleOf(items);
   const language = detectLanguage(sample) ?? detectLanguage(summary);
 
   return (request, sizes) => {
     const isForm = writer.asksForForm;
     const room = isForm ? notebook?.roomFor(sizes?.chunk) : undefined;
-    const isShort = room && hasDefaultPrompts(settings);
+    const isShort = room && !isBrief && hasDefaultPrompts(settings);
     const rules: Rules = {
       length: lengthIn(isShort ? Math.min(limit, SHORT_SUMMARY) : limit, sample, counter.text),
       language,
       focus,
+      isBrief,
       dated: days.some(Boolean),
       isForm,
       notes: room && { ...room, hasEarlier: request.notes !== "" },

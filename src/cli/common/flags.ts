@@ -39,6 +39,7 @@ const SETTINGS = {
     "messages",
   ),
   facts: new Option("--no-facts", "send the summary alone, with no notes, quotes, rows or values"),
+  rememberUsers: new Option("--remember-users", "open a user's new conversation with the notes of their earlier ones"),
   timeZone: new Option(
     "--time-zone <name>",
     "where a day begins, such as Europe/Madrid (default: as each time is written)",

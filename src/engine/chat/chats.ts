@@ -1,14 +1,15 @@
 import { SummarizerError } from "../../base/errors.js";
-import type { ChatActivity } from "../../state/activity.js";
 import type { SlotFilter } from "../../state/slot-store.js";
 import type { Store } from "../../state/store.js";
 import { type Correction, correctMemory } from "../correct.js";
 import type { Engine } from "../engine.js";
 import { forgetErased } from "../forget.js";
-import { countCheckpoints } from "../list/stored.js";
 import { changeSlot } from "../slot.js";
 import { readRow, storedSlot } from "../stored/slot.js";
 import { tracePrepare } from "../trace.js";
+import { eraseChats, eraseTicket } from "../users/erase.js";
+import { fileCorrection, fileReply } from "../users/resent.js";
+import { loadTicket, ticketId, ticketScope } from "../users/ticket.js";
 import { type ChatOptions, prepareChat } from "./prepare.js";
 
 export type Chats = ReturnType<typeof createChats>;
@@ -18,10 +19,11 @@ const UNNAMED =
   "wrote the same. Have the app send the header x-summarizer-conversation, or `user`.";
 
 /** Conversations that a client of the server keeps and resends. Each is given an id. */
-export function createChats(engine: Engine, { slots }: Store) {
+export function createChats(engine: Engine, store: Store) {
+  const { slots } = store;
   return {
     prepare: <Message>(messages: readonly Message[], options: ChatOptions) =>
-      tracePrepare(undefined, () => prepareChat(engine, slots, messages, options)),
+      tracePrepare(undefined, () => prepareChat(engine, store, messages, options)),
 
     /** Returns false if the scope has no such chat. */
     async correct(chat: { scope: string; id: string; startedAt?: number }, correction: Correction) {
@@ -37,21 +39,21 @@ export function createChats(engine: Engine, { slots }: Store) {
         if (!isNamed && !hasSummary) throw new SummarizerError("invalid_input", UNNAMED);
         return { ...correctMemory(memory, correction, engine), correctedAt: head };
       });
+      const corrected = row.user === null ? undefined : await slot.reload();
+      if (corrected) await fileCorrection(slots, ticketId("chat", id), corrected.memory, startedAt);
       return isFound && !isErased;
     },
 
+    /** Where users are remembered: keeps the text of the reply to a chat's last request. */
+    noteReply: (id: string, text: string, startedAt: number) => fileReply(slots, ticketId("chat", id), text, startedAt),
+
     /** Erases them and the chats that they went on from, here and in the store, and returns their ids. */
     async erase(filter: SlotFilter) {
-      const erased = await slots.erase(filter);
-      for (const { scope, activity } of erased) {
-        const { parent }: ChatActivity = JSON.parse(activity);
-        const held = parent && (await slots.load(parent.id));
-        // One that has gone on is another conversation. One with no summary only notes who shares an opening.
-        if (!held || JSON.parse(held.activity).head[1] !== parent.head) continue;
-        if (held.user !== null || countCheckpoints(held.state))
-          erased.push(...(await slots.erase({ scope, id: held.id })));
+      const ids = (await eraseChats(slots, filter)).map(({ id }) => id);
+      for (const id of new Set([...ids, filter.id ?? []].flat())) {
+        const ticket = await loadTicket(slots, ticketId("chat", id));
+        if (ticket?.scope === ticketScope(filter.scope)) await eraseTicket(engine, store, ticket);
       }
-      const ids = erased.map(({ id }) => id);
       if (ids.length > 0) forgetErased(engine, ids);
       return ids;
     },

@@ -1,7 +1,7 @@
 import { type BareReport, beginningOf, RECENT } from "../../state/activity.js";
 import { lengthOf, withProofs } from "../../state/proof.js";
 import type { Report } from "../../state/report.js";
-import type { SlotStore } from "../../state/slot-store.js";
+import type { Store } from "../../state/store.js";
 import { hasSameSaved, type Memory } from "../../state/stored.js";
 import type { Engine } from "../engine.js";
 import { forget, forgettingIfErased } from "../forget.js";
@@ -13,6 +13,9 @@ import { followsRewrite, requestOf } from "../stored/find.js";
 import { storedSlot, type Writing } from "../stored/slot.js";
 import { warnOfRewrite } from "../stored/warn.js";
 import { type Outcome, type Sendable, sendable } from "../turn.js";
+import { earlierOf } from "../users/remember.js";
+import { fileRequest, openingOf } from "../users/resent.js";
+import { openTicket, ticketId } from "../users/ticket.js";
 import { type ChatRequest, findChat, matching } from "./find.js";
 
 export interface ChatOptions extends TurnOptions {
@@ -39,17 +42,18 @@ const OPENING = 12;
 
 export async function prepareChat<Message>(
   engine: Engine,
-  slots: SlotStore,
+  store: Store,
   messages: readonly Message[],
   { scope, startedAt = Date.now(), earlierChat, ...given }: ChatOptions,
 ): Promise<PreparedChat<Message>> {
+  const { slots } = store;
   const [user, conversation, model] = [given.user || null, given.conversation || null, given.model || null];
   const sender = { scope, author: JSON.stringify([scope, user]), system: given.system };
   const resent = await openList(messages, sender, engine);
   const { list } = resent;
   const request: ChatRequest = { scope, user, conversation, list };
   const options = { ...given, system: resent.systemOption };
-  const { finalPrompt } = engine.settings;
+  const { finalPrompt, rememberUsers } = engine.settings;
   const isNamed = user !== null || conversation !== null;
   let id = "";
   /** The chat that this very request has already been noted in. */
@@ -79,21 +83,34 @@ export async function prepareChat<Message>(
     const slot = storedSlot(row, writing);
 
     const known = matching(slot.memory, list, isNamed);
-    const source = listConversation(resent, { owner: id, known }, engine);
+    const isRemembered = rememberUsers && user !== null && !isErased;
+    const ticket = isRemembered
+      ? await openTicket(slots, { id: ticketId("chat", id), user, scope, startedAt }, { chat: id })
+      : undefined;
+    const earlier = await earlierOf(ticket, { engine, store, startedAt }, openingOf(list));
+    const source = { ...listConversation(resent, { owner: id, known }, engine), earlier };
     function remember(outcome: Outcome): Memory {
       const next = { ...known, ...savedAfter(source, outcome) };
       return hasSameSaved(next, slot.memory) ? slot.memory : next;
     }
     const hasLostAll = slot.memory.checkpoints.length > 0 && known.checkpoints.length === 0;
-    return { slot, conversation: source, remember, parting, startsAnew: conversation === null ? isNew : hasLostAll };
+    const startsAnew = conversation === null ? isNew : hasLostAll;
+    return { slot, conversation: source, remember, parting, startsAnew, ticket };
   }
 
   // Two requests at once with the same messages share a chat and a summary.
   const queue = JSON.stringify([list.exact(list.length), user, conversation]);
   const turn = () => takeTurn(engine, () => retrying(open), options);
   const run = () => engine.listQueues.run(queue, turn, options.signal);
-  const { outcome, startsAnew, parting } = await forgettingIfErased(engine, () => id, run);
+  const {
+    outcome,
+    startsAnew,
+    parting,
+    ticket,
+    conversation: source,
+  } = await forgettingIfErased(engine, () => id, run);
   if (isErased) forget(engine, [id]);
+  else if (ticket) await fileRequest(slots, ticket, { ...source, list, digest: outcome.checkpoint?.digest, startedAt });
 
   const { report } = outcome;
   if (parting) warnOfRewrite(parting, report, engine, options);

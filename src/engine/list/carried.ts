@@ -161,7 +161,7 @@ export function inherit(
     summary: origin ? summaryOf(origin.digest) : record.summary,
     messages: known.messages - repeated.length,
     tokens: Math.max(0, known.tokens - tokensOf(repeated)),
-    held: { ...emptyHeld(), ...(known.held.hadSource && { hadSource: true }) },
+    held: { ...emptyHeld(), ...(known.held.hadSource && { hadSource: true }), days: known.held.days },
     firstKept: 0,
     firstUnread: 0,
     hash,

@@ -1,5 +1,3 @@
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import { SummarizerError } from "../../base/errors.js";
 import { hashText } from "../../messages/hash.js";
 import { type Item, readItem } from "../../messages/item.js";
@@ -53,11 +51,6 @@ function seedOf(scope: string, carried: CarriedRecord | undefined): string {
   if (!carried) return scope;
   const { summary, facts } = carried.record;
   return JSON.stringify([scope, { summary, facts, version: 2 }]);
-}
-
-/** A scope may be a customer's name, so only its hash is stored. Stored slots depend on it: it must not change. */
-export function ownerOf(scope: string): string {
-  return bytesToHex(sha256(utf8ToBytes(JSON.stringify(hashText(`scope ${scope}`)))));
 }
 
 /** Stands for what a memory holds that its messages do not. Work that starts from such a memory is never shared. */

@@ -1,3 +1,6 @@
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
+import { hashText } from "../../messages/hash.js";
 import { parseState } from "../../migrations/state.js";
 import type { ChatActivity } from "../../state/activity.js";
 import type { LoadedSlot, SlotChange, SlotStore } from "../../state/slot-store.js";
@@ -16,6 +19,21 @@ export interface Writing {
   onErased?(): void;
   /** The memory as it is to be stored, and what the slot is then found by, if that changes. */
   toStore?(memory: Memory, outcome: Outcome | undefined): Pick<SlotChange, "request"> & { memory: Memory };
+}
+
+/** A scope may be a customer's name, so only its hash is stored. Stored slots depend on it: it must not change. */
+export function ownerOf(scope: string): string {
+  return bytesToHex(sha256(utf8ToBytes(JSON.stringify(hashText(`scope ${scope}`)))));
+}
+
+/** A damaged state is erased like any other. */
+export function countCheckpoints(state: string | null): number {
+  try {
+    const { checkpoints, drafts } = parseState(state, "");
+    return checkpoints.length + drafts.length;
+  } catch {
+    return 1;
+  }
 }
 
 export function newSlotId(): string {

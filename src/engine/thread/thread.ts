@@ -6,19 +6,31 @@ import { checkShape, readEntry, tokensOf } from "../../messages/item.js";
 import { withOrphansAsText } from "../../messages/references.js";
 import { withRepeats } from "../../plan/repeats.js";
 import { type SearchOptions, type SearchResult, searchConversation } from "../../recall/query.js";
-import type { Store } from "../../state/store.js";
+import { type Store, threadDeleted } from "../../state/store.js";
 import type { Memory } from "../../state/stored.js";
+import { BRIEF_RULES, type Brief, type BriefOptions, brief } from "../brief.js";
 import { markOfRecord } from "../candidate.js";
 import { type Correction, correctMemory } from "../correct.js";
 import type { Engine } from "../engine.js";
-import { forgetErased, forgettingIfErased } from "../forget.js";
+import { forgettingIfErased } from "../forget.js";
 import { TURN_RULES, type TurnOptions } from "../options.js";
 import { replacedHistory } from "../replace.js";
 import { changeSlot, type Opened, retrying, type Slot, takeTurn } from "../slot.js";
+import { openThread } from "../stored/open-thread.js";
+import { threadSlot } from "../stored/thread-slot.js";
 import { tracePrepare } from "../trace.js";
 import { type Outcome, type Sendable, sendable } from "../turn.js";
-import { openThread } from "./open.js";
-import { threadSlot } from "./slot.js";
+import { eraseThread } from "../users/erase.js";
+import { earlierOf } from "../users/remember.js";
+import {
+  changeTicket,
+  checkOwner,
+  loadTicket,
+  openTicket,
+  type Ticket,
+  ticketId,
+  type Whose,
+} from "../users/ticket.js";
 
 /** A client's message types are interfaces, which TypeScript does not let pass for a type that allows any field. */
 type Accepted<Message> = Message | (string extends keyof Message ? { role: string } : never);
@@ -37,6 +49,8 @@ export interface Thread<Message> {
   prepare(options?: TurnOptions): Promise<Sendable<Message>>;
   /** All that is stored: the whole conversation, or its replacement under `outputMessagesKey: "messages"`. */
   history(): Promise<Message[]>;
+  /** For a person who takes over: the whole conversation, up to its last message. The agent's window does not change. */
+  brief(options?: BriefOptions): Promise<Brief>;
   search(query: string, options?: SearchOptions): Promise<SearchResult>;
   /** Sends a fact on every turn from now on. */
   pin(text: string): Promise<void>;
@@ -44,7 +58,8 @@ export interface Thread<Message> {
   /** Replaces the summary, or takes lines out of the record for good. No model is called. */
   correct(correction: Correction): Promise<void>;
   /**
-   * Deletes its messages, summaries, facts and index. Returns whether there were any. An append or a correction that
+   * Deletes its messages, summaries, facts and index, and what later conversations carried from it.
+   * Returns whether there were any. An append or a correction that
    * began before it rejects with `thread_deleted`, or is deleted with the rest.
    */
   clear(): Promise<boolean>;
@@ -54,17 +69,52 @@ export interface Thread<Message> {
 
 const LONGEST_ID = 512;
 
-export function createThread<Message>(engine: Engine, store: Store, id: string, since?: number): Thread<Message> {
+export interface ThreadOptions extends Whose {
+  store?: Store;
+}
+
+export function createThread<Message>(
+  engine: Engine,
+  id: string,
+  given: ThreadOptions,
+  since?: number,
+): Thread<Message> {
+  const { store = engine.memory, user, scope } = given;
   if (typeof id !== "string" || !id || id.length > LONGEST_ID || /[\0\p{Surrogate}]/u.test(id)) {
     const message = `A thread id must be a text of 1 to ${LONGEST_ID} characters, with no NUL and no half of an emoji.`;
     throw new SummarizerError("invalid_input", message, { setting: "id" });
   }
   const queues = engine.shared.threadQueues(store);
 
+  /** A thread stays its first user's, whether or not a later call names them. */
+  async function claim(startedAt: number): Promise<Ticket | undefined> {
+    if (!user) return loadTicket(store.slots, ticketId("thread", id));
+    const ticket = await openTicket(
+      store.slots,
+      { id: ticketId("thread", id), user, scope, startedAt },
+      { thread: id },
+    );
+    if (!ticket) throw threadDeleted();
+    return ticket;
+  }
+
+  /** Before each write, so that an erasure finds the thread, and its ticket expires no sooner than it does. */
+  async function renew(startedAt: number): Promise<void> {
+    const ticket = await claim(startedAt);
+    if (!ticket) return;
+    const renewed = await changeTicket(
+      store.slots,
+      { id: ticket.id, startedAt, isActive: true },
+      (now) => now && { ...now },
+    );
+    if (!renewed) throw threadDeleted();
+  }
+
   /** If the thread is cleared while `work` reads it, what that has put in the caches goes afterwards. */
   function reading<Value>(work: (open: () => Promise<Opened>) => Promise<Value>): Promise<Value> {
     let owner = "";
     async function open(): Promise<Opened> {
+      if (user) checkOwner(await loadTicket(store.slots, ticketId("thread", id)), { user, scope });
       const opened = await openThread(engine, store, id);
       owner ||= opened.conversation.owner;
       return opened;
@@ -84,6 +134,7 @@ export function createThread<Message>(engine: Engine, store: Store, id: string, 
     // Where some messages have times of their own, the batch may be an import, and today would be wrong for the rest.
     const now = entries.some(({ time }) => time) ? undefined : new Date().toISOString();
     const encoded = messages.map((message) => encodeMessage(message as object, now));
+    await renew(startedAt);
     return store.append(id, encoded, key, startedAt);
   };
 
@@ -99,7 +150,7 @@ export function createThread<Message>(engine: Engine, store: Store, id: string, 
       change(slot);
       return void (await store.append(id, [], undefined, startedAt));
     }
-    await queues.run(id, () => retrying(apply));
+    await queues.run(id, () => renew(startedAt).then(() => retrying(apply)));
   }
 
   return {
@@ -109,7 +160,14 @@ export function createThread<Message>(engine: Engine, store: Store, id: string, 
 
     async prepare(given = {}) {
       const options = checkOptions(given, TURN_RULES, "prepare");
-      const turn = async (): Promise<Outcome> => (await reading((open) => takeTurn(engine, open, options))).outcome;
+      const startedAt = since ?? Date.now();
+      async function withEarlier(opened: Opened): Promise<Opened> {
+        const needsTicket = opened.conversation.owner && (user || engine.settings.rememberUsers);
+        const earlier = needsTicket ? await earlierOf(await claim(startedAt), { engine, store, startedAt }) : undefined;
+        return { ...opened, conversation: { ...opened.conversation, earlier } };
+      }
+      const turn = async (): Promise<Outcome> =>
+        (await reading((open) => takeTurn(engine, () => open().then(withEarlier), options))).outcome;
       return sendable(await tracePrepare(id, () => queues.run(id, turn, options.signal)));
     },
 
@@ -122,6 +180,11 @@ export function createThread<Message>(engine: Engine, store: Store, id: string, 
         }),
       ),
 
+    async brief(given = {}) {
+      const options = checkOptions(given, BRIEF_RULES, "brief");
+      return reading(async (open) => brief(engine, (await open()).conversation, options));
+    },
+
     search: (query, options = {}) =>
       reading(async (open) => searchConversation(engine, (await open()).conversation, query, options)),
 
@@ -130,13 +193,11 @@ export function createThread<Message>(engine: Engine, store: Store, id: string, 
     unpin: (text) => correct({ unpin: [text] }),
 
     async clear() {
-      const stored = await store.load(id);
-      const existed = await store.delete(id);
-      if (stored) forgetErased(engine, [stored.generation]);
-      return existed;
+      if (user) checkOwner(await loadTicket(store.slots, ticketId("thread", id)), { user, scope });
+      return eraseThread(engine, store, id);
     },
 
-    since: (startedAt) => createThread(engine, store, id, startedAt),
+    since: (startedAt) => createThread(engine, id, given, startedAt),
   };
 }
 

@@ -8,7 +8,7 @@ import type { Conversation } from "../../state/conversation.js";
 import type { Posting, Store, StoredMessage } from "../../state/store.js";
 import type { Engine } from "../engine.js";
 import type { Opened } from "../slot.js";
-import { memoryAfter, threadSlot } from "./slot.js";
+import { memoryAfter, threadSlot } from "./thread-slot.js";
 
 const INDEX_BATCH = 2000;
 

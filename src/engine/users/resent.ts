@@ -1,0 +1,118 @@
+// A client that resends its conversation leaves nothing behind. To remember it, its ticket keeps what no summary covers yet.
+import { readSafely } from "../../facts/answers.js";
+import { maskSecrets, withoutTexts } from "../../facts/secrets.js";
+import { sliceWhole } from "../../messages/clip.js";
+import type { Counter } from "../../messages/counter.js";
+import type { Entry, Part } from "../../messages/formats/format.js";
+import { rereadItem } from "../../messages/item.js";
+import { type Digest, endOf } from "../../state/checkpoint.js";
+import type { Conversation } from "../../state/conversation.js";
+import { emptyHeld } from "../../state/held.js";
+import type { MessageList } from "../../state/list.js";
+import type { SlotStore } from "../../state/slot-store.js";
+import type { Memory } from "../../state/stored.js";
+import { changeTicket, type Ticket } from "./ticket.js";
+
+/** In characters, of one text, call or result. Its start and its end are kept. */
+const LONGEST_PART = 8000;
+const MOST_MESSAGES = 1000;
+/** Two conversations may open with a greeting and its reply. Those that share this many messages are branches of one. */
+const OPENING = 3;
+/** How many messages before the kept ones may have asked for a secret. */
+const ASKING = 3;
+
+interface Filing extends Pick<Conversation, "pins" | "removed"> {
+  list: MessageList;
+  digest: Digest | undefined;
+  startedAt: number;
+}
+
+export function openingOf(list: MessageList): string | undefined {
+  return list.length >= OPENING ? list.outline(OPENING) : undefined;
+}
+
+/** A request's last message may be edited or sent again, so the next is known by those before it. */
+export function headOf(list: MessageList): [length: number, hash: string] {
+  const length = list.length >= OPENING ? list.length - 1 : list.length;
+  return [length, list.outline(length)];
+}
+
+export async function fileRequest(slots: SlotStore, { id }: Ticket, filing: Filing): Promise<void> {
+  const { list, pins, removed, startedAt } = filing;
+  const start = filing.digest ? endOf(filing.digest) : 0;
+  const items = list.slice(Math.max(start, list.length - MOST_MESSAGES), list.length);
+  const { secrets } = readSafely(items, list.slice(Math.max(0, start - ASKING), start));
+  const digest = beforeKept(filing.digest);
+  await changeTicket(slots, { id, startedAt, isActive: true }, (now) => {
+    if (!now) return undefined;
+    const times = new Map(
+      now.resent?.messages.map((one) => [Reflect.get(one, "position"), Reflect.get(one, "createdAt")]),
+    );
+    const messages = items.map(({ entry, position }) => {
+      const createdAt = entry.time ?? times.get(position) ?? new Date().toISOString();
+      return { ...plainMessage(entry, secrets), position, createdAt };
+    });
+    const activity = { ...now.activity, head: headOf(list), opening: openingOf(list) };
+    return { ...now, activity, legacy: undefined, resent: { digest, pins, removed, messages } };
+  });
+}
+
+/** The messages are numbered anew, from the digest's end. Quotes stand for any that the model had yet to read. */
+function beforeKept(digest: Digest | undefined): Digest | undefined {
+  return digest && { ...digest, firstKept: 0, firstUnread: 0, held: emptyHeld() };
+}
+
+export async function fileCorrection(slots: SlotStore, id: string, memory: Memory, startedAt: number): Promise<void> {
+  const { pins, removed, checkpoints } = memory;
+  const corrected = { digest: beforeKept(checkpoints.at(-1)?.digest), pins, removed };
+  await changeTicket(slots, { id, startedAt, isActive: false }, (now) =>
+    now?.resent ? { ...now, legacy: undefined, resent: { ...now.resent, ...corrected } } : now,
+  );
+}
+
+/** The last reply is never resent, and it is often the promise. */
+export async function fileReply(slots: SlotStore, id: string, text: string, startedAt: number): Promise<void> {
+  const reply = plainMessage({ role: "assistant", parts: [{ type: "text", text }] }, []);
+  await changeTicket(slots, { id, startedAt, isActive: true }, (now) => {
+    if (!now?.resent || !text) return now;
+    return { ...now, legacy: undefined, resent: { ...now.resent, messages: [...now.resent.messages, reply] } };
+  });
+}
+
+export function resentConversation({ activity, revision, resent }: Ticket, counter: Counter): Conversation {
+  const { pins = [], removed = [], messages = [] } = resent ?? {};
+  const items = messages.map((message, position) => rereadItem(message, position, counter));
+  return {
+    owner: activity.key,
+    system: [],
+    length: items.length,
+    format: undefined,
+    checkpoint: undefined,
+    draft: undefined,
+    pins,
+    removed,
+    replaced: false,
+    read: async (ranges) => ranges.flatMap(([from, to]) => items.slice(from, to)),
+    hash: (count) => `${activity.key}:${revision}:${count}`,
+    postings: async () => [],
+  };
+}
+
+/** Its words, calls and results in the AI SDK's form, which has a place for each. Files, reasoning and secrets are left out. */
+function plainMessage({ role, name, parts }: Entry, secrets: string[]): object {
+  const safe = ({ text }: Part): string => {
+    const half = LONGEST_PART / 2;
+    const ends = (): string => `${sliceWhole(text, 0, half)} … ${sliceWhole(text, text.length - half, text.length)}`;
+    return withoutTexts(maskSecrets(text.length > LONGEST_PART ? ends() : text), secrets);
+  };
+  const content = parts.flatMap((part): object[] => {
+    if (part.type === "text") return [{ type: "text", text: safe(part) }];
+    if (part.type === "media") return role === "tool" ? [] : [{ type: "text", text: `[${part.kind}]` }];
+    if (part.type !== "call" && part.type !== "result") return [];
+    const tool = { toolCallId: part.id, toolName: part.name };
+    if (part.type === "call") return [{ type: "tool-call", ...tool, input: safe(part) }];
+    const type = part.status === "failed" || part.status === "denied" ? "error-text" : "text";
+    return [{ type: "tool-result", ...tool, output: { type, value: safe(part) } }];
+  });
+  return content.length > 0 ? { role, name, content } : { role: "assistant", content: "" };
+}

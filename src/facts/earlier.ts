@@ -1,0 +1,66 @@
+// Notes that go from one conversation to the user's next.
+import type { CountTokens } from "../messages/counter.js";
+import { emptyLedger, type Note } from "../state/ledger.js";
+import { isDayLine, linesOf, NO_DAY, type Section } from "../state/record.js";
+import { rankNotes, tokensOfNotes } from "./choose-notes.js";
+import { withoutRemoved } from "./remove.js";
+
+/** What one conversation hands on. */
+export interface Legacy {
+  notes: Note[];
+  /** The keys of what was removed from it or dropped, which no later conversation is to get from an older one. */
+  removed: string[];
+}
+
+/** The most of the room that firm notes take before the newest conversation's others get a turn. */
+const FIRM_SHARE = 0.65;
+const HANDED_ON: Section[] = ["requests", "notes", "quotes", "lookups", "values"];
+
+/** The lines of a record, each as a note under its day. A table or a message of several lines is one. */
+export function linesAsNotes(facts: string): Note[] {
+  return HANDED_ON.flatMap((section) => {
+    const notes: Note[] = [];
+    let day: string | undefined;
+    for (const line of linesOf(facts, section)) {
+      const last = notes.at(-1);
+      if (isDayLine(line)) day = line === NO_DAY ? undefined : line;
+      else if (last && line.startsWith(" ")) last.text += `; ${line.trim()}`;
+      else notes.push({ text: line.slice(2).replace(/\s+/g, " "), day, sources: [] });
+    }
+    return notes;
+  });
+}
+
+/** Chooses from what was handed on, newest conversation first. The firm notes of all go before the others. */
+export function chooseEarlier(legacies: Legacy[], tokens: number, count: CountTokens): Note[] {
+  const byConversation = legacies.map(({ notes }, at) => {
+    const removed = legacies.slice(0, at).flatMap((later) => later.removed);
+    return withoutRemoved({ ...emptyLedger(), notes }, removed).notes;
+  });
+  const ranked = byConversation.flatMap((notes) => rankNotes(notes, count));
+  const newest = ranked.slice(0, byConversation[0]?.length);
+  const inOrder = byConversation.toReversed().flat();
+  const chosen = new Map<string, Note>();
+  const shown = (): Note[] => inOrder.filter((note) => chosen.get(note.text) === note);
+  const stages: [Note[], number][] = [
+    [ranked.filter(({ isFirm }) => isFirm), tokens * FIRM_SHARE],
+    [newest, tokens],
+    [ranked.filter(({ isFirm }) => isFirm), tokens],
+    [ranked, tokens],
+  ];
+  for (const [notes, most] of stages) {
+    for (const note of notes) {
+      if (chosen.has(note.text)) continue;
+      chosen.set(note.text, note);
+      if (tokensOfNotes(shown(), count) <= most) continue;
+      // A later note may correct an earlier one, and ranks above it. So none is passed over.
+      chosen.delete(note.text);
+      break;
+    }
+  }
+  return shown().map((note) => ({ ...note, isEarlier: true }));
+}
+
+export function withoutDeleted(notes: Note[], isDeleted: (key: string) => boolean): Note[] {
+  return notes.filter(({ from }) => !from?.some(isDeleted));
+}
