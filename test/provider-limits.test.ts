@@ -51,6 +51,15 @@ describe("a server that drops the oldest messages", () => {
     expect(codes(await converse(summarizer, 60, observe, 30, history))).toEqual([]);
   });
 
+  it("is not suspected while the tools keep changing", async () => {
+    const summarizer = createSummarizer({ model: scripted(), maxTokens: 8000 });
+    for (let round = 30; round < 40; round++) {
+      const prepared = await summarizer.prepare(chat(round), { tools: Array(round).fill("tool") });
+      summarizer.calibrate(prepared.report, 2400);
+      expect(codes(prepared)).toEqual([]);
+    }
+  });
+
   it("is asked for a summary again after a small loss, with a warning", async () => {
     const model = scripted(({ messages }) => ({
       text: "Gist.",

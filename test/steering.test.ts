@@ -4,6 +4,7 @@ import { codes, prose, scripted, size, text } from "./support/chat.js";
 import { DIALECTS } from "./support/dialects.js";
 import { createHost } from "./support/hosts.js";
 import { form } from "./support/notes.js";
+import { brokenRules } from "./support/provider-rules.js";
 import { FORMATS, textOf } from "./support/wire.js";
 
 let ids = 0;
@@ -90,6 +91,52 @@ describe("what steers a run", () => {
     const [note] = state.checkpoints.at(-1).digest.ledger.notes;
     expect(note).toMatchObject({ text: "(tool read) Never reset the staging database", isFirm: true });
   });
+});
+
+describe("calls side by side", () => {
+  const dialect = DIALECTS["openai-chat"];
+  function together(...calls) {
+    const made = calls.map(([name, input]) => ({ id: `c${ids++}`, name, input }));
+    return [
+      ...dialect.assistant({ id: "", calls: made }),
+      ...dialect.results(made.map((call, at) => [call, calls[at][2]])),
+    ];
+  }
+  const rules = `${prose(150)} Never reset the database. ${prose(150)}`;
+  const large = ["read", { path: "main" }, file("main", 4000)];
+
+  it.each([
+    ["rules", together(["read", { command: "view", path: "RULES" }, rules], large), {}],
+    ["a plan", together(["plan", { items: rules }, "ok"], large), {}],
+    ["a kept tool", together(["plan", { items: rules }, "ok"], large), { keepTools: ["plan"], preset: undefined }],
+  ])("keep %s beside a large result", async (_, first, settings) => {
+    const steps = Array.from({ length: 70 }, (_, at) => step("read", { command: "view", path: `f${at}` }, file(at)));
+    await play(agent(settings).summarizer, task, [first, ...steps], (prepared) =>
+      expect([text(prepared.messages).includes(rules), codes(prepared)]).toEqual([true, []]),
+    );
+  });
+});
+
+it("large rules stay until the model has read them", async () => {
+  const { summarizer, model } = agent();
+  await play(summarizer, task, [step("read", { path: "RULES" }, file("rules", 1700)), ...work(70)], ({ messages }) =>
+    expect(text(messages) + model.prompts.join()).toContain("middle of rules"),
+  );
+});
+
+it("long reasoning does not take the room of what the model reads", async () => {
+  const { summarizer, model } = agent();
+  const [call, answer] = step("ask", {}, "It stays until June.");
+  await summarizer.prepare([...task, { ...call, reasoning_content: prose(5000) }, answer, ...work(70).flat()]);
+  expect(model.prompts.join()).toContain("It stays until June.");
+});
+
+it.each(FORMATS)("a repeated call is followed by a valid order of turns, in %s", async (format) => {
+  const dialect = DIALECTS[format];
+  const reply = dialect.assistant({ id: "long", text: prose(7900) });
+  const all = [dialect.user("Do it."), ...step("plan", {}, "a b c", dialect), ...reply, dialect.user(prose(200))];
+  const prepared = await agent().summarizer.prepare(all);
+  expect([textOf(format, prepared).includes("a b c"), brokenRules(format, prepared)]).toEqual([true, []]);
 });
 
 describe("keepTools", () => {

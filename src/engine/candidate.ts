@@ -82,9 +82,9 @@ async function readMessages(
 function pointedBeforeCut(pointers: Pointer[], { held, firstKept }: Digest, tail: Item[]): Pointed[] {
   const results = pointers.length > 0 ? longResults(held.long ?? [], tail) : [];
   return pointers.flatMap(({ call, position: pointer }) => {
-    const [, first = firstKept, last = 0] = results.find(([one]) => one === call) ?? [];
+    const [, first = firstKept, last = 0, key = ""] = results.find(([one]) => one === call) ?? [];
     const length = first < firstKept ? last - first + 1 : 0;
-    return Array.from({ length }, (_, at) => ({ position: first + at, pointer }));
+    return Array.from({ length }, (_, at) => ({ position: first + at, pointer, key }));
   });
 }
 

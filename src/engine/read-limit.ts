@@ -13,6 +13,9 @@ interface Sent {
   /** Our count of all of it, and of what a server surely reads: it may skip reasoning, and count media in its own way. */
   tokens: number;
   sure: number;
+  /** The size of its tool definitions, and whether it ends with a new turn of the user's. */
+  tools: number;
+  isNewTurn: boolean;
 }
 
 interface Read extends Sent {
@@ -26,8 +29,8 @@ const LEAST_WINDOW = 1800;
 const LEAST_GROWTH = 30;
 /** A count that is this far below the highest has some other cause than the window. */
 const NEAR_MOST = 0.75;
-/** While the count is above ours, the tools that were offered may have changed, so it must stall this often. */
-const STALLS = 3;
+/** How often the count must stall, while it is below ours and while it is not. */
+const STALLS = { below: 2, above: 3 };
 /** The rest of the window is for the reply. */
 const USED_SHARE = 0.9;
 const MOST_CONVERSATIONS = 2000;
@@ -40,7 +43,7 @@ export class ReadLimit {
   readonly #sent = new WeakMap<Report, Sent>();
   readonly #read = new Lru<Read>(MOST_CONVERSATIONS);
 
-  noteSent(report: Report, items: Item[], conversation: Conversation): void {
+  noteSent(report: Report, items: Item[], conversation: Conversation, definitions: unknown): void {
     const tokens = report.tokensAfter;
     if (tokens < LEAST_WINDOW / 2) return;
     const isReply = ({ entry }: Item): boolean => entry.role === "assistant";
@@ -51,6 +54,8 @@ export class ReadLimit {
     this.#sent.set(report, {
       key: keyAt(conversation.length),
       keyBefore,
+      tools: JSON.stringify(definitions ?? "").length,
+      isNewTurn: items.at(-1)?.entry.role === "user",
       tokens,
       sure: tokensOf(items.filter(isPlain)),
     });
@@ -60,14 +65,18 @@ export class ReadLimit {
   observe(report: Report, reported: number, scale: number): void {
     const sent = this.#sent.get(report);
     if (!sent || reported < LEAST_WINDOW) return;
+    // A request that was under way may show that the server reads more after all.
+    if (reported * USED_SHARE > this.#mostReported) this.tokens = undefined;
     this.#mostReported = Math.max(this.#mostReported, reported);
     const before = this.#read.get(sent.keyBefore);
-    const growth = before ? sent.sure - before.sure : 0;
+    // Providers drop earlier reasoning at a new turn.
+    const isComparable = before?.tools === sent.tools && !(sent.isNewTurn && before.sure < before.tokens);
+    const growth = before && isComparable ? sent.sure - before.sure : 0;
     const isNearMost = reported >= this.#mostReported * NEAR_MOST;
     const hasStalled = before && growth >= LEAST_GROWTH && reported - before.reported < growth / 2 && isNearMost;
     const stalls = hasStalled ? before.stalls + 1 : 0;
     this.#read.set(sent.key, { ...sent, reported, stalls });
-    if (!hasStalled || stalls < (reported < sent.sure ? 1 : STALLS)) return;
+    if (!hasStalled || stalls < (reported < sent.sure ? STALLS.below : STALLS.above)) return;
     const limit = Math.floor(Math.min(this.#mostReported / scale, before.tokens) * USED_SHARE);
     this.tokens = Math.min(this.tokens ?? limit, limit);
   }

@@ -8,13 +8,13 @@ import { withoutRemoved } from "../facts/remove.js";
 import { scanMessagesAhead } from "../facts/scan.js";
 import { readQuotes } from "../facts/write-quotes.js";
 import { clipAtSentence } from "../messages/clip.js";
-import { groupExchanges } from "../messages/exchanges.js";
+import type { Part } from "../messages/formats/format.js";
 import { daysOf, type Item, tokensOf } from "../messages/item.js";
 import type { Budget } from "../plan/budget.js";
 import { hold } from "../plan/hold.js";
 import { FAIR_PART, LEAST_FAIR_PART, MOST_PICKED, SHARES, SPARE_NOTES } from "../plan/shares.js";
-import { shorteningItems } from "../plan/shorten.js";
-import { callsOf, canClear } from "../plan/steering.js";
+import { shorteningPart } from "../plan/shorten.js";
+import { canClear } from "../plan/steering.js";
 import { notesRoom } from "../plan/view.js";
 import { type Digest, endOf, hasBacklog, numberAt, summaryOf } from "../state/checkpoint.js";
 import { ledgerOf } from "../state/checks.js";
@@ -147,13 +147,20 @@ async function readOn(
 
 /** Of a very large result or argument in a run, the model reads the start, the end and the identifiers. */
 async function fairParts(items: Item[], { budget, engine }: Work): Promise<Item[]> {
-  const parts: Item[][] = [];
-  for (const exchange of groupExchanges(items)) {
-    const tokens = Math.max(LEAST_FAIR_PART, Math.floor(budget.room * FAIR_PART)) * callsOf(exchange).length;
-    const isLarge = tokens > 0 && tokensOf(exchange) > tokens;
-    parts.push(isLarge ? await runGently(shorteningItems(exchange, tokens, engine.counter)) : exchange);
+  const { counter } = engine;
+  const most = Math.max(LEAST_FAIR_PART, Math.floor(budget.room * FAIR_PART));
+  const fair: Item[] = [];
+  for (const item of items) {
+    const parts: Part[] = [];
+    for (const part of item.entry.parts) {
+      const isLarge =
+        item.tokens > most && (part.type === "call" || part.type === "result") && counter.text(part.text) > most;
+      parts.push(isLarge ? { ...part, text: await runGently(shorteningPart(part, most, counter)) } : part);
+    }
+    const entry = { ...item.entry, parts };
+    fair.push(item.tokens > most ? { ...item, entry, tokens: counter.entry(entry) } : item);
   }
-  return parts.flat();
+  return fair;
 }
 
 /** The tokens that the notes will have in the next record, if the summary keeps its size and these messages leave. */

@@ -217,7 +217,7 @@ export class Turn {
     const { readLimit } = this.#engine;
     if (readLimit.tokens) warnOfTruncation(readLimit.tokens, this.#log);
     const report = describeTurn(sent, this.#log, this.#context);
-    readLimit.noteSent(report, items, conversation);
+    readLimit.noteSent(report, items, conversation, this.#options.tools);
     return {
       ...splitSystem(items, conversation.system.length, this.#options.system),
       report,

@@ -102,7 +102,7 @@ export function argumentsOf(call: Call | undefined): [string, unknown][] | undef
 }
 
 /** Its first argument that is a text, such as a path or a command. */
-export function subjectOf(call: Call | undefined): string | undefined {
+function subjectOf(call: Call | undefined): string | undefined {
   const text = argumentsOf(call)?.find(([, value]) => typeof value === "string")?.[1] as string | undefined;
   const line = text?.slice(0, 2 * LONGEST_SUBJECT).replace(/\s+/g, " ");
   return line && line.length > LONGEST_SUBJECT ? `${sliceWhole(line, 0, LONGEST_SUBJECT)}…` : line;

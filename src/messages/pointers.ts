@@ -6,8 +6,8 @@ import type { Part } from "./formats/format.js";
 import { hashText } from "./hash.js";
 import type { Item } from "./item.js";
 
-/** A call's hash, and the first and last position of the exchange with its newest long result. */
-export type LongResult = [call: string, first: number, last: number];
+/** A call's hash, the first and last position of the exchange with its newest long result, and that result's key. */
+export type LongResult = [call: string, first: number, last: number, key: string];
 
 export interface Pointer {
   call: string;
@@ -60,7 +60,9 @@ export function pointedAt(pointers: Pointer[], items: Item[]): string[] {
 export function longResults(known: LongResult[], items: Item[]): LongResult[] {
   const found = answersIn(items)
     .filter(({ isLong }) => isLong)
-    .map(({ call, exchange }): LongResult => [call, exchange[0]?.position ?? 0, exchange.at(-1)?.position ?? 0]);
+    .map(
+      ({ call, exchange, key }): LongResult => [call, exchange[0]?.position ?? 0, exchange.at(-1)?.position ?? 0, key],
+    );
   const newest = new Map([...known, ...found].map((result) => [result[0], result]));
   return [...newest.values()].sort((a, b) => a[1] - b[1]);
 }

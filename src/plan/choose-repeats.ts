@@ -7,7 +7,7 @@ import { groupStanding, isCompaction, isNote } from "./hold.js";
 import { withCallsShortened } from "./repeats.js";
 import { liveBeforeCut } from "./request.js";
 import { MOST_HELD, REPEAT_SHARES } from "./shares.js";
-import { isKept, steeringCalls } from "./steering.js";
+import { steeringCalls } from "./steering.js";
 
 export interface Messages {
   digest: Digest;
@@ -24,6 +24,7 @@ export interface Messages {
 export interface Pointed {
   position: number;
   pointer: number;
+  key: string;
 }
 
 export type Repeated = Pick<View, "repeats" | "leftOut">;
@@ -37,7 +38,8 @@ export function chooseRepeats(messages: Messages, context: PlanContext, least = 
   const free = least ? 0 : budget.room - budget.frame - summary - forTail;
 
   const groups = standingByNeed(messages);
-  const lacksOpener = settings.summaryRole === "system" && !opensWithUser([...groups.flat(), ...tail]);
+  const { named, helpful, only } = callsToRepeat(messages, context);
+  const lacksOpener = settings.summaryRole === "system" && !opensWithUser([...groups, ...helpful, tail].flat());
   const wanted = lacksOpener ? digest.held : liveBeforeCut(digest, tail);
   const request = earlier.filter(({ position }) => wanted.asked.includes(position) || wanted.added.includes(position));
   const { kept, tokens, leftOut } = chooseRequest(
@@ -47,10 +49,9 @@ export function chooseRepeats(messages: Messages, context: PlanContext, least = 
     context,
   );
 
-  const sizeOf = (group: Exchange): number => tokensOf(withCallsShortened(group, context));
+  const sizeOf = (group: Exchange): number => tokensOf(withCallsShortened(group, only, context));
   const compaction = fitting(groups.filter(isCompaction), free - tokens, sizeOf);
   const left = (free - tokens - tokensOf(compaction.flat())) * REPEAT_SHARES.standing;
-  const { named, helpful } = callsToRepeat(messages, context);
   const heads = new Set<number | undefined>();
   const distinct = [...groups, ...named, ...helpful].filter(
     ([head]) => !heads.has(head?.position) && heads.add(head?.position),
@@ -63,7 +64,12 @@ export function chooseRepeats(messages: Messages, context: PlanContext, least = 
   const standing = [...compaction, ...others].flat().map(({ position }) => position);
 
   const isSent = (position: number): boolean => kept.some((item) => item.position === position);
-  const repeats = { asked: wanted.asked.filter(isSent), added: wanted.added.filter(isSent), standing };
+  const repeats = {
+    asked: wanted.asked.filter(isSent),
+    added: wanted.added.filter(isSent),
+    standing,
+    ...(only.length > 0 && { only }),
+  };
   const lacking = (positions: number[]): number => positions.filter((position) => !standing.includes(position)).length;
   const lost = {
     requests: leftOut,
@@ -77,13 +83,18 @@ export function chooseRepeats(messages: Messages, context: PlanContext, least = 
 function callsToRepeat(
   { digest, earlier, tail, pointed }: Messages,
   context: PlanContext,
-): Record<"named" | "helpful", Exchange[]> {
+): Record<"named" | "helpful", Exchange[]> & { only: string[] } {
   const held = earlier.filter(({ position }) => digest.held.steering?.includes(position));
-  const steering = steeringCalls([...held, ...tail], context).filter(([head]) => head && held.includes(head));
+  const steering = steeringCalls([...held, ...tail], context).filter(
+    ({ exchange: [head] }) => head && held.includes(head),
+  );
   const asked = earlier.filter((item) => !isNote(item) && pointed.some(({ position }) => position === item.position));
   return {
-    named: steering.filter((group) => isKept(group, context)),
-    helpful: [...groupStanding(asked).reverse(), ...steering],
+    named: steering
+      .filter(({ call }) => context.settings.keepTools.includes(call.name))
+      .map(({ exchange }) => exchange),
+    helpful: [...groupStanding(asked).reverse(), ...steering.map(({ exchange }) => exchange)],
+    only: [...new Set([...steering.flatMap(({ keys }) => keys), ...pointed.map(({ key }) => key)])],
   };
 }
 

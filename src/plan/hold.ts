@@ -19,7 +19,9 @@ const MOST_DAYS = 4;
 export function hold(held: Held, earlier: Item[], leaving: Item[], context: PlanContext): Held {
   const among = (positions: number[] = []): Item[] => earlier.filter(({ position }) => positions.includes(position));
   const standing = among(held.standing);
-  const steering = steeringCalls([...among(held.steering), ...leaving], context).flat();
+  const steering = [
+    ...new Set(steeringCalls([...among(held.steering), ...leaving], context).flatMap(({ exchange }) => exchange)),
+  ];
   const days = dayStarts(held.days ?? [], leaving, context.dayOf).slice(-MOST_DAYS);
   const marked = leaving.filter(({ entry }) => entry.cacheMark).map(({ position }) => position);
   const hadSource = held.hadSource || leaving.some(({ entry }) => entry.citable);

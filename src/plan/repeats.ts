@@ -1,6 +1,8 @@
 import { fieldsOf } from "../base/fields.js";
+import { clearItems } from "../messages/cleared.js";
 import type { Counter } from "../messages/counter.js";
 import { type Exchange, isRequest } from "../messages/exchanges.js";
+import { defaultFormat } from "../messages/formats/detect.js";
 import { mergeUpdates } from "../messages/formats/updates.js";
 import { addText, type Item, rereadItem } from "../messages/item.js";
 import { userWords } from "../messages/user-words.js";
@@ -32,14 +34,33 @@ export function withRepeats(
   );
   const others = rest.filter(({ entry }) => !entry.sets);
   const request = joined(at(repeats.asked), at(repeats.added), counter);
-  return [...groups.filter(isCompaction).flat(), ...request, ...update, ...withNotesAfterUser(others, tail)];
+  return [
+    ...groups.filter(isCompaction).flat(),
+    ...request,
+    ...update,
+    ...withNotesAfterUser(withReply(others, tail, counter), tail),
+  ];
 }
 
 /** A call that is repeated only so that later messages stay valid has been summarized, so its results can be short. */
-export function withCallsShortened(group: Exchange, context: PlanContext): Item[] {
-  if (group.some((item) => isNote(item) || item.entry.standing) || isKept(group, context)) return group;
+export function withCallsShortened(group: Exchange, only: string[], context: PlanContext): Item[] {
+  if (group.some((item) => isNote(item) || item.entry.standing)) return group;
+  const hasOne = group.some(({ position }) => only.some((key) => key.startsWith(`${position}.`)));
+  const thinned = hasOne
+    ? clearItems(group, { before: Number.POSITIVE_INFINITY, spared: only }, context.counter)
+    : group;
+  if (hasOne && isKept(group, context)) return thinned;
   const share = canClear(context) ? REPEAT_SHARES.callInRun : REPEAT_SHARES.call;
-  return shortenItems(group, Math.floor(context.budget.room * share), context.counter);
+  return shortenItems(thinned, Math.floor(context.budget.room * share), context.counter);
+}
+
+/** Some models take no user turn straight after a result, so a mark stands for the reply that was summarized. */
+function withReply(repeated: Item[], [next]: Item[], counter: Counter): Item[] {
+  const at = repeated.findLastIndex((item) => !isNote(item));
+  const last = repeated[at];
+  if (last?.entry.role !== "tool" || !next || !isRequest(next)) return repeated;
+  const reply = (last.format ?? defaultFormat).create("assistant", "…");
+  return repeated.toSpliced(at + 1, 0, rereadItem(reply, last.position, counter));
 }
 
 function asOneUpdate(updates: Item[], counter: Counter): Item[] {

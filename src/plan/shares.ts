@@ -72,8 +72,11 @@ export const SHORT_PART = { tokens: 150, share: 0.01 };
 export const FAIR_PART = 0.15;
 export const LEAST_FAIR_PART = 2000;
 
-/** A call that steers a run takes `each` of the room at most, and those of one kind `all`. A run opens with so many messages. */
-export const STEERING = { each: 0.06, all: 0.09, opening: 10 };
+/**
+ * The shares of the room for the calls that steer a run: the newest of each tool, and the readings among its first messages.
+ * Until the model has read those, they have `unread`, since a large one may be the rules.
+ */
+export const STEERING = { newest: 0.08, opening: 0.08, unread: 0.25, openingMessages: 24 };
 
 /** How many long results before the cut can be brought back when their call is repeated. */
 export const MOST_LONG_RESULTS = 500;

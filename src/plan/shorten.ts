@@ -7,7 +7,7 @@ import { groupExchanges, pairCalls } from "../messages/exchanges.js";
 import type { Part } from "../messages/formats/format.js";
 import { type Item, rewrite, tokensOf } from "../messages/item.js";
 
-function* shorteningPart(part: Part, tokens: number, counter: Counter): Steps<string> {
+export function* shorteningPart(part: Part, tokens: number, counter: Counter): Steps<string> {
   if (part.type === "media" && part.contents) {
     const name = `[file ${part.text}]\n`;
     return name + (yield* shorteningResult(part.contents, tokens - counter.text(name), counter));

@@ -185,7 +185,7 @@ function arrange(
   const known = [...earlier, ...needed.filter((item) => !earlier.some(({ position }) => position === item.position))];
   known.sort((a, b) => a.position - b.position);
   const whole = withRepeats({ repeats, earlier: known, tail }, counter, (group) =>
-    withCallsShortened(group, context),
+    withCallsShortened(group, repeats.only ?? [], context),
   ).map((item) => asOwnWords(item, counter));
   const valid = digest.messages > 0 ? withOrphansAsText(whole, counter) : whole;
   const originals = digest.messages > 0 ? dropCitations(valid, digest.held.hadSource ? fixedAt : 0, counter) : valid;

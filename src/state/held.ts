@@ -8,6 +8,8 @@ export interface Repeats {
   added: number[];
   /** Instructions, loaded tools, a provider's compaction, and calls that later messages need. */
   standing: number[];
+  /** Calls and results among those, by their keys, for whose sake an exchange is repeated. Its other large ones become lines. */
+  only?: string[];
 }
 
 /** The user's newest request, as far as the conversation has been followed. */
