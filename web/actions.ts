@@ -78,9 +78,15 @@ export function checkSettings(): boolean {
 async function run(start: Scene, path: string, body: object): Promise<void> {
   const used = settingsFor(start.kind, start.needs);
   const author = used.model === "server" ? serverModel.value : undefined;
-  let now: Scene = { ...start, settings: used, author, activity: "loading" };
+  let now: Scene = {
+    ...start,
+    settings: used,
+    author,
+    upstreamModel: upstreamModel.value || undefined,
+    activity: "loading",
+  };
   const signal = begin(now);
-  const sent = { ...body, settings: used, upstreamModel: upstreamModel.value || undefined };
+  const sent = { ...body, settings: used, upstreamModel: now.upstreamModel };
   let shown = now;
   const publish = (): void => {
     if (scene.value === shown) scene.value = shown = now;

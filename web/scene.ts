@@ -1,4 +1,5 @@
 import { computed, signal } from "@preact/signals";
+import type { PricedModel } from "../src/replay/bill.js";
 import type { Recording } from "../src/replay/replay.js";
 import { totalsOf } from "../src/replay/totals.js";
 import type { Line, PageEvent, PageSettings, PageThread, PageTurn } from "../src/server/page/protocol.js";
@@ -27,6 +28,9 @@ export interface Scene {
   /** The settings and the summary model of the latest run. */
   settings?: PageSettings;
   author?: string | undefined;
+  /** The upstream's model that a replay named, and the price of its summary model. */
+  upstreamModel?: string | undefined;
+  price?: PricedModel | undefined;
   /** How many turns a replay has in all. */
   expected?: number;
   activity?: "loading" | "replaying" | "summarizing" | "replying" | undefined;
@@ -70,7 +74,7 @@ export function withEvents(before: Scene, events: PageEvent[]): Scene {
   const now = { ...before };
   const added: Scene["turns"] = [];
   for (const event of events) {
-    if (event.type === "start") [now.lines, now.expected] = [event.lines, event.turns];
+    if (event.type === "start") [now.lines, now.expected, now.price] = [event.lines, event.turns, event.price];
     else if (event.type === "summarizing") now.activity = "summarizing";
     else if (event.type === "text") now.reply = (now.reply ?? "") + event.text;
     else if (event.type === "stored") {

@@ -36,6 +36,15 @@ export function maxTokensOf({ maxTokens, preset }: PageSettings): number {
   return maxTokens ?? info.value?.defaultTokens[preset] ?? Number.NaN;
 }
 
+/** Whether the form now asks for something other than what this replay was played with. */
+export function isStale({ kind, settings: used, upstreamModel: named = "" }: Scene): boolean {
+  if (kind !== "replay" || !used) return false;
+  const now = settings.value;
+  const names = Object.keys({ ...used, ...now }) as (keyof PageSettings)[];
+  const isOtherModel = now.model === "server" && !info.value?.model && named !== upstreamModel.value;
+  return isOtherModel || names.some((name) => used[name] !== now[name]);
+}
+
 export function edit(changes: Partial<PageSettings> | undefined): void {
   edits.value = changes ? { ...edits.value, ...changes } : {};
   refusal.value = undefined;

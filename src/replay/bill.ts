@@ -1,4 +1,14 @@
-import { type Bill, billOf, type Charge, costOf, priceOf, type Tariff, TYPICAL, wholeHistory } from "./cost.js";
+import {
+  type Bill,
+  billOf,
+  type CacheRules,
+  type Charge,
+  costOf,
+  priceOf,
+  type Tariff,
+  TYPICAL,
+  wholeHistory,
+} from "./cost.js";
 import type { ReplayTurn } from "./replay.js";
 
 /** A model of the price list. Its rates are in US dollars. */
@@ -6,6 +16,7 @@ export interface PricedModel {
   /** As the list has it, such as "openai:gpt-4.1-mini". */
   name: string;
   tariff: Tariff;
+  cache: CacheRules;
 }
 
 export interface Prices {
@@ -40,7 +51,8 @@ export function billFor(turns: readonly ReplayTurn[], prices?: Prices): ReplayBi
     estimated ? estimate(turn, turns[at - 1], summary) : priceOfCalls(turn.usage, summary),
   );
   const summaryCalls = calls.reduce((sum, price) => sum + price, 0);
-  return { ...billOf(costOf(whole, agent), costOf(sent, agent), summaryCalls), estimated };
+  const cache = prices?.agent.cache;
+  return { ...billOf(costOf(whole, agent, cache), costOf(sent, agent, cache), summaryCalls), estimated };
 }
 
 /** A backlog is read in chunks, and each is charged at the rates for its own size. */

@@ -5,7 +5,7 @@ import { compare } from "./compare.js";
 import { addBills, billOf, costOf, priceOf, TYPICAL } from "./cost.js";
 import { lossLines, verdictLines } from "./findings.js";
 import { dollars, percent, times } from "./format.js";
-import { findPrice } from "./prices.js";
+import { findPrice, findPriceAt } from "./prices.js";
 import { budgetTable } from "./tables.js";
 
 const MINUTE = 60_000;
@@ -68,6 +68,47 @@ describe("prices", () => {
     ["", undefined],
   ])("take %j for %s", async (name, found) => {
     expect((await findPrice(name))?.name).toBe(found);
+  });
+});
+
+describe("a named model", () => {
+  it.each([
+    ["claude-haiku-4-5", 4096, 5],
+    ["openrouter:anthropic/claude-haiku-4.5", 4096, 5],
+    ["aws:global.anthropic.claude-haiku-4-5-20251001-v1:0", 4096, 5],
+    ["claude-opus-4-6", 4096, 5],
+    ["claude-opus-4-7", 2048, 5],
+    ["claude-3-5-haiku-latest", 2048, 5],
+    ["claude-opus-4-1", 1024, 5],
+    ["claude-sonnet-4-5", 1024, 5],
+    ["claude-sonnet-5", 1024, 5],
+    ["claude-opus-5", 512, 5],
+    ["gemini-2.5-flash", 2048, 5],
+    ["gemini-3.5-flash", 4096, 5],
+    ["gpt-5.6", 1024, 30],
+    ["gpt-4.1", 1024, 30],
+    ["azure:gpt-4.1", 1024, 5],
+    ["gpt-4.1-mini", 1024, 5],
+  ])("%s caches from %i tokens, for %i minutes", async (name, least, minutes) => {
+    const { cache } = await findPrice(name);
+    expect(cache).toEqual({ least, minutes });
+    const twice = (tokens: number, apart: number) =>
+      costOf(
+        [
+          { tokens, repeated: 0, time: 0 },
+          { tokens, repeated: tokens, time: apart * MINUTE },
+        ],
+        TYPICAL,
+        cache,
+      ).timed / tokens;
+    expect(twice(least - 1, 1)).toBe(2);
+    expect(twice(least, minutes)).toBeCloseTo(1.35);
+    expect(twice(least, minutes + 1)).toBe(2.5);
+  });
+
+  it("has a price at its provider's address, and none at your own", async () => {
+    expect((await findPriceAt("https://api.openai.com/v1", "gpt-4o"))?.name).toBe("openai:gpt-4o");
+    expect(await findPriceAt("http://127.0.0.1:8000/v1", "gpt-4o")).toBeUndefined();
   });
 });
 

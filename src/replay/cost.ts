@@ -43,10 +43,14 @@ export type Cache = keyof Cost;
 /** A typical model, in units of one uncached input token. */
 export const TYPICAL: Tariff = [{ above: 0, input: 1, cacheRead: 0.1, cacheWrite: 1.25, output: 5 }];
 
-/** A prefix of fewer tokens is neither written to the cache nor read from it. */
-export const LEAST_CACHED = 1024;
-/** How long a prefix stays in the cache after its last use. */
-export const CACHE_MINUTES = 5;
+export interface CacheRules {
+  /** A prefix of fewer tokens is neither written to the cache nor read from it. */
+  least: number;
+  /** How long a prefix stays in the cache after its last use. */
+  minutes: number;
+}
+
+export const TYPICAL_CACHE: CacheRules = { least: 1024, minutes: 5 };
 
 export function priceOf({ input, read = 0, written = 0, output = 0 }: Charge, tariff: Tariff): number {
   const rates = tariff.findLast(({ above }) => input > above) ?? tariff[0];
@@ -55,14 +59,14 @@ export function priceOf({ input, read = 0, written = 0, output = 0 }: Charge, ta
 }
 
 /** What the agent's calls in one conversation cost. */
-export function costOf(calls: readonly Call[], tariff: Tariff): Cost {
+export function costOf(calls: readonly Call[], tariff: Tariff, { least, minutes }: CacheRules = TYPICAL_CACHE): Cost {
   const cost = { warm: 0, cold: 0, timed: 0 };
   let before: number | undefined;
   for (const { tokens, repeated, time } of calls) {
-    const expired = time !== undefined && before !== undefined && time - before > CACHE_MINUTES * 60_000;
-    cost.warm += priceWithCache(tokens, repeated, tariff);
+    const expired = time !== undefined && before !== undefined && time - before > minutes * 60_000;
+    cost.warm += priceWithCache({ tokens, repeated }, tariff, least);
     cost.cold += priceOf({ input: tokens }, tariff);
-    cost.timed += priceWithCache(tokens, expired ? 0 : repeated, tariff);
+    cost.timed += priceWithCache({ tokens, repeated: expired ? 0 : repeated }, tariff, least);
     before = time ?? before;
   }
   // A call with no time counts as prompt, so a few times among many calls would only restate `warm`.
@@ -70,9 +74,9 @@ export function costOf(calls: readonly Call[], tariff: Tariff): Cost {
   return known > calls.length / 2 ? cost : { warm: cost.warm, cold: cost.cold };
 }
 
-function priceWithCache(tokens: number, repeated: number, tariff: Tariff): number {
-  if (tokens < LEAST_CACHED) return priceOf({ input: tokens }, tariff);
-  const read = repeated < LEAST_CACHED ? 0 : repeated;
+function priceWithCache({ tokens, repeated }: Call, tariff: Tariff, least: number): number {
+  if (tokens < least) return priceOf({ input: tokens }, tariff);
+  const read = repeated < least ? 0 : repeated;
   return priceOf({ input: tokens, read, written: tokens - read }, tariff);
 }
 

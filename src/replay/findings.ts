@@ -1,7 +1,7 @@
 // What the figures mean, in words. The terminal and the HTML report show the same ones.
 import type { PricedModel } from "./bill.js";
 import type { Comparison } from "./compare.js";
-import { CACHE_MINUTES, type Cache, LEAST_CACHED } from "./cost.js";
+import { type Cache, TYPICAL_CACHE } from "./cost.js";
 import type { Budget } from "./figures.js";
 import { perMillion, times } from "./format.js";
 import { commonCaches, number, plural } from "./tables.js";
@@ -65,16 +65,17 @@ function lossLine({ maxTokens, messagesSummarized, messagesCleared, valuesKept, 
 /** How the figures were taken. */
 export function methodLines(comparison: Comparison): string[] {
   const { prices, budgets } = comparison;
+  const { least, minutes } = prices?.agent.cache ?? TYPICAL_CACHE;
   const rates = prices
     ? [`The agent: ${ratesOf(prices.agent)}`, `Summaries: ${ratesOf(prices.summary)}`]
     : ["A cached token counts 0.1, one written to the cache 1.25, and the summary model's output 5."];
   return [
     "Cost is the agent's input and the summary calls, as a multiple of sending the whole history: under 1 is a saving.",
     ...(prices && prices.agent.name === prices.summary.name ? [`Prices: ${ratesOf(prices.agent)}`] : rates),
-    `Nothing under ${number(LEAST_CACHED)} tokens is cached. ` +
+    `Nothing under ${number(least)} tokens is cached. ` +
       (commonCaches(comparison).includes("timed")
-        ? `By the messages' times, the cache expires after ${CACHE_MINUTES} minutes.`
-        : `The cache is warm while turns are at most ${CACHE_MINUTES} minutes apart, and too few messages have times to tell.`),
+        ? `By the messages' times, the cache expires after ${minutes} minutes.`
+        : `The cache is warm while turns are at most ${minutes} minutes apart, and too few messages have times to tell.`),
     ...(budgets.some(({ cost }) => cost.estimated)
       ? ["No model wrote these summaries, so the cost includes an estimate of what one would charge."]
       : []),

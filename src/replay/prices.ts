@@ -1,7 +1,8 @@
-import type { ModelPrice } from "@pydantic/genai-prices";
+import type { ModelPrice, PriceCalculationResult } from "@pydantic/genai-prices";
 import { SummarizerError } from "../base/errors.js";
 import { quote } from "../files/common/problem.js";
 import type { PricedModel } from "./bill.js";
+import { cacheRulesOf } from "./cache-rules.js";
 import type { Rates, Tariff } from "./cost.js";
 
 /** Looks NAME or PROVIDER:NAME up in the bundled price list, which is large and so is loaded here. */
@@ -10,9 +11,25 @@ export async function findPrice(given: string): Promise<PricedModel | undefined>
   const name = given.trim();
   // A model's own name may hold a colon or a slash too.
   const [, providerId, rest] = /^([\w-]+)[:/](.+)$/.exec(name) ?? [];
-  const found = (rest && calcPrice({}, rest, { providerId })) || calcPrice({}, name);
-  const tariff = found && tariffOf(found.model_price);
-  return found && tariff?.[0].input ? { name: `${found.provider.id}:${found.model.id}`, tariff } : undefined;
+  return pricedModel((rest && calcPrice({}, rest, { providerId })) || calcPrice({}, name));
+}
+
+/** Prices PROVIDER:NAME only if a provider hosts it: a model of your own server may share a name, and not its price. */
+export async function findHostedPrice(label: string): Promise<PricedModel | undefined> {
+  return /^(openai|anthropic|google):/.test(label) ? findPrice(label) : undefined;
+}
+
+/** The price of a model at this address, if the list knows whose address it is. */
+export async function findPriceAt(providerApiUrl: string, name: string): Promise<PricedModel | undefined> {
+  const { calcPrice, findProvider } = await import("@pydantic/genai-prices");
+  const provider = findProvider({ providerApiUrl });
+  return provider && pricedModel(calcPrice({}, name, { providerId: provider.id }));
+}
+
+function pricedModel(found: PriceCalculationResult): PricedModel | undefined {
+  if (!found) return undefined;
+  const [name, tariff] = [`${found.provider.id}:${found.model.id}`, tariffOf(found.model_price)];
+  return tariff[0].input ? { name, tariff, cache: cacheRulesOf(name) } : undefined;
 }
 
 export async function requirePrice(name: string): Promise<PricedModel> {

@@ -5,16 +5,12 @@ import { chatTexts } from "../chat/texts.js";
 import { FileNote } from "../files/note.js";
 import { authorLine } from "../replay/author.js";
 import type { Scene } from "../scene.js";
-import { settings } from "../settings.js";
+import { isStale } from "../settings.js";
 import { number, texts } from "../texts/index.js";
 import { History } from "./history.js";
 import { Received } from "./received.js";
 import { ThreadActions } from "./threads.js";
 import { Timeline } from "./timeline.js";
-
-function isStale({ kind, settings: used }: Scene): boolean {
-  return kind === "replay" && JSON.stringify(used) !== JSON.stringify(settings.value);
-}
 
 function statusOf(scene: Scene): string {
   const t = texts.value;

@@ -60,7 +60,7 @@ function rowsFor(shown: Budget, columns: PricedColumn[]): Row[] {
 }
 
 function titleOf({ maxTokens, result }: Column): string {
-  const isSystemOnTop = result?.turns.some(({ budget }) => budget > maxTokens);
+  const isSystemOnTop = result?.scene.turns.some(({ budget }) => budget > maxTokens);
   return isSystemOnTop ? texts.value.plusSystem(number(maxTokens)) : number(maxTokens);
 }
 

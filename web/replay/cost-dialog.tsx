@@ -1,11 +1,14 @@
 import type { VNode } from "preact";
 import { useId, useState } from "preact/hooks";
-import { CACHE_MINUTES, LEAST_CACHED } from "../../src/replay/cost.js";
+import { TYPICAL_CACHE } from "../../src/replay/cost.js";
 import type { Budget } from "../../src/replay/figures.js";
 import { times } from "../../src/replay/format.js";
 import { verdictsOf } from "../../src/replay/verdict.js";
 import { Dialog } from "../components/controls.js";
+import type { Scene } from "../scene.js";
+import { isStale } from "../settings.js";
 import { language, number } from "../texts/index.js";
+import { authorLine } from "./author.js";
 import { BudgetTable, type PricedColumn } from "./budget-table.js";
 import type { OtherBudgets } from "./other-budgets.js";
 import { PriceFields, prices } from "./prices.js";
@@ -15,8 +18,7 @@ interface Props {
   shown: Budget;
   columns: PricedColumn[];
   others: OtherBudgets;
-  /** The summary model, unless it is the extractive one. */
-  author: string | undefined;
+  scene: Scene;
   onUse(maxTokens: number): void;
   onClose(): void;
 }
@@ -33,12 +35,13 @@ function verdictLines(budgets: Budget[]): string[] {
   return lines.length > 0 ? lines : [t.same];
 }
 
-export function CostDialog({ shown, columns, others, author, onUse, onClose }: Props): VNode {
+export function CostDialog({ shown, columns, others, scene, onUse, onClose }: Props): VNode {
   const t = replayTexts.value;
   const id = useId();
   const [typed, setTyped] = useState("");
   const [refused, setRefused] = useState(false);
   const budgets = columns.flatMap(({ budget }) => budget ?? []);
+  const { least, minutes } = prices.value?.agent.cache ?? TYPICAL_CACHE;
 
   function add(): void {
     const valid = BUDGET.test(typed.trim());
@@ -69,26 +72,28 @@ export function CostDialog({ shown, columns, others, author, onUse, onClose }: P
             </button>
           </div>
           <small id={`${id}-hint`} class={refused ? "error" : ""}>
-            {refused ? t.notBudget : author && t.paid(author)}
+            {refused ? t.notBudget : scene.author && t.paid(scene.author)}
           </small>
         </div>
+        {isStale(scene) && <p class="notice calm">{t.earlierSettings}</p>}
         <BudgetTable shown={shown} columns={columns} onUse={onUse} onRemove={others.remove} />
         <div class="verdicts" aria-live="polite">
           {verdictLines(budgets).map((line) => (
             <p key={line}>{line}</p>
           ))}
-          {budgets.map(
-            ({ maxTokens, standIns }) =>
-              standIns > 0 && (
+          {columns.map(
+            ({ maxTokens, budget, result }) =>
+              result &&
+              Boolean(budget?.standIns) && (
                 <p key={maxTokens} class="dearer">
-                  {t.failedAt(number(maxTokens))}
+                  {t.at(number(maxTokens))} {authorLine(result.scene)}
                 </p>
               ),
           )}
         </div>
         <PriceFields />
         <small>
-          {t.method(number(LEAST_CACHED), number(CACHE_MINUTES))} {!prices.value && t.typical}{" "}
+          {t.method(number(least), number(minutes))} {!prices.value && t.typical}{" "}
           {budgets.some(({ cost }) => cost.estimated) && t.estimated} {t.valuesHint}
         </small>
       </div>

@@ -1,8 +1,10 @@
 import { expect, test } from "vitest";
+import { resolveModel } from "../../src/cli/common/models.js";
 import { compare } from "../../src/replay/compare.js";
 import { dollars, percent, times } from "../../src/replay/format.js";
 import { findPrice } from "../../src/replay/prices.js";
 import { scriptedProvider } from "../../test/support/cli-process.js";
+import { mockUpstream } from "../../test/support/mock-upstream.js";
 import { finished, openPage, orders, pick, press, sees, useBrowser } from "../../test/support/page.js";
 
 useBrowser();
@@ -110,4 +112,63 @@ test("does not name a model that failed as the author of the summaries", async (
   await press(page, "Replay with these settings");
   await sees(page, "[role=status]", "scripted failed. Picked sentences stand in for its summaries.");
   expect(await page.locator("main").innerText()).not.toContain("Summaries: scripted");
+});
+
+test("says that a model is paused, not that it failed, in a replay that did not call it", async () => {
+  const upstream = await mockUpstream((_, response) => response.writeHead(429, { "retry-after": "600" }).end("{}"));
+  const { page } = await openPage({ model: undefined, upstream: upstream.url });
+  await page.getByLabel("Upstream model", { exact: true }).fill("scripted");
+  await page.getByLabel("Model", { exact: true }).selectOption("server");
+  await pick(page, "chat.json", JSON.stringify(orders(100)));
+  await sees(page, "[role=status]", "scripted failed.");
+  const calls = upstream.received.length;
+  await press(page, "Replay");
+  await sees(page, "[role=status]", "scripted was not called: it is paused");
+  expect(upstream.received).toHaveLength(calls);
+  await press(page, "Prices and budgets");
+  await sees(page, ".verdicts", "At 1,024: scripted was not called");
+});
+
+test("prices a known summary model at its own rates, and the cache by the agent's own rules", async () => {
+  const provider = await scriptedProvider(() => "The customer awaits parcels.");
+  const env = { OPENAI_API_KEY: "k3y", OPENAI_BASE_URL: provider.model.replace(/#.*/, "") };
+  const { model } = await resolveModel("openai:gpt-4.1-mini", { env, log() {} });
+  const prices = { agent: await findPrice("claude-opus-4-5"), summary: await findPrice("gpt-4.1-mini") };
+  const [{ cost }] = (await compare([{ messages }], { options: { model }, prices })).budgets;
+  const { page } = await openPage({ model });
+  await page.getByLabel("Model", { exact: true }).selectOption("server");
+  await pick(page, "chat.json", JSON.stringify(messages));
+  await press(page, "Prices and budgets");
+  await page.getByLabel("The agent's model").fill("claude-opus-4-5");
+  await sees(page, "dialog", "holds nothing under 4,096 tokens");
+  await sees(page, ".price-fields .field:last-child", "openai:gpt-4.1-mini: $0.40");
+  expect((await cellsOf(page, "warm cache"))[0]).toBe(`${times(cost.ratio.warm)}\n${dollars(cost.summarized.warm)}`);
+});
+
+test("uses the very column that was compared, with no new calls, though the form has changed", async () => {
+  const provider = await scriptedProvider(() => "The customer awaits parcels.");
+  const { page } = await openPage({ model: undefined, upstream: provider.model.replace(/#.*/, "") });
+  await page.getByLabel("Upstream model", { exact: true }).fill("scripted");
+  await page.getByLabel("Model", { exact: true }).selectOption("server");
+  await pick(page, "chat.json", JSON.stringify(messages));
+  await finished(page);
+  await page.getByLabel("Upstream model", { exact: true }).fill("another");
+  await page.getByLabel("Default Final Prompt").fill("So far: {summary}");
+  await press(page, "Prices and budgets");
+  await sees(page, "dialog", "without the changes that you have made since");
+  await addBudget(page, "2000");
+  await page.getByRole("button", { name: "Use 2,000" }).waitFor();
+  const [before, calls] = [await cellsOf(page, "warm cache"), provider.requests.length];
+  await press(page, "Use 2,000");
+  await sees(page, ".meter", "of 2,000 tokens");
+  await sees(page, ".cost > span", before[1].trim());
+  await sees(page, "[role=status]", "The settings have changed");
+
+  await page.getByLabel("Upstream model", { exact: true }).fill("scripted");
+  await press(page, "Prices and budgets");
+  expect(await cellsOf(page, "warm cache")).toEqual(before);
+  await press(page, "Use 1,024");
+  await sees(page, ".meter", "of 1,024 tokens");
+  expect(await page.innerText(".code pre")).not.toContain("maxTokens");
+  expect(provider.requests.map(({ model }) => model)).toEqual(Array(calls).fill("scripted"));
 });

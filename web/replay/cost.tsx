@@ -4,9 +4,8 @@ import { billFor } from "../../src/replay/bill.js";
 import { cachesOf } from "../../src/replay/cost.js";
 import { type Budget, figuresOf } from "../../src/replay/figures.js";
 import { verdictsOf } from "../../src/replay/verdict.js";
-import { replay } from "../actions.js";
 import { type Scene, totals } from "../scene.js";
-import { edit, maxTokensOf } from "../settings.js";
+import { maxTokensOf } from "../settings.js";
 import { type PricedColumn, Ratio } from "./budget-table.js";
 import { CostDialog } from "./cost-dialog.js";
 import { type Column, useOtherBudgets } from "./other-budgets.js";
@@ -15,7 +14,7 @@ import { replayTexts } from "./texts.js";
 
 function priced(column: Column): PricedColumn {
   const { maxTokens, result } = column;
-  const figures = result && figuresOf([{ totals: result.totals, cost: billFor(result.turns, prices.value) }]);
+  const figures = result && figuresOf([{ totals: result.totals, cost: billFor(result.scene.turns, prices.value) }]);
   return { ...column, budget: figures && { maxTokens, conversations: 1, ...figures } };
 }
 
@@ -35,7 +34,7 @@ export function Cost({ scene }: { scene: Scene }): VNode | null {
   const { kind, turns, expected, settings } = scene;
   const all = totals.value;
   const played = useMemo(
-    () => all && settings && { maxTokens: maxTokensOf(settings), result: { turns, totals: all } },
+    () => all && settings && { maxTokens: maxTokensOf(settings), result: { scene, totals: all } },
     [all],
   );
   return kind === "replay" && played && turns.length === expected ? <CostLine scene={scene} played={played} /> : null;
@@ -44,7 +43,7 @@ export function Cost({ scene }: { scene: Scene }): VNode | null {
 function CostLine({ scene, played }: { scene: Scene; played: Column }): VNode | null {
   const t = replayTexts.value;
   const [open, setOpen] = useState(false);
-  const others = useOtherBudgets(scene);
+  const others = useOtherBudgets(scene, played);
   const columns = useMemo(
     () => [played, ...others.columns].map(priced).sort((a, b) => a.maxTokens - b.maxTokens),
     [played, others.columns, prices.value],
@@ -54,8 +53,8 @@ function CostLine({ scene, played }: { scene: Scene; played: Column }): VNode | 
   const { ratio, estimated } = shown.cost;
 
   function use(maxTokens: number): void {
-    edit({ maxTokens });
-    void replay(scene.title, scene.recording, { thread: scene.thread, file: scene.file });
+    setOpen(false);
+    others.use(maxTokens);
   }
 
   return (
@@ -75,7 +74,7 @@ function CostLine({ scene, played }: { scene: Scene; played: Column }): VNode | 
           shown={shown}
           columns={columns}
           others={others}
-          author={scene.author}
+          scene={scene}
           onUse={use}
           onClose={() => setOpen(false)}
         />

@@ -1,26 +1,28 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
-import type { ReplayTurn } from "../../src/replay/replay.js";
 import { type Totals, totalsOf } from "../../src/replay/totals.js";
 import type { PageFailure } from "../../src/server/page/protocol.js";
+import { show } from "../actions.js";
 import { failureOf, stream } from "../api.js";
-import type { Scene } from "../scene.js";
-import { upstreamModel } from "../settings.js";
+import { type Scene, withEvents } from "../scene.js";
+import { edit } from "../settings.js";
 
 /** The conversation under one budget. While it is being played, it has neither a result nor a failure. */
 export interface Column {
   maxTokens: number;
-  result?: { turns: readonly ReplayTurn[]; totals: Totals };
+  result?: { scene: Scene; totals: Totals };
   failure?: PageFailure;
 }
 
-async function play({ recording, settings }: Scene, maxTokens: number, signal: AbortSignal): Promise<Column> {
-  const body = { recording, settings: { ...settings, maxTokens }, upstreamModel: upstreamModel.value || undefined };
-  const turns: ReplayTurn[] = [];
+async function play(shown: Scene, maxTokens: number, signal: AbortSignal): Promise<Column> {
+  const { recording, upstreamModel } = shown;
+  const settings = shown.settings && { ...shown.settings, maxTokens };
+  let scene: Scene = { ...shown, settings, turns: [] };
   try {
-    for await (const events of stream("page/replay", body, signal)) {
-      for (const event of events) if (event.type === "turn") turns.push(event.turn);
+    for await (const events of stream("page/replay", { recording, settings, upstreamModel }, signal)) {
+      scene = withEvents(scene, events);
     }
-    return { maxTokens, result: { turns, totals: totalsOf(recording.messages, turns) } };
+    const totals = totalsOf(recording.messages, scene.turns);
+    return { maxTokens, result: { scene: { ...scene, activity: undefined }, totals } };
   } catch (error) {
     return { maxTokens, failure: failureOf(error) };
   }
@@ -31,10 +33,12 @@ export interface OtherBudgets {
   add(maxTokens: number): Promise<void>;
   /** Also stops it, if it is being played. */
   remove(maxTokens: number): void;
+  /** Puts a column on screen as it was played. The one that was there stays among the others. */
+  use(maxTokens: number): void;
 }
 
 /** Replays a scene's conversation under more budgets, with its other settings. Unmounting stops them. */
-export function useOtherBudgets(scene: Scene): OtherBudgets {
+export function useOtherBudgets(scene: Scene, played: Column): OtherBudgets {
   const [columns, setColumns] = useState<Column[]>([]);
   const running = useMemo(() => new Map<number, AbortController>(), []);
   useEffect(
@@ -59,5 +63,12 @@ export function useOtherBudgets(scene: Scene): OtherBudgets {
     const column = await play(scene, maxTokens, controller.signal);
     if (!controller.signal.aborted) put(maxTokens, column);
   }
-  return { columns, add, remove };
+  function use(maxTokens: number): void {
+    const chosen = columns.find((one) => one.maxTokens === maxTokens)?.result?.scene;
+    if (!chosen) return;
+    put(maxTokens, played);
+    edit({ maxTokens: chosen.settings?.maxTokens });
+    show(chosen);
+  }
+  return { columns, add, remove, use };
 }

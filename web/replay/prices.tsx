@@ -5,6 +5,7 @@ import { type PricedModel, pairPrices } from "../../src/replay/bill.js";
 import { perMillion } from "../../src/replay/format.js";
 import type { PagePrice } from "../../src/server/page/replay-protocol.js";
 import { call, failureOf } from "../api.js";
+import { scene } from "../scene.js";
 import { language } from "../texts/index.js";
 import { replayTexts } from "./texts.js";
 
@@ -20,7 +21,9 @@ const PAUSE_MILLISECONDS = 300;
 
 const agent = signal<Lookup>({ name: "" });
 const summary = signal<Lookup>({ name: "" });
-export const prices = computed(() => pairPrices(agent.value.found, summary.value.found));
+/** The price of the model that wrote the summaries on screen. */
+const author = computed(() => scene.value?.price);
+export const prices = computed(() => pairPrices(agent.value.found, summary.value.found ?? author.value));
 
 async function lookUp(lookup: Signal<Lookup>): Promise<void> {
   const { name } = lookup.value;
@@ -36,9 +39,17 @@ function ratesOf({ name, tariff: [{ input, cacheRead, output }] }: PricedModel):
   return replayTexts.value.rates(name, price(input), price(cacheRead), price(output));
 }
 
-function ModelField({ label, lookup }: { label: string; lookup: Signal<Lookup> }): VNode {
+interface FieldProps {
+  label: string;
+  lookup: Signal<Lookup>;
+  /** The model that an empty field stands for. */
+  assumed: PricedModel | undefined;
+}
+
+function ModelField({ label, lookup, assumed }: FieldProps): VNode {
   const id = useId();
-  const { name, found, unknown, error } = lookup.value;
+  const { name, unknown, error } = lookup.value;
+  const found = name.trim() ? lookup.value.found : assumed;
   useEffect(() => {
     const timer = name.trim() ? setTimeout(() => lookUp(lookup), PAUSE_MILLISECONDS) : undefined;
     return () => clearTimeout(timer);
@@ -50,6 +61,7 @@ function ModelField({ label, lookup }: { label: string; lookup: Signal<Lookup> }
       <input
         id={id}
         value={name}
+        placeholder={assumed?.name}
         maxLength={256}
         autocapitalize="off"
         spellcheck={false}
@@ -70,8 +82,8 @@ export function PriceFields(): VNode {
   const t = replayTexts.value;
   return (
     <div class="price-fields">
-      <ModelField label={t.agentModel} lookup={agent} />
-      <ModelField label={t.summaryModel} lookup={summary} />
+      <ModelField label={t.agentModel} lookup={agent} assumed={prices.value?.agent} />
+      <ModelField label={t.summaryModel} lookup={summary} assumed={prices.value?.summary} />
     </div>
   );
 }

@@ -5,8 +5,10 @@ import { language } from "../texts/index.js";
 const en = {
   writtenBy: (model: string) => `Summaries: ${model}`,
   noneWritten: (model: string) => `${model} failed. Picked sentences stand in for its summaries.`,
-  someWritten: (model: string, failed: string, all: string) =>
-    `Summaries: ${model}, which failed on ${failed} of ${all}. Picked sentences stood in for those.`,
+  paused: (model: string) =>
+    `${model} was not called: it is paused after an earlier failure. Picked sentences stand in. Try again later.`,
+  someWritten: (model: string, picked: string, all: string) =>
+    `Summaries: ${model}. After a failure, picked sentences stood in for ${picked} of ${all}.`,
 
   saved: "Tokens saved, net",
   savedHint: (sent: string, whole: string, calls: string) =>
@@ -55,7 +57,8 @@ const en = {
   budget: "Another budget",
   add: "Compare",
   notBudget: "Write a whole number of tokens, such as 4000.",
-  failedAt: (budget: string) => `At ${budget}, the summary model failed, and picked sentences stood in.`,
+  at: (budget: string) => `At ${budget}:`,
+  earlierSettings: "Every column has the settings of this replay, without the changes that you have made since.",
   paid: (model: string) => `Each budget calls ${model} again for its summaries.`,
   agentModel: "The agent's model, for prices",
   summaryModel: "The summary model, if another",
@@ -72,8 +75,10 @@ const en = {
 const es: typeof en = {
   writtenBy: (model) => `Resúmenes: ${model}`,
   noneWritten: (model) => `${model} falló. En lugar de sus resúmenes hay frases escogidas.`,
-  someWritten: (model, failed, all) =>
-    `Resúmenes: ${model}, que falló en ${failed} de ${all}. En su lugar se usaron frases escogidas.`,
+  paused: (model) =>
+    `No se llamó a ${model}: está en pausa tras un fallo anterior. En su lugar hay frases escogidas. Reinténtalo más tarde.`,
+  someWritten: (model, picked, all) =>
+    `Resúmenes: ${model}. Tras un fallo, se usaron frases escogidas en ${picked} de ${all}.`,
 
   saved: "Ahorro neto de tokens",
   savedHint: (sent, whole, calls) => `${sent} enviados en lugar de ${whole}, y ${calls} gastados en resúmenes`,
@@ -116,7 +121,8 @@ const es: typeof en = {
   budget: "Otro límite",
   add: "Comparar",
   notBudget: "Escribe un número entero de tokens, como 4000.",
-  failedAt: (budget) => `Con ${budget}, el modelo que resume falló y se usaron frases escogidas.`,
+  at: (budget) => `Con ${budget}:`,
+  earlierSettings: "Todas las columnas tienen los ajustes de esta reproducción, sin los cambios que has hecho después.",
   paid: (model) => `Cada límite vuelve a llamar a ${model} para sus resúmenes.`,
   agentModel: "Modelo del agente, para los precios",
   summaryModel: "Modelo que resume, si es otro",

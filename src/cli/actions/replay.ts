@@ -5,7 +5,7 @@ import { pairPrices } from "../../replay/bill.js";
 import { type CompareOptions, compare } from "../../replay/compare.js";
 import { modelLine } from "../../replay/findings.js";
 import { htmlReport } from "../../replay/html.js";
-import { findPrice, requirePrice } from "../../replay/prices.js";
+import { findHostedPrice, requirePrice } from "../../replay/prices.js";
 import { noticesOf } from "../../replay/tables.js";
 import { terminalReport } from "../../replay/terminal.js";
 import { type FileFlags, type JsonFlags, nameFlags, type SettingFlags } from "../common/flags.js";
@@ -26,7 +26,7 @@ export async function replay(file: string | undefined, flags: Flags): Promise<vo
   );
   const conversations = await readInputConversations(file, flags);
   const { options, label } = await summarizerOptions({ ...flags, maxTokens: budgets && Math.max(...budgets) });
-  const prices = pairPrices(agent, summary ?? (isHosted(label) ? await findPrice(label) : undefined));
+  const prices = pairPrices(agent, summary ?? (await findHostedPrice(label)));
 
   const progress = progressLine();
   const onTurn: CompareOptions["onTurn"] = ({ maxTokens, conversation, at }) => {
@@ -49,9 +49,6 @@ export async function replay(file: string | undefined, flags: Flags): Promise<vo
   });
   log(`Wrote ${html}`);
 }
-
-/** A model of your own server may share its name with a hosted one, and not its price. */
-const isHosted = (label: string): boolean => /^(openai|anthropic|google):/.test(label);
 
 /** Call it before the model, so that a wrong path wastes no paid calls. */
 async function checkWritable(path: string, input: string | undefined): Promise<void> {

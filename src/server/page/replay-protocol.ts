@@ -2,7 +2,13 @@
 import type { PricedModel } from "../../replay/bill.js";
 
 /** The lines that only a replay answers with. */
-export type ReplayEvent<Line> = { type: "start"; lines: Line[]; turns: number };
+export type ReplayEvent<Line> = {
+  type: "start";
+  lines: Line[];
+  turns: number;
+  /** That of the model which writes the summaries, if the price list has it. */
+  price?: PricedModel | undefined;
+};
 
 export interface PagePrice {
   /** Absent when the price list does not have the model. */

@@ -1,10 +1,12 @@
 import { Hono } from "hono";
 import { z } from "zod";
-import { findPrice } from "../../replay/prices.js";
+import type { PricedModel } from "../../replay/bill.js";
+import { findHostedPrice, findPrice, findPriceAt } from "../../replay/prices.js";
 import { replay, turnPoints } from "../../replay/replay.js";
 import type { Env, Services } from "../common/services.js";
 import { check, parseJson, readBody } from "../http/body.js";
 import { linesOf, showTurn } from "./lines.js";
+import { sourceOf } from "./model-source.js";
 import type { PagePrice } from "./replay-protocol.js";
 import { RUN, summarizerFor } from "./settings.js";
 import { streamRun } from "./stream.js";
@@ -14,6 +16,11 @@ const REPLAY = RUN.extend({
   recording: z.object({ messages, system: z.string().optional(), tools: z.unknown().optional() }),
 });
 const PRICE = z.object({ model: z.string().max(256) });
+
+async function summaryPrice({ options: { model }, upstream }: Services, name = ""): Promise<PricedModel | undefined> {
+  if (typeof model === "object") return findHostedPrice(`${sourceOf(model).provider}:${model.modelId}`);
+  return upstream && !model ? findPriceAt(upstream.base, name) : undefined;
+}
 
 export function replayRoutes(services: Services): Hono<Env> {
   const app = new Hono<Env>();
@@ -31,6 +38,7 @@ export function replayRoutes(services: Services): Hono<Env> {
         type: "start",
         lines: linesOf(recording.messages, settings),
         turns: turnPoints(recording.messages).length,
+        price: run.settings.model === "server" ? await summaryPrice(services, run.upstreamModel) : undefined,
       });
       for await (const turn of replay(summarizer, recording, { signal, onEvent }))
         send({ type: "turn", turn: showTurn(turn, settings) });
