@@ -3,7 +3,8 @@ import { useState } from "preact/hooks";
 import type { PageChat } from "../../src/server/page/protocol.js";
 import { attempt, show, threadsVersion } from "../actions.js";
 import { call } from "../api.js";
-import { Dialog, Empty } from "../components/controls.js";
+import { Alert, Dialog, Empty } from "../components/controls.js";
+import { explain } from "../failures/explain.js";
 import { RecordEditor } from "../record/editor.js";
 import { recordTexts } from "../record/texts.js";
 import { done } from "../scene.js";
@@ -46,17 +47,13 @@ function Erase({ path, name, kind }: { path: string; name: string; kind: "erase"
 export function LiveChat({ id }: { id: string }): VNode {
   const [t, own] = [texts.value, liveTexts.value];
   const [corrections, setCorrections] = useState(0);
-  const { value, error, code, last } = useRequest(
+  const { value, error, last } = useRequest(
     () => call<PageChat>(`page/live?${new URLSearchParams({ id })}`),
     [corrections, usePulse()],
   );
   // A passing failure must not take away a correction that is being typed.
-  const chat = code === "chat_not_found" ? undefined : (value ?? last);
-  const failure = error && (
-    <p class="notice" role="alert">
-      {code === "chat_not_found" ? t.notFound : error}
-    </p>
-  );
+  const chat = error?.code === "chat_not_found" ? undefined : (value ?? last);
+  const failure = error && <Alert>{explain(error)}</Alert>;
   if (!chat) return failure || <Empty>{t.loading}</Empty>;
 
   const { user, model, length, updatedAt } = chat;

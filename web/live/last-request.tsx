@@ -6,6 +6,7 @@ import { Choice, Empty } from "../components/controls.js";
 import { LongText, Message } from "../components/message.js";
 import { Meter } from "../components/meter.js";
 import { VirtualList } from "../components/virtual-list.js";
+import { explain } from "../failures/explain.js";
 import { number, texts } from "../texts/index.js";
 import { useRequest } from "../use-request.js";
 import { isCleared } from "../why/cleared.js";
@@ -25,7 +26,7 @@ function accountOf(report: NonNullable<PageChat["report"]>): string {
 }
 
 /** What the app's model was last given, and why that is less than the app sent. */
-export function LastRequest({ chat: { id, report, input, updatedAt } }: { chat: PageChat }): VNode {
+export function LastRequest({ chat: { id, report, input, updatedAt, failure } }: { chat: PageChat }): VNode {
   const [t, own] = [texts.value, liveTexts.value];
   const [view, setView] = useState<"input" | "json">("input");
   const { value, error } = useRequest(
@@ -37,7 +38,7 @@ export function LastRequest({ chat: { id, report, input, updatedAt } }: { chat: 
     ...(report?.warnings ?? []).map((warning) => <WarningNote key={warning.message} warning={warning} open />),
     ...(value || !report
       ? []
-      : [<Empty key="none">{input === "kept" ? (error ?? t.loading) : own.inputs[input]}</Empty>]),
+      : [<Empty key="none">{input === "kept" ? (error ? explain(error) : t.loading) : own.inputs[input]}</Empty>]),
   ];
   const rest = (view === "json" ? value?.exact : value?.lines) ?? [];
 
@@ -61,6 +62,7 @@ export function LastRequest({ chat: { id, report, input, updatedAt } }: { chat: 
         <h2 class="grow">{own.lastRequest}</h2>
         {value && <Choice label={t.received} options={views} value={view} onChange={setView} />}
       </header>
+      {failure && <p class="notice">{failure === "unfinished" ? own.unfinishedNote : own.failedNote(failure)}</p>}
       {/* A report that an earlier version stored has no budget. */}
       {report?.budget !== undefined && <Meter {...report} budget={report.budget} />}
       <VirtualList key={view} label={own.lastRequest} count={head.length + rest.length} row={row} />

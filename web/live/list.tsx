@@ -1,11 +1,12 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { PageChat, PageThreads } from "../../src/server/page/protocol.js";
+import type { PageChat, PageChats, PageThreads } from "../../src/server/page/protocol.js";
 import { openLiveChat, openThread, threadsVersion } from "../actions.js";
 import { addressOf } from "../address.js";
 import { call } from "../api.js";
 import { askForAccess } from "../components/access-dialog.js";
 import { Empty } from "../components/controls.js";
+import { explain } from "../failures/explain.js";
 import { liveChat, scene } from "../scene.js";
 import { dateTime, number, texts } from "../texts/index.js";
 import { useRequest } from "../use-request.js";
@@ -13,22 +14,17 @@ import { liveTexts } from "./texts.js";
 import { usePulse } from "./use-pulse.js";
 
 const PAGE = 50;
-/** The most that `/v1/chats` gives at once. */
+/** The most that the server lists at once. */
 const MOST = 1000;
 
-interface Chats {
-  chats: (Pick<PageChat, "id" | "user" | "length" | "report"> & { updatedAt: string })[];
-  next: string | null;
-}
-
-interface Listed extends Partial<Pick<PageChat, "user" | "report">> {
+interface Listed extends Partial<Pick<PageChat, "user" | "report" | "failure">> {
   kind: "thread" | "chat";
   id: string;
   length: number;
   updatedAt: number;
 }
 
-function Item({ kind, id, user, length, updatedAt, report }: Listed): VNode {
+function Item({ kind, id, user, length, updatedAt, report, failure }: Listed): VNode {
   const t = liveTexts.value;
   const warnings = report?.warnings.length ?? 0;
   const current = kind === "chat" ? liveChat.value : scene.value?.thread;
@@ -47,6 +43,7 @@ function Item({ kind, id, user, length, updatedAt, report }: Listed): VNode {
       <span>
         <span class="badge">{t.kinds[kind]}</span>{" "}
         {warnings > 0 && <span class="badge facts">{t.warningCount(number(warnings))}</span>}
+        {failure && <span class="badge dropped">{failure === "unfinished" ? t.unfinished : t.failed}</span>}
         {kind === "chat" && !report && <span class="badge dropped">{t.notSent}</span>}
       </span>
     </a>
@@ -63,16 +60,15 @@ export function ConversationList(): VNode {
     inputs,
   );
   const chats = useRequest(
-    () => call<Chats>(`v1/chats?${new URLSearchParams({ ...(filter && { user: filter }), limit: String(limit) })}`),
+    () =>
+      call<PageChats>(`page/chats?${new URLSearchParams({ ...(filter && { user: filter }), limit: String(limit) })}`),
     [...inputs, usePulse()],
   );
   const all = [
     ...(threads.value?.threads ?? []).map((thread): Listed => ({ ...thread, kind: "thread" })),
-    ...(chats.value?.chats ?? []).map(
-      (chat): Listed => ({ ...chat, kind: "chat", updatedAt: Date.parse(chat.updatedAt) }),
-    ),
+    ...(chats.value?.chats ?? []).map((chat): Listed => ({ ...chat, kind: "chat" })),
   ].sort((a, b) => b.updatedAt - a.updatedAt);
-  const hasMore = all.length > limit || threads.value?.more || Boolean(chats.value?.next);
+  const hasMore = all.length > limit || threads.value?.more || chats.value?.more;
   const error = chats.error ?? threads.error;
   const isLoaded = threads.value && chats.value;
 
@@ -84,7 +80,7 @@ export function ConversationList(): VNode {
         placeholder={own.filter}
         onInput={({ currentTarget }) => setQuery({ filter: currentTarget.value.trim(), limit: PAGE })}
       />
-      {error && <p class="notice">{error}</p>}
+      {error && <p class="notice">{explain(error)}</p>}
       {all.length === 0 && !error && (
         <Empty>{!isLoaded ? t.loading : filter ? own.noMatches : `${own.none} ${own.byKey}`}</Empty>
       )}

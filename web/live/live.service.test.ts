@@ -3,9 +3,11 @@ import OpenAI from "openai";
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
 import { createSummarizer } from "../../src/index.js";
-import { mockUpstream, SUMMARY } from "../../test/support/mock-upstream.js";
+import { mockUpstream, SUMMARY, testServer } from "../../test/support/mock-upstream.js";
 import {
   finished,
+  giveAccess,
+  inSight,
   openPage,
   orders,
   pick,
@@ -47,11 +49,7 @@ async function liveApp(server = {}, options = {}) {
   return { ...opened, upstream, ask, chats };
 }
 
-async function giveKey(page: Page) {
-  await page.locator(".access").click();
-  await page.locator("[name=key]").fill(KEY);
-  await page.keyboard.press("Enter");
-}
+const giveKey = (page: Page) => giveAccess(page, "key", KEY);
 
 const fact = (page: Page, text: string) => page.locator(".facts .fact").filter({ hasText: text });
 
@@ -212,4 +210,61 @@ test("says why a replay lost a value", async () => {
   await sees(page, "[role=status]", "Extractive");
   await page.getByRole("radio", { name: "Values" }).check();
   await sees(page, ".value .why", "keeping values is turned off");
+});
+
+test.each([
+  ["failed", "the app got error 429", (response) => response.writeHead(429).end("{}")],
+  ["failed", "the app got error 502", (response) => response.destroy()],
+  ["unfinished", "did not finish", (response) => response.write("{", () => setTimeout(() => response.destroy(), 100))],
+])("marks a request as %s, saying %s, until the next one is answered", async (badge, words, script) => {
+  const scripts = [script];
+  const upstream = await mockUpstream((_, response) => scripts.shift()?.(response));
+  const { page, url } = await openPage({ model: undefined, upstream: upstream.url });
+  const client = new OpenAI({ baseURL: `${url}/v1`, apiKey: KEY, maxRetries: 0 });
+  const ask = () => client.chat.completions.create({ model: "shop-1", messages: orders(1) as any[], user: "ana" });
+  await expect(ask()).rejects.toThrow();
+  await giveKey(page);
+  await press(page, "See a live app");
+  await page.getByRole("link", { name: new RegExp(`ana.*${badge}`) }).click();
+  await sees(page, ".received .notice", words);
+  await ask();
+  await page.locator(".received .notice").waitFor({ state: "detached" });
+  await page.locator("aside .dropped").waitFor({ state: "detached" });
+});
+
+test("measures a request against its own budget, not the one that the page loaded with", async () => {
+  const { page, url, store, upstream } = await liveApp();
+  await giveKey(page);
+  const other = await testServer({ store, upstream: upstream.url, settings: { maxTokens: 4000 } });
+  const body = { model: "shop-1", messages: history("Ana"), user: "ana" };
+  const answer = await other.send("/v1/chat/completions", body, { authorization: `Bearer ${KEY}` });
+  await page.goto(`${url}/#chat=${answer.headers.get("x-summarizer-chat")}`);
+  await sees(page, ".meter", "of 4,000 tokens");
+});
+
+test("says in Spanish, and in sight on a phone, why a correction is refused", async () => {
+  const phone = { viewport: { width: 320, height: 500 }, isMobile: true, hasTouch: true, locale: "es" };
+  const { page, url, ask, chats } = await liveApp({}, { ...phone, refusals: /400/ });
+  await ask(history("Ana"), "ana");
+  await giveKey(page);
+  await page.goto(`${url}/#chat=${(await chats())[0].id}`);
+  async function pin(text: string, refusal: RegExp) {
+    await page.locator(".pins textarea").fill(text);
+    await page.locator(".pins .row button").evaluate((button) => button.scrollIntoView({ block: "start" }));
+    await page.locator(".pins .row button").click();
+    await sees(page, ".record [role=alert]", refusal);
+    await inSight(page, ".record [role=alert]");
+  }
+  await pin("1 2 3 4 ".repeat(60), /^Lo fijado ocuparía \d+ tokens y hay sitio para \d+\./);
+  await pin("Muy largo. ".repeat(1000), /^Un texto fijado puede tener \d\d+ caracteres/);
+  await press(page, "Corregir");
+  await page.locator(".summary textarea").fill("Muy largo. ".repeat(50));
+  await press(page, "Guardar");
+  await sees(page, ".record [role=alert]", /^El resumen ocupa \d+ tokens y el servidor admite 60\./);
+  await inSight(page, ".record [role=alert]");
+
+  await ask(orders(1));
+  await page.goto(`${url}/#chat=${(await chats())[0].id}`);
+  await sees(page, "h1", "sin identificar");
+  await pin("Sin vales.", /aún no tiene cliente ni resumen/);
 });

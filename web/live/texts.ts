@@ -17,6 +17,11 @@ const en = {
   sentShortened: "Nothing was summarized, but a part was left out.",
   sentSummary: (messages: string) => `To stay within the budget, the record replaced its first ${messages}.`,
   sentCleared: (messages: string) => `Old tool results or arguments were cleared to one line in ${messages}.`,
+  failed: "failed",
+  failedNote: (status: number) =>
+    `This request failed: the app got error ${status}, which has the reason, and no reply.`,
+  unfinished: "unfinished",
+  unfinishedNote: "The reply did not finish: the upstream broke off, or the app stopped reading.",
   notSent: "not sent",
   noReport:
     "No request has reached the model yet. The first is being prepared, or it was refused, as when the system prompt fills Max Tokens. The app's error has the reason.",
@@ -53,6 +58,11 @@ const es: typeof en = {
   sentShortened: "No se resumió nada, pero se omitió una parte.",
   sentSummary: (messages) => `Para no pasar del límite, la memoria sustituyó a su comienzo (${messages}).`,
   sentCleared: (messages) => `En ${messages}, los resultados o argumentos de herramientas se redujeron a una línea.`,
+  failed: "falló",
+  failedNote: (status) =>
+    `Esta petición falló: la aplicación recibió el error ${status}, que dice el motivo, y ninguna respuesta.`,
+  unfinished: "sin terminar",
+  unfinishedNote: "La respuesta no terminó: el proveedor la interrumpió o la aplicación dejó de leerla.",
   notSent: "sin enviar",
   noReport:
     "Aún no ha llegado ninguna petición al modelo. La primera se está preparando o fue rechazada, como cuando el prompt de sistema llena Max Tokens. El error que recibió la aplicación dice el motivo.",

@@ -7,6 +7,7 @@ import type { Store } from "../../state/store.js";
 import type { Summarizer } from "../../summarizer.js";
 import type { Caller } from "../http/caller.js";
 import { Refusal } from "../http/refusal.js";
+import { LastFailures } from "./failures.js";
 import { type ChatInput, LastInputs } from "./inputs.js";
 import { OutputItems } from "./output-items.js";
 
@@ -21,6 +22,7 @@ type Page = Parameters<SlotStore["list"]>[1];
 /** The conversations of the proxy and of `/v1/prepare`. A caller reaches only its own. */
 export class CallersChats {
   readonly outputItems = new OutputItems();
+  readonly failures = new LastFailures();
   readonly #store: Store;
   readonly #chats: Chats;
   readonly #inputs: LastInputs | undefined;

@@ -4,6 +4,7 @@ import type { Entry } from "../../messages/formats/format.js";
 import type { ReplayTurn, Summary } from "../../replay/replay.js";
 import type { Report } from "../../state/report.js";
 import type { Settings } from "../../state/settings.js";
+import type { Failure } from "../chats/failures.js";
 import type { ReplayEvent } from "./replay-protocol.js";
 
 export interface PageSettings
@@ -79,6 +80,12 @@ export interface PageThread {
 export interface PageChat extends ChatDescription {
   /** Whether its last input is held. It is "off" without --inspect. */
   input: "kept" | "gone" | "off";
+  failure?: Failure | undefined;
+}
+
+export interface PageChats {
+  chats: Pick<PageChat, "id" | "user" | "length" | "updatedAt" | "report" | "failure">[];
+  more: boolean;
 }
 
 export interface PageInput {

@@ -29,6 +29,7 @@ export async function answerChat(context: Context<Env>, api: ProviderApi, servic
   }
 
   let shortened = await shorten(services, chat, summarizer);
+  services.chats.failures.watch(shortened.id, shortened.report, context.env.outgoing);
   let attempt = await attemptWith(shortened);
   let retried = false;
   if (attempt.overflow) {
