@@ -2,6 +2,7 @@ import { batch, signal } from "@preact/signals";
 import type { Recording } from "../src/replay/replay.js";
 import type { PageFailure, PageThread } from "../src/server/page/protocol.js";
 import { call, failureOf, stream, threadPath } from "./api.js";
+import { explain } from "./failures/explain.js";
 import { chosenTurn, done, liveChat, notice, type Scene, scene, sought, unopened, withEvents } from "./scene.js";
 import { info, refusal, serverModel, settingsFor, settingsValid, upstreamModel } from "./settings.js";
 import { keptSignal } from "./storage.js";
@@ -45,6 +46,12 @@ export function begin(next: Scene): AbortSignal {
   return running.signal;
 }
 
+/** Says what went wrong above the conversation, which on a narrow screen the sidebar would hide. */
+export function complain(words: () => string): void {
+  notice.value = words;
+  sidebar.value = { ...sidebar.value, open: false };
+}
+
 /** Leads to the setting that the server found fault with. Returns whether there is one. */
 export function refuseSetting(failure: PageFailure): boolean {
   if (failure.code !== "budget_too_small" && failure.code !== "model_required") return false;
@@ -58,14 +65,14 @@ export async function attempt(work: () => Promise<void>): Promise<void> {
     await work();
   } catch (error) {
     const failure = failureOf(error);
-    if (!refuseSetting(failure)) notice.value = failure.message;
+    if (!refuseSetting(failure)) complain(() => explain(failure));
   }
 }
 
 /** Leads to the first setting that is wrong, if one is. */
 export function checkSettings(): boolean {
   if (settingsValid.value) return true;
-  notice.value = texts.value.fixSettings;
+  notice.value = () => texts.value.fixSettings;
   sidebar.value = { tab: "settings", open: true };
   requestAnimationFrame(() => {
     const field = document.querySelector<HTMLElement>("[aria-invalid=true]");
@@ -112,6 +119,8 @@ export async function replay(
   // A budget that was too small for one conversation may do for this one.
   refusal.value = undefined;
   const start: Scene = { kind: "replay", title, ...source, recording, lines: [], turns: [] };
+  // Another conversation is opened even if it cannot be played yet, or its file and roles would be lost.
+  if (recording !== scene.value?.recording) show(start);
   if (checkSettings()) await attempt(() => run(start, "page/replay", { recording }));
 }
 
@@ -144,11 +153,10 @@ export async function openThread(thread: string): Promise<void> {
     if (scene.value === loading) scene.value = { ...empty, ...rest, recording: { messages } };
   } catch (error) {
     if (scene.value !== loading) return;
-    const { code, message } = failureOf(error);
     batch(() => {
       scene.value = undefined;
       unopened.value = thread;
-      notice.value = code === "thread_not_found" ? texts.value.notFound : message;
+      complain(() => explain(failureOf(error)));
     });
     threadsVersion.value++;
   }

@@ -1,6 +1,8 @@
 import { computed, effect } from "@preact/signals";
 import { newChat, openLiveChat, openThread, show } from "./actions.js";
-import { liveChat, scene, unopened } from "./scene.js";
+import { access } from "./api.js";
+import { changeDraft, draftOf } from "./chat/drafts.js";
+import { liveChat, notice, scene, unopened } from "./scene.js";
 
 const NEW_CHAT = "#new";
 
@@ -25,9 +27,18 @@ function openAddress(): void {
   else show(undefined);
 }
 
-/** Under another key, the open thread's id names another thread, or none. A new chat stays, with what was typed. */
-export function reopenThread(): void {
-  if ((scene.value?.thread ?? unopened.value) && location.hash !== NEW_CHAT) openAddress();
+/** Takes new credentials, and opens with them the thread that the address names. */
+export function changeAccess(next: { token: string; key: string }): void {
+  const before = access.value.key;
+  const { thread } = scene.value ?? {};
+  access.value = next;
+  notice.value = undefined;
+  if (location.hash === NEW_CHAT) {
+    // Someone who began to write, and then gave a first key, is still the same person.
+    if (before || !next.key) return;
+    changeDraft(thread, { text: draftOf(thread, "").text });
+    changeDraft(thread, { text: "", unconfirmed: undefined }, "");
+  } else if (unopened.value || (thread && next.key !== before)) openAddress();
 }
 
 /** Keeps the address bar and the page in step, so that a reload, a link and the Back button work. */

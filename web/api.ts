@@ -1,15 +1,14 @@
 import { signal } from "@preact/signals";
 import type { PageEvent, PageFailure } from "../src/server/page/protocol.js";
 import { keptSignal } from "./storage.js";
-import { texts } from "./texts/index.js";
 
 export const access = keptSignal("access", { token: "", key: "" });
 /** Why the access dialog is open. */
 export const accessPrompt = signal<"asked" | "needed">();
 
 export function failureOf(error: unknown): PageFailure {
-  if (error instanceof Error) return (error.cause as PageFailure | undefined) ?? { message: error.message };
-  return { message: String(error) };
+  // Anything else was thrown by reading an answer that is not this server's JSON.
+  return (Object(error).cause as PageFailure | undefined) ?? { code: "unreadable", message: String(error) };
 }
 
 function fail(failure: PageFailure): never {
@@ -17,7 +16,7 @@ function fail(failure: PageFailure): never {
 }
 
 function offline(): never {
-  return fail({ code: "offline", message: texts.value.offline });
+  return fail({ code: "offline", message: "No answer" });
 }
 
 /** Paths are relative, so that the page also works under a prefix behind a reverse proxy. */
@@ -32,7 +31,8 @@ async function request(path: string, body?: object, options?: RequestInit): Prom
   if (response.ok) return response;
   const answer: { error?: PageFailure } = await response.json().catch(() => ({}));
   if (answer.error?.code === "access_token_required") accessPrompt.value = "needed";
-  return fail(answer.error ?? { message: `HTTP ${response.status}` });
+  if (answer.error?.code) return fail(answer.error);
+  return fail({ code: response.status === 413 ? "body_too_large" : "unreadable", message: response.statusText });
 }
 
 export async function call<Result>(path: string, body?: object, options?: RequestInit): Promise<Result> {

@@ -1,4 +1,6 @@
+import { dependencies, peerDependencies, version } from "../package.json";
 import type { ModelSource, PageInfo, PageSettings } from "../src/server/page/protocol.js";
+import { texts } from "./texts/index.js";
 
 /** The package and function that make each kind of provider, where its key is, and its address unless told another. */
 const PROVIDERS = {
@@ -15,16 +17,23 @@ const PROVIDERS = {
 
 interface ModelCode {
   install?: string;
+  /** The environment variables that it reads. */
+  variables?: string[];
   imports: string[];
   setup: string[];
   model: string;
+}
+
+/** A later major version may make models of a kind that this release does not take. */
+function pinned(name: keyof typeof dependencies | keyof typeof peerDependencies): string {
+  return `${name}@${/\d+/.exec({ ...dependencies, ...peerDependencies }[name])}`;
 }
 
 function modelCode({ provider, baseURL }: ModelSource, name: string): ModelCode {
   const quoted = JSON.stringify(name);
   if (provider === "local") {
     const imports = ['import { localModel } from "summarizer-node/local";'];
-    return { install: "node-llama-cpp", imports, setup: [], model: `await localModel(${quoted})` };
+    return { install: pinned("node-llama-cpp"), imports, setup: [], model: `await localModel(${quoted})` };
   }
   const [install, create, key, usual] = PROVIDERS[provider];
   const address = baseURL ? JSON.stringify(baseURL) : "process.env.MODEL_BASE_URL";
@@ -38,7 +47,8 @@ function modelCode({ provider, baseURL }: ModelSource, name: string): ModelCode 
   ];
   // The server calls Chat Completions, and OpenAI's provider would choose Responses.
   const model = `provider${provider === "openai" ? ".chat" : ""}(${quoted})`;
-  return { install, imports: [`import { ${create} } from "${install}";`], setup, model };
+  const variables = baseURL ? [key] : [key, "MODEL_BASE_URL"];
+  return { install: pinned(install), variables, imports: [`import { ${create} } from "${install}";`], setup, model };
 }
 
 /** The program that these settings stand for. Settings at the library's default are left out. */
@@ -51,8 +61,15 @@ export function codeFor({ model, ...chosen }: PageSettings, info: PageInfo, mode
   const options = Object.entries({ ...chosen, ...info.others })
     .filter(([name, value]) => value !== undefined && value !== Reflect.get(usual, name))
     .map(([name, value]) => `  ${name}: ${JSON.stringify(value)},`);
+  const t = texts.value.codeWords;
+  const install = ["npm install", `path/to/summarizer-node-${version}.tgz`, code.install ?? []].flat();
+  const run = [...(code.variables ?? []).map((name) => `${name}=...`), "node summarize.mjs"];
+  const [kept, next] =
+    chosen.outputMessagesKey === "messages" ? ["history, ", "[...history, ...added]"] : ["", "conversation"];
   return [
-    ...(code.install ? [`// npm install summarizer-node ${code.install}`] : []),
+    `// ${t.pack} npm pack`,
+    `// ${t.install} ${install.join(" ")}`,
+    `// ${t.run} ${run.join(" ")}`,
     ...code.imports,
     'import { createSummarizer } from "summarizer-node";',
     "",
@@ -61,5 +78,10 @@ export function codeFor({ model, ...chosen }: PageSettings, info: PageInfo, mode
     `  model: ${code.model},`,
     ...options,
     "});",
+    "",
+    `const conversation = [{ role: "user", content: "${t.question}" }];`,
+    `const { messages, ${kept}state } = await summarizer.prepare(conversation);`,
+    `// ${t.send} prepare(${next}, { state })`,
+    "console.log(messages);",
   ].join("\n");
 }

@@ -1,9 +1,18 @@
 import { readFileSync } from "node:fs";
 import type { Page } from "playwright-core";
 import { expect, onTestFinished, test } from "vitest";
-import { createSummarizer } from "../src/index.js";
 import { startCli } from "../test/support/cli-process.js";
-import { finished, openPage, press, sees, setAdvanced, useBrowser, visit } from "../test/support/page.js";
+import {
+  finished,
+  giveAccess,
+  openPage,
+  press,
+  sees,
+  setAdvanced,
+  summarizerOf,
+  useBrowser,
+  visit,
+} from "../test/support/page.js";
 
 useBrowser();
 
@@ -70,8 +79,12 @@ test("copies code that makes the same settings, whatever the prompts hold", asyn
   await press(page, "Copy");
   await sees(page, ".code button", "Copied");
   const code = await page.evaluate(() => navigator.clipboard.readText());
-  const run = new Function("createSummarizer", `${code.replace(/^import .*/, "")}; return summarizer.settings`);
-  expect(run(createSummarizer)).toMatchObject({ model: "extractive", finalPrompt, maxTokens: 2000, facts: false });
+  expect((await summarizerOf(code)).settings).toMatchObject({
+    model: "extractive",
+    finalPrompt,
+    maxTokens: 2000,
+    facts: false,
+  });
   expect(code).not.toContain("maxSummaryTokens");
 });
 
@@ -134,3 +147,21 @@ test("says so when the server has gone", async () => {
   await press(page, "Play the sample");
   await sees(page, "[role=alert]", "The server does not answer");
 });
+
+test.each(["", "short", "sk-a-key-for-this-test-9f3c"])(
+  "keeps the bar's buttons apart at 320 px, with key %j",
+  async (key) => {
+    const { page } = await openPage({}, { viewport: { width: 320, height: 640 }, isMobile: true, hasTouch: true });
+    await press(page, "Play the sample");
+    await finished(page);
+    await giveAccess(page, "key", key);
+    await page.getByRole("radio", { name: "ES", exact: true }).check();
+    await sees(page, ".access", key ? /Clave [#…]/ : "Sin clave");
+    const boxes = await page
+      .locator(".top button, .top .choice")
+      .evaluateAll((all) => all.map((one) => one.getBoundingClientRect().toJSON()));
+    for (const [at, { right }] of boxes.entries())
+      expect(right).toBeLessThanOrEqual((boxes[at + 1]?.left ?? 320) + 0.1);
+    expect(await page.locator(".access").evaluate((button) => button.scrollWidth - button.clientWidth)).toBe(0);
+  },
+);

@@ -3,7 +3,17 @@ import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
 import { createSummarizer } from "../src/index.js";
 import { mockUpstream } from "../test/support/mock-upstream.js";
-import { finished, openPage, pick, press, rowsOf, sees, setAdvanced, useBrowser } from "../test/support/page.js";
+import {
+  finished,
+  openPage,
+  pick,
+  press,
+  rowsOf,
+  sees,
+  setAdvanced,
+  summarizerOf,
+  useBrowser,
+} from "../test/support/page.js";
 
 useBrowser();
 
@@ -29,8 +39,7 @@ function run(steps: number) {
 }
 
 async function copiedSettings(page: Page) {
-  const code = (await page.innerText(".code pre")).replace(/^import .*/, "");
-  return new Function("createSummarizer", `${code}; return summarizer.settings`)(createSummarizer);
+  return (await summarizerOf(await page.innerText(".code pre"))).settings;
 }
 
 test("replays under the agent preset, and marks exactly the messages that were cleared", async () => {

@@ -39,18 +39,26 @@ export interface Scene {
   trouble?: Trouble | undefined;
 }
 
+export interface Sought {
+  position: number;
+  /** What was found in that message, and the words before it, which tell it from an earlier one like it. */
+  text: string;
+  lead?: string;
+}
+
 export const scene = signal<Scene>();
 /** A thread that the address names, and that could not be opened. Another key may open it. */
 export const unopened = signal<string>();
 /** The id of the proxy's conversation that is on screen, in place of a scene. */
 export const liveChat = signal<string>();
-export const notice = signal<string>();
+/** What went wrong. It is worded when it is drawn, so that it follows the language. */
+export const notice = signal<() => string>();
 /** Says that something has been done, where the page cannot show it. */
 export const done = signal<string>();
 /** The turn that the user chose. Without one, the page follows the latest. */
 export const chosenTurn = signal<number>();
 /** A message to scroll to, such as a search result. */
-export const sought = signal<{ position: number }>();
+export const sought = signal<Sought>();
 
 const turns = computed(() => scene.value?.turns ?? []);
 export const turn = computed(() => turns.value[(chosenTurn.value ?? turns.value.length) - 1]);

@@ -1,11 +1,21 @@
 import { execFile } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { resolveModel } from "../src/cli/common/models.js";
-import { createSummarizer } from "../src/index.js";
 import { mockUpstream } from "../test/support/mock-upstream.js";
-import { finished, openPage, orders, pick, press, sees, setAdvanced, useBrowser } from "../test/support/page.js";
+import {
+  finished,
+  openPage,
+  orders,
+  pick,
+  press,
+  sees,
+  setAdvanced,
+  summarizerOf,
+  useBrowser,
+} from "../test/support/page.js";
 
 useBrowser();
 
@@ -62,8 +72,7 @@ test("puts the system prompt on top of an empty Max Tokens, as the copied code d
   await pick(page, "chat.json", JSON.stringify(messages));
   await finished(page);
 
-  const code = (await page.innerText(".code pre")).replace(/^import .*/, "");
-  const copied = new Function("createSummarizer", `${code}; return summarizer`)(createSummarizer);
+  const copied = await summarizerOf(await page.innerText(".code pre"));
   const { budget, sections } = (await copied.prepare(messages)).report;
   expect(budget).toBe(sections.system + 1024);
   await sees(page, ".meter", `of ${budget.toLocaleString("en")} tokens`);
@@ -116,6 +125,11 @@ test.each(["openai:m", "anthropic:m", "google:m", "ollama:m", "URL/v1#m", "URL/s
     // Checked before it runs, so that it calls the mock and nothing else.
     expect(code).toContain(spec.includes("s3cr3t") ? "baseURL: process.env.MODEL_BASE_URL" : `baseURL: "${url}/`);
 
+    const install = /npm install \S+/.exec(readFileSync(new URL("../README.md", import.meta.url), "utf8"))?.[0];
+    expect(code).toMatch(new RegExp(`npm pack\\n.*${install} @ai-sdk/[a-z-]+@\\d+\\n.*node summarize.mjs\\n`));
+    const named = [...code.matchAll(/(\w+)=\.\.\./g)].map(([, name]) => name);
+    const env = Object.fromEntries(named.map((name) => [name, name === "MODEL_BASE_URL" ? `${url}/s3cr3t/v1` : "k3y"]));
+
     const use = `console.log((await summarizer.prepare(${JSON.stringify(orders(81))})).report.summary)`;
     const program = `${code.replace('from "summarizer-node"', 'from "./src/index.ts"')}\n${use}`;
     const { stdout } = await promisify(execFile)(
@@ -123,10 +137,10 @@ test.each(["openai:m", "anthropic:m", "google:m", "ollama:m", "URL/v1#m", "URL/s
       ["--import=tsx", "--input-type=module", "-e", program],
       {
         cwd: fileURLToPath(new URL("..", import.meta.url)),
-        env: { ...keys, MODEL_BASE_URL: `${url}/s3cr3t/v1` },
+        env,
       },
     );
-    expect(stdout.trim()).toBe(SUMMARY);
+    expect(stdout).toBe(`[ { role: 'user', content: 'Where is my order?' } ]\n${SUMMARY}\n`);
     expect(received[0]?.body.model ?? received[0]?.url).toMatch(/^m$|\/m:/);
   },
 );

@@ -1,10 +1,10 @@
 import { useEffect, useRef, useState } from "preact/hooks";
+import type { PageFailure } from "../src/server/page/protocol.js";
 import { access, failureOf } from "./api.js";
 
 interface Answer<Value> {
   value?: Value;
-  error?: string;
-  code?: string | undefined;
+  error?: PageFailure;
   /** After a failure, the value that came before it. */
   last?: Value | undefined;
 }
@@ -23,10 +23,7 @@ export function useRequest<Value>(load: () => Promise<Value>, inputs: unknown[])
     }
     load().then(
       (value) => settle(() => ({ value })),
-      (thrown: unknown) => {
-        const { message, code } = failureOf(thrown);
-        settle(({ value, last }) => ({ error: message, code, last: value ?? last }));
-      },
+      (thrown: unknown) => settle(({ value, last }) => ({ error: failureOf(thrown), last: value ?? last })),
     );
   }, [...inputs, access.value]);
   return state;

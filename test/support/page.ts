@@ -4,6 +4,7 @@ import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
+import { createSummarizer, type Summarizer } from "../../src/index.js";
 import type { ServerOptions } from "../../src/server/common/options.js";
 import { startServer } from "../../src/server/server.js";
 import { memoryStore } from "../../src/stores/memory.js";
@@ -63,8 +64,8 @@ export const finished = (page: Page, timeout?: number) =>
 export const sees = (page: Page, selector: string, text: string | RegExp) =>
   page.locator(selector).filter({ hasText: text }).first().waitFor();
 
-export async function pick(page: Page, name: string, content: string | Buffer): Promise<void> {
-  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), press(page, "Open a file")]);
+export async function pick(page: Page, name: string, content: string | Buffer, button = "Open a file"): Promise<void> {
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), press(page, button)]);
   await chooser.setFiles({ name, mimeType: "application/octet-stream", buffer: Buffer.from(content) });
 }
 
@@ -95,4 +96,25 @@ export function orders(count: number) {
       ? { role: "assistant", content: `Answer ${index}. It is on its way, and the courier will ring before arriving.` }
       : { role: "user", content: `Where is order ORD-${10_000 + index}? ${"I need it soon. ".repeat(index % 7)}` },
   );
+}
+
+/** Waits until the middle of the element is on screen, with nothing over it. */
+export function inSight(page: Page, selector: string): Promise<void> {
+  const isOnTop = (element: Element): boolean => {
+    const { x, y, width, height } = element.getClientRects()[0] ?? new DOMRect(-1, -1);
+    return element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+  };
+  return expect.poll(() => page.locator(selector).last().evaluate(isOnTop), { timeout: 10_000 }).toBe(true);
+}
+
+export async function giveAccess(page: Page, field: "key" | "token", secret: string): Promise<void> {
+  if (field === "key") await page.locator(".access").click();
+  await page.locator(`[name=${field}]`).fill(secret);
+  await page.keyboard.press("Enter");
+}
+
+/** Runs the code that the page offers for a summarizer with no model. */
+export function summarizerOf(code: string): Promise<Summarizer> {
+  const body = `return (async () => { ${code.replace(/^import .*/m, "")}; return summarizer })()`;
+  return new Function("createSummarizer", "console", body)(createSummarizer, { log() {} });
 }

@@ -2,7 +2,7 @@ import type { ServerResponse } from "node:http";
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
 import { gate, mockUpstream } from "../../test/support/mock-upstream.js";
-import { finished, openPage, press, rowsOf, sees, useBrowser } from "../../test/support/page.js";
+import { finished, giveAccess, openPage, press, rowsOf, sees, useBrowser } from "../../test/support/page.js";
 
 useBrowser();
 
@@ -267,4 +267,56 @@ test("asks for the upstream's model in the page's language, and then sends the m
   await press(page, "Reintentar");
   await isAnswered(page);
   expect(await stored()).toBe("user assistant");
+});
+
+test.each([
+  ["21 Elm Street", ["21 Elm Street"], ""],
+  ["12 Elm Street, flat 3", ["12 Elm Street, flat 3"], ""],
+  ["12 Elm Street\nAnd when?", ["12 Elm Street"], "And when?"],
+])("tries again with what the box holds once it reads %j", async (edited, sent, left) => {
+  const { page, received } = await openChat([], { refusals: /ERR_/ });
+  await page.route("**/page/chat", (route) => route.abort(), { times: 1 });
+  await say(page, "12 Elm Street");
+  await sees(page, ".outcome", "The connection to the server was lost");
+  await page.locator(".composer textarea").clear();
+  await page.getByRole("button", { name: "Try again" }).waitFor({ state: "detached" });
+  await page.locator(".composer textarea").fill(edited);
+  await press(page, "Try again");
+  await isAnswered(page);
+  expect(received.at(-1)?.body.messages.map(({ content }) => content)).toEqual(sent);
+  expect(await page.locator(".composer textarea").inputValue()).toBe(left);
+});
+
+test("does not say that a message may be stored when a wrong setting kept it in the box", async () => {
+  const { page } = await openChat([]);
+  await page.getByLabel("Default Final Prompt").fill("So far:");
+  await say(page, "12 Elm Street");
+  await sees(page, "[role=alert]", "Correct the marked setting");
+  await page.locator(".composer textarea").fill("21 Elm Street");
+  expect(await page.locator(".outcome").count()).toBe(0);
+});
+
+test("keeps what was not sent with the key under which it was typed", async () => {
+  const { page, url } = await openChat([], { refusals: /ERR_/ });
+  const box = page.locator(".composer textarea");
+  await giveAccess(page, "key", "one");
+  await box.fill("For the first shop");
+  await giveAccess(page, "key", "other");
+  await expect.poll(() => box.inputValue()).toBe("");
+
+  for (const key of ["one", "other"]) {
+    const body = JSON.stringify({ messages: [{ role: "assistant", content: `Shop ${key}` }] });
+    await fetch(`${url}/v1/threads/t/messages`, { method: "POST", headers: { authorization: `Bearer ${key}` }, body });
+  }
+  await page.goto(`${url}/#thread=t`);
+  await sees(page, ".history", "Shop other");
+  await page.route("**/page/chat", (route) => route.abort(), { times: 1 });
+  await say(page, "12 Elm Street");
+  await sees(page, ".outcome", "The connection to the server was lost");
+  await giveAccess(page, "key", "one");
+  await sees(page, ".history", "Shop one");
+  expect([await box.inputValue(), await page.locator(".outcome").count()]).toEqual(["", 0]);
+  await giveAccess(page, "key", "other");
+  await sees(page, ".history", "Shop other");
+  expect(await box.inputValue()).toBe("12 Elm Street");
 });

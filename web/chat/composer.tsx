@@ -1,10 +1,12 @@
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { stop } from "../actions.js";
+import { explain } from "../failures/explain.js";
 import type { Scene } from "../scene.js";
 import { info } from "../settings.js";
 import { number, texts } from "../texts/index.js";
-import { drafts, getReply, moveToNewChat, pendingOf, sendDraft, setDraft } from "./send.js";
+import { changeDraft, draftOf } from "./drafts.js";
+import { moveToNewChat, pendingOf, sendDraft, tryAgain } from "./send.js";
 import { chatTexts } from "./texts.js";
 
 /** A local or a reasoning model may well take longer, so the page says so and goes on waiting. */
@@ -34,6 +36,7 @@ function Outcome({ scene }: { scene: Scene }): VNode | null {
     <div class={isCalm ? "outcome calm row wrap" : "outcome row wrap"}>
       <p class="grow" role={kind === "unanswered" ? undefined : "alert"}>
         {kind ? own.troubles[kind] : own.stalled(number(STALL_SECONDS))} <span lang="en">{trouble?.detail}</span>
+        {trouble?.failure && explain(trouble.failure)}
       </p>
       {kind === "deleted" ? (
         <button type="button" onClick={() => moveToNewChat(scene)}>
@@ -41,7 +44,7 @@ function Outcome({ scene }: { scene: Scene }): VNode | null {
         </button>
       ) : (
         waits && (
-          <button type="button" onClick={() => getReply(scene)}>
+          <button type="button" onClick={() => tryAgain(scene)}>
             {t.retry}
           </button>
         )
@@ -53,7 +56,7 @@ function Outcome({ scene }: { scene: Scene }): VNode | null {
 export function Composer({ scene }: { scene: Scene }): VNode {
   const t = texts.value;
   const { thread, activity, trouble, lines, settings } = scene;
-  const text = drafts.value.get(thread) ?? "";
+  const { text } = draftOf(thread);
   const form = useRef<HTMLFormElement>(null);
   const ready = text.trim() !== "" && !activity;
   useEffect(() => {
@@ -80,7 +83,7 @@ export function Composer({ scene }: { scene: Scene }): VNode {
           aria-label={t.message}
           placeholder={t.message}
           value={text}
-          onInput={({ currentTarget }) => setDraft(thread, currentTarget.value)}
+          onInput={({ currentTarget }) => changeDraft(thread, { text: currentTarget.value })}
           onKeyDown={(event) => event.key === "Enter" && !event.shiftKey && !event.isComposing && send(event)}
         />
         {activity && settings ? (

@@ -1,14 +1,10 @@
-import { effect, signal } from "@preact/signals";
+import { effect } from "@preact/signals";
 import { begin, checkSettings, newChat, openThread, refuseSetting, show, threadsVersion } from "../actions.js";
-import { failureOf, stream } from "../api.js";
+import { access, failureOf, stream } from "../api.js";
 import { type Scene, scene, withEvents } from "../scene.js";
 import { serverModel, settingsFor, upstreamModel } from "../settings.js";
+import { changeDraft, type Draft, draftOf } from "./drafts.js";
 import { troubleOfEnd, troubleOfFailure } from "./trouble.js";
-
-/** What has been typed and not sent, by thread. */
-export const drafts = signal<ReadonlyMap<string | undefined, string>>(new Map());
-/** Messages that the server may or may not have stored, by thread. Sent again with their key, they are stored once. */
-const unconfirmed = new Map<string | undefined, { text: string; key: string }>();
 
 let lastChat: Scene | undefined;
 effect(() => {
@@ -16,39 +12,43 @@ effect(() => {
   else if (scene.value?.thread === undefined) lastChat = undefined;
 });
 
-export function setDraft(thread: string | undefined, text: string): void {
-  drafts.value = new Map(drafts.value).set(thread, text);
-}
-
-function draftOf(thread: string | undefined): string {
-  return drafts.value.get(thread) ?? "";
-}
-
 /** Why there is something to try again, if there is. */
 export function pendingOf({ thread, lines }: Scene): "unconfirmed" | "unanswered" | undefined {
-  if (unconfirmed.has(thread)) return "unconfirmed";
+  const { text, unconfirmed, returned } = draftOf(thread);
+  if (unconfirmed && (!returned || text.trim())) return "unconfirmed";
   return ["user", "tool"].includes(lines.at(-1)?.role ?? "") ? "unanswered" : undefined;
 }
 
-export function sendDraft(chat: Scene): Promise<void> {
-  const text = draftOf(chat.thread);
-  if (text.trim() !== unconfirmed.get(chat.thread)?.text.trim()) {
-    // randomUUID exists only over HTTPS and on loopback.
-    const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
-    unconfirmed.set(chat.thread, { text, key });
+export async function sendDraft(chat: Scene): Promise<void> {
+  if (!checkSettings()) return;
+  const { text, unconfirmed } = draftOf(chat.thread);
+  // randomUUID exists only over HTTPS and on loopback.
+  const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
+  const message = text.trim() === unconfirmed?.text.trim() ? unconfirmed : { text, key };
+  changeDraft(chat.thread, { text: "", unconfirmed: message, returned: false });
+  await getReply(chat);
+}
+
+/** A message that went back into the box is sent as it now stands there. Lines that were added under it stay. */
+export async function tryAgain(chat: Scene): Promise<void> {
+  if (!checkSettings()) return;
+  const { text, unconfirmed, returned } = draftOf(chat.thread);
+  if (returned && unconfirmed) {
+    const [typed, first] = [text.trim(), `${unconfirmed.text.trim()}\n`];
+    if (typed.startsWith(first)) changeDraft(chat.thread, { text: typed.slice(first.length), returned: false });
+    else if (typed) return sendDraft(chat);
+    else changeDraft(chat.thread, { unconfirmed: undefined });
   }
-  return getReply(chat);
+  await getReply(chat);
 }
 
 /** Sends the message that is not known to be stored. Without one, the agent answers what the thread holds. */
-export async function getReply(chat: Scene): Promise<void> {
-  if (!checkSettings()) return;
+async function getReply(chat: Scene): Promise<void> {
   const { thread, generation } = chat;
-  const message = unconfirmed.get(thread);
-  const typed = draftOf(thread).trimStart();
-  if (message && typed.startsWith(message.text.trim()))
-    setDraft(thread, typed.slice(message.text.trim().length).trim());
-
+  // The key may be changed before the answer comes.
+  const apiKey = access.value.key;
+  const draft = (): Draft => draftOf(thread, apiKey);
+  const message = draft().unconfirmed;
   const settings = settingsFor("chat");
   const author = settings.model === "server" ? serverModel.value : undefined;
   let now: Scene = { ...chat, settings, author, activity: "loading", reply: "", trouble: undefined };
@@ -64,20 +64,22 @@ export async function getReply(chat: Scene): Promise<void> {
   try {
     for await (const events of stream("page/chat", body, signal)) {
       for (const event of events) {
-        if (event.type === "stored") unconfirmed.delete(thread);
+        if (event.type === "stored") changeDraft(thread, { unconfirmed: undefined }, apiKey);
         if (event.type === "ended") trouble = troubleOfEnd(event.finishReason, event.replied);
       }
       update(withEvents(now, events));
     }
   } catch (error) {
     const failure = failureOf(error);
-    const stopped = unconfirmed.has(thread) ? "unconfirmed" : "stopped";
+    const stopped = draft().unconfirmed ? "unconfirmed" : "stopped";
     trouble = signal.aborted ? { kind: stopped } : troubleOfFailure(failure, Boolean(now.reply));
     if (!signal.aborted) refuseSetting(failure);
   }
-  const isTakenOver = scene.value !== now && scene.value?.thread === thread && scene.value?.kind === "chat";
-  if (message && unconfirmed.get(thread) === message && !isTakenOver)
-    setDraft(thread, [message.text, draftOf(thread)].filter(Boolean).join("\n"));
+  const open = scene.value;
+  const isTakenOver = open !== now && open?.kind === "chat" && open.thread === thread && open.activity && open.settings;
+  if (message && draft().unconfirmed === message && !isTakenOver) {
+    changeDraft(thread, { text: [message.text, draft().text].filter(Boolean).join("\n"), returned: true }, apiKey);
+  }
   update({ ...now, activity: undefined, reply: "", trouble });
   threadsVersion.value++;
 }
@@ -86,11 +88,10 @@ export async function getReply(chat: Scene): Promise<void> {
 export function moveToNewChat({ thread, lines }: Scene): void {
   const last = lines.at(-1);
   const unanswered = last?.role === "user" ? last.parts.map(({ text }) => text).join("\n") : "";
-  const text = draftOf(thread) || unanswered;
-  unconfirmed.delete(thread);
-  setDraft(thread, "");
+  const text = draftOf(thread).text || unanswered;
+  changeDraft(thread, { text: "", unconfirmed: undefined });
   newChat();
-  setDraft(scene.value?.thread, text);
+  changeDraft(scene.value?.thread, { text });
 }
 
 /** Leaves a replay for the chat that it was made from, with the turns that had been seen. */

@@ -5,7 +5,7 @@ const en = {
   troubles: {
     failed: "The model did not reply:",
     brokeOff: "The reply broke off, and was not stored:",
-    refused: "The chat could not go on:",
+    refused: "The chat could not go on.",
     unnamed: "No model was named to reply. Fill in Upstream model under Settings, and try again.",
     offline: "The connection to the server was lost. Trying again never stores a message twice.",
     stopped: "You stopped the reply, so it was not stored.",
@@ -29,7 +29,7 @@ const es: typeof en = {
   troubles: {
     failed: "El modelo no respondió:",
     brokeOff: "La respuesta se interrumpió y no se ha guardado:",
-    refused: "El chat no pudo continuar:",
+    refused: "El chat no pudo continuar.",
     unnamed: "Falta el modelo que debe responder. Rellena Modelo del proveedor en Ajustes y reinténtalo.",
     offline: "Se perdió la conexión con el servidor. Reintentar nunca guarda un mensaje dos veces.",
     stopped: "Has detenido la respuesta, así que no se ha guardado.",

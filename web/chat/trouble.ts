@@ -4,8 +4,9 @@ import type { chatTexts } from "./texts.js";
 /** Why the last message has no reply, or what is wrong with the one that it has. */
 export interface Trouble {
   kind: keyof (typeof chatTexts)["value"]["troubles"];
-  /** The model's or the server's own words. */
+  /** The model's own words. */
   detail?: string;
+  failure?: PageFailure;
 }
 
 export function troubleOfEnd(finishReason: string, replied: boolean): Trouble | undefined {
@@ -15,9 +16,10 @@ export function troubleOfEnd(finishReason: string, replied: boolean): Trouble | 
   return finishReason === "stop" || finishReason === "repeated" ? undefined : { kind: "unfinished" };
 }
 
-export function troubleOfFailure({ code, message }: PageFailure, hadBegun: boolean): Trouble {
+export function troubleOfFailure(failure: PageFailure, hadBegun: boolean): Trouble {
+  const { code, message } = failure;
   if (code === "thread_deleted") return { kind: "deleted" };
   if (code === "model_required") return { kind: "unnamed" };
   if (code === "reply_failed") return { kind: hadBegun ? "brokeOff" : "failed", detail: message };
-  return code === "offline" ? { kind: "offline" } : { kind: "refused", detail: message };
+  return code === "offline" ? { kind: "offline" } : { kind: "refused", failure };
 }

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { reopenThread } from "../address.js";
+import { changeAccess } from "../address.js";
 import { access, accessPrompt } from "../api.js";
 import { info } from "../settings.js";
 import { texts } from "../texts/index.js";
@@ -16,10 +16,19 @@ export function askForAccess(): void {
 export function AccessButton(): VNode {
   const t = texts.value;
   const caller = info.value?.caller;
-  const who = caller ? t.withKey(caller.ending ? `…${caller.ending}` : `#${caller.id}`) : t.noKey;
+  const name = caller && (caller.ending ? `…${caller.ending}` : `#${caller.id.slice(0, 4)}`);
+  const who = name ? `${t.keyWord} ${name}` : t.noKey;
   return (
     <button type="button" class="quiet access" aria-label={info.value && `${t.access}: ${who}`} onClick={askForAccess}>
-      <span>{t.access}</span> {info.value && <span class={caller ? "badge added" : "badge"}>{who}</span>}
+      <span>{t.access}</span>{" "}
+      {info.value &&
+        (name ? (
+          <span class="badge added">
+            <span>{t.keyWord}</span> {name}
+          </span>
+        ) : (
+          <span class="badge">{who}</span>
+        ))}
     </button>
   );
 }
@@ -32,9 +41,7 @@ export function AccessDialog(): VNode {
   };
   function run({ token = "", key = "" }: Record<string, string>): void {
     close();
-    const isOther = key.trim() !== access.value.key;
-    access.value = { token: token.trim(), key: key.trim() };
-    if (isOther) reopenThread();
+    changeAccess({ token: token.trim(), key: key.trim() });
   }
   const secret = { type: "password", autocomplete: "off", pattern: PRINTABLE } as const;
   return (

@@ -4,6 +4,7 @@ import type { PageInfo } from "../../src/server/page/protocol.js";
 import { newChat, playSample, show, sidebar, threadsVersion } from "../actions.js";
 import { followAddress } from "../address.js";
 import { accessPrompt, call } from "../api.js";
+import { explain } from "../failures/explain.js";
 import { FileDialog } from "../files/dialog.js";
 import { openFile, pickFile, reading } from "../files/open.js";
 import { LiveChat } from "../live/chat.js";
@@ -13,7 +14,7 @@ import { canChat, info } from "../settings.js";
 import { chooseLanguage, language, texts } from "../texts/index.js";
 import { useRequest } from "../use-request.js";
 import { AccessButton, AccessDialog } from "./access-dialog.js";
-import { Choice } from "./controls.js";
+import { Alert, Choice } from "./controls.js";
 import { SettingsForm } from "./settings-form.js";
 import { Workspace } from "./workspace.js";
 
@@ -129,11 +130,7 @@ export function App(): VNode {
       )}
       <main ref={main} tabIndex={-1}>
         {reading.value && <progress aria-label={t.loading} />}
-        {notice.value && (
-          <p class="notice" role="alert">
-            {notice.value}
-          </p>
-        )}
+        {notice.value && <Alert>{notice.value()}</Alert>}
         {done.value && (
           <p class="notice calm" role="status">
             {done.value}
@@ -146,7 +143,7 @@ export function App(): VNode {
         ) : (
           <div class="welcome">
             <h1>{t.tagline}</h1>
-            <p>{info.value ? t.intro : accessPrompt.value ? t.tokenBody : (error ?? t.loading)}</p>
+            <p>{info.value ? t.intro : accessPrompt.value ? t.tokenBody : error ? explain(error) : t.loading}</p>
             {info.value && <Starts large />}
             {error && !info.value && (
               <button type="button" onClick={() => setAttempts(attempts + 1)}>

@@ -68,7 +68,7 @@ export function Values(): VNode {
     if (!traced) return undefined;
     const { value, context, message, lostAt } = traced;
     const find = (): void => {
-      sought.value = { position: scene.value?.lines[message]?.position ?? message };
+      sought.value = { position: scene.value?.lines[message]?.position ?? message, text: value };
     };
     return (
       <article class="value">

@@ -68,3 +68,14 @@ export function Dialog({ title, children, onClose, submit }: DialogProps): VNode
 export function Empty({ children }: { children: ComponentChildren }): VNode {
   return <p class="empty">{children}</p>;
 }
+
+/** An error that scrolls into sight, since on a phone it may stand far from what was pressed. */
+export function Alert({ children }: { children: string }): VNode {
+  const box = useRef<HTMLParagraphElement>(null);
+  useLayoutEffect(() => void box.current?.scrollIntoView({ block: "nearest" }), [children]);
+  return (
+    <p ref={box} class="notice" role="alert">
+      {children}
+    </p>
+  );
+}

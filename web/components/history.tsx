@@ -10,6 +10,9 @@ import { Empty } from "./controls.js";
 import { Message } from "./message.js";
 import { VirtualList } from "./virtual-list.js";
 
+const FOUND = { align: "center", reveal: true } as const;
+const LATEST = { align: "end" } as const;
+
 export function History({ scene }: { scene: Scene }): VNode {
   const t = texts.value;
   const { lines, reply, stored, kind, activity } = scene;
@@ -26,7 +29,7 @@ export function History({ scene }: { scene: Scene }): VNode {
   const target = useMemo(() => {
     const last = found ? found.position : end - 1;
     const index = lines.findLastIndex(({ position = 0 }) => position <= last) + (follows && !found ? draft.length : 0);
-    return { index, align: found ? ("center" as const) : ("end" as const) };
+    return { index, ...(found ? FOUND : LATEST) };
   }, [found, end, lines, reply, follows && activity]);
 
   function row(index: number): VNode | undefined {
@@ -36,14 +39,14 @@ export function History({ scene }: { scene: Scene }): VNode {
     const summarized = position >= system && position < cut;
     const left = summarized ? gone : cleared.has(position) ? "cleared" : undefined;
     const mark = position >= end ? "later" : recalled ? "recalled" : left;
-    return line && <Message line={line} mark={mark} found={position === found?.position} />;
+    return line && <Message line={line} mark={mark} found={position === found?.position ? found : undefined} />;
   }
 
   return (
     <section class="card pane history">
       <header class="row">
         <h2 class="grow">{t.history}</h2>
-        <small>{t.messageCount(number(lines.length))}</small>
+        {lines.length > 0 && <small>{t.messageCount(number(lines.length))}</small>}
       </header>
       {lines.length > 0 ? (
         <VirtualList label={t.history} count={lines.length + draft.length} row={row} target={target} />

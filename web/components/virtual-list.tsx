@@ -7,8 +7,21 @@ interface Props {
   label: string;
   count: number;
   row(index: number): ComponentChildren;
-  /** Scrolls there whenever it is a new object. */
-  target?: { index: number; align: "start" | "center" | "end" } | undefined;
+  /** Scrolls there whenever it is a new object. With `reveal`, so does the page, to what is marked in that row. */
+  target?: { index: number; align: "start" | "center" | "end"; reveal?: boolean } | undefined;
+}
+
+/** The list goes on moving while it measures the rows on its way, so this waits until it is still. Returns a way to stop. */
+function revealWhenStill(scroller: HTMLElement | null, index: number): () => void {
+  let [top, stillFrames] = [-1, 0];
+  let frame = requestAnimationFrame(function look() {
+    stillFrames = scroller?.scrollTop === top ? stillFrames + 1 : 0;
+    top = scroller?.scrollTop ?? top;
+    const row = scroller?.querySelector(`[data-index="${index}"]`);
+    if (stillFrames < 3) frame = requestAnimationFrame(look);
+    else (row?.querySelector("mark") ?? row)?.scrollIntoView({ block: "center" });
+  });
+  return () => cancelAnimationFrame(frame);
 }
 
 /** A scrolling list of rows of any height, of which only those in sight are in the document. */
@@ -33,6 +46,7 @@ export function VirtualList({ label, count, row, target }: Props): VNode {
   useLayoutEffect(() => list._willUpdate());
   useLayoutEffect(() => {
     if (target && count > 0) list.scrollToIndex(Math.min(target.index, count - 1), { align: target.align });
+    return target?.reveal ? revealWhenStill(scroller.current, target.index) : undefined;
   }, [target]);
 
   // The browser's own animated jump is cut short when the rows on its way are measured.

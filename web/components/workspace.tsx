@@ -18,6 +18,7 @@ function statusOf(scene: Scene): string {
   if (activity) return t[activity];
   if (expected === 0) return t.noTurns;
   if (isStale(scene)) return t.changed;
+  if (scene.kind === "replay" && expected === undefined) return t.unplayed;
   const written = authorLine(scene);
   return expected && turns.length < expected
     ? `${t.stopped(number(turns.length), number(expected))} ${written}`
@@ -43,7 +44,7 @@ export function Workspace({ scene }: { scene: Scene }): VNode {
             </button>
           )}
           {thread && lines.length > 0 && <ThreadActions thread={thread} />}
-          {(kind === "chat" ? lines.length > 0 && !activity : scene.settings) ? (
+          {kind === "replay" || (lines.length > 0 && !activity) ? (
             <button
               type="button"
               class={isStale(scene) && !activity ? "primary" : ""}

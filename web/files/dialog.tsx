@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
-import { Dialog } from "../components/controls.js";
+import { Alert, Dialog } from "../components/controls.js";
+import { explain } from "../failures/explain.js";
 import { number, texts } from "../texts/index.js";
 import { ConversationSelect } from "./conversation-select.js";
 import { remarksOf } from "./note.js";
@@ -14,7 +15,7 @@ export function FileDialog(): VNode | null {
   const opened = settling.value;
   if (!opened) return null;
   const remarks = remarksOf(opened);
-  const status = statusOf(opened);
+  const status = opened.failure ? undefined : statusOf(opened);
   return (
     <Dialog title={opened.file.name} onClose={closeScreen} submit={{ label: texts.value.replay, run }}>
       <div class="file-screen stack" aria-busy={reading.value}>
@@ -34,6 +35,7 @@ export function FileDialog(): VNode | null {
       <p class={status ? "notice" : "file-settled"} role="status">
         {status}
       </p>
+      {opened.failure && <Alert>{explain(opened.failure)}</Alert>}
     </Dialog>
   );
 }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { finished, openPage, orders, pick, press, sees, useBrowser } from "../../test/support/page.js";
+import { finished, inSight, openPage, orders, pick, press, sees, useBrowser } from "../../test/support/page.js";
 
 useBrowser();
 
@@ -125,4 +125,33 @@ test("plays the next file after one whose system prompt was over the budget", as
   await sees(page, "h1", "short.json");
   await finished(page);
   expect(await page.locator("[aria-invalid=true], [role=alert]").count()).toBe(0);
+});
+
+const tickets = "ticket,speaker,text\n1,Ana,Boots?\n1,Luis,Monday.\n2,Ana,Gloves?\n2,Luis,Friday.";
+
+test("keeps a file and its roles through a failed request and a wrong setting, and shows the ticket that is picked", async () => {
+  const { page } = await openPage({}, { refusals: /ERR_/, viewport: { width: 1200, height: 400 } });
+  await page.getByLabel("Default Final Prompt").fill("So far:");
+  await pick(page, "tickets.csv", tickets);
+  await page.getByLabel("Ana", { exact: true }).selectOption({ label: "Customer" });
+  await page.locator(".file-screen[aria-busy=false]").waitFor();
+  await page.route("**/page/file", (route) => route.abort(), { times: 1 });
+  await page.getByLabel("Luis", { exact: true }).selectOption({ label: "Agent" });
+  await sees(page, "dialog [role=alert]", "The server does not answer");
+  await inSight(page, "dialog [role=alert]");
+  await press(page, "Replay");
+  await sees(page, "main [role=status]", "Not replayed yet.");
+  await page.getByLabel("Default Final Prompt").fill("So far: {summary}");
+  await press(page, "Replay");
+  await sees(page, ".history .assistant", "Monday.");
+
+  await page.getByLabel("Default Final Prompt").fill("So far:");
+  await press(page, "Replay with these settings");
+  await sees(page, ".history .assistant", "Monday.");
+  await page.getByLabel("Conversation", { exact: true }).selectOption({ label: "2 · 2 messages" });
+  await sees(page, "h1", "tickets.csv · 2");
+  expect(await page.innerText(".history")).not.toContain("Monday.");
+  await press(page, "Reset settings");
+  await press(page, "Replay");
+  await sees(page, ".history .assistant", "Friday.");
 });

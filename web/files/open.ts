@@ -1,11 +1,13 @@
 import { signal } from "@preact/signals";
 import type { ReadOptions } from "../../src/files/common/conversation.js";
 import type { PageFile } from "../../src/server/page/file-protocol.js";
-import { replay } from "../actions.js";
+import type { PageFailure } from "../../src/server/page/protocol.js";
+import { complain, replay } from "../actions.js";
 import { call, failureOf } from "../api.js";
+import { explain } from "../failures/explain.js";
 import { notice } from "../scene.js";
 import type { OpenedFile } from "./opened.js";
-import { fileTexts, problemText } from "./texts.js";
+import { problemText } from "./texts.js";
 
 /** The file whose screen is open. */
 export const settling = signal<OpenedFile>();
@@ -13,8 +15,8 @@ export const reading = signal(false);
 
 let latest = new AbortController();
 
-/** Resolves to nothing if it failed, or if a newer reading took its place. */
-async function read(file: File, options: ReadOptions): Promise<PageFile | undefined> {
+/** Resolves to nothing if a newer reading took its place. */
+async function read(file: File, options: ReadOptions): Promise<PageFile | { failure: PageFailure } | undefined> {
   latest.abort();
   latest = new AbortController();
   const { signal } = latest;
@@ -24,10 +26,7 @@ async function read(file: File, options: ReadOptions): Promise<PageFile | undefi
     return await call<PageFile>("page/file", body, { signal });
   } catch (error) {
     if (signal.aborted) return undefined;
-    const { code, message } = failureOf(error);
-    settling.value = undefined;
-    notice.value = `${file.name}: ${code === "body_too_large" ? fileTexts.value.overLimit : message}`;
-    return undefined;
+    return { failure: failureOf(error) };
   } finally {
     if (!signal.aborted) reading.value = false;
   }
@@ -44,10 +43,11 @@ export async function openFile(file: File): Promise<void> {
   closeScreen();
   const result = await read(file, {});
   if (!result) return;
+  if ("failure" in result) return complain(() => `${file.name}: ${explain(result.failure)}`);
   const { problem, conversations, notices, headings } = result;
   const opened = { file, options: {}, read: result, index: 0 };
   notice.value = undefined;
-  if (problem && !problem.setting && headings.length === 0) notice.value = `${file.name}: ${problemText(problem)}`;
+  if (problem && !problem.setting && headings.length === 0) complain(() => `${file.name}: ${problemText(problem)}`);
   else if (problem || conversations.length > 1 || notices.some(({ setting }) => setting)) settling.value = opened;
   else play(opened);
 }
@@ -65,19 +65,21 @@ export function choose(changes: ReadOptions): void {
   const before = settling.value;
   if (!before) return;
   const options = { ...before.options, ...changes };
-  settling.value = { ...before, options };
+  settling.value = { ...before, options, failure: undefined };
   rereading = read(before.file, options).then((result) => {
     const now = settling.value;
-    if (result && now)
-      settling.value = { ...now, read: result, index: result.conversations[now.index] ? now.index : 0 };
+    if (!result || !now) return;
+    if ("failure" in result) settling.value = { ...now, ...result };
+    else settling.value = { ...now, read: result, index: result.conversations[now.index] ? now.index : 0 };
   });
 }
 
 /** Replays the chosen conversation once the latest choice has been read. Resolves to whether it could. */
 export async function confirm(): Promise<boolean> {
+  if (settling.value?.failure) choose({});
   await rereading;
   const opened = settling.value;
-  if (!opened || opened.read.problem || reading.value) return false;
+  if (!opened || opened.failure || opened.read.problem || reading.value) return false;
   closeScreen();
   play(opened);
   return true;

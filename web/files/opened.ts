@@ -1,11 +1,14 @@
 import type { ReadOptions } from "../../src/files/common/conversation.js";
 import type { PageFile } from "../../src/server/page/file-protocol.js";
+import type { PageFailure } from "../../src/server/page/protocol.js";
 
 /** A file, the choices that it was read with, and what came of them. */
 export interface OpenedFile {
   file: File;
   options: ReadOptions;
   read: PageFile;
+  /** Why the latest choices could not be read. `read` is then of earlier ones. */
+  failure?: PageFailure | undefined;
   /** The conversation that is chosen. */
   index: number;
 }

@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { call, threadPath } from "../api.js";
 import { Dialog, Empty } from "../components/controls.js";
+import { explain } from "../failures/explain.js";
 import { scene } from "../scene.js";
 import { texts } from "../texts/index.js";
 import { useRequest } from "../use-request.js";
@@ -25,7 +26,7 @@ export function RecordDialog({ thread, onClose }: { thread: string; onClose(): v
       {record ? (
         <RecordEditor record={record} path={path} onCorrected={show} />
       ) : (
-        <Empty>{error ?? texts.value.loading}</Empty>
+        <Empty>{error ? explain(error) : texts.value.loading}</Empty>
       )}
     </Dialog>
   );

@@ -1,7 +1,10 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { StoredSummary } from "../../src/engine/stored-summary.js";
+import type { PageFailure } from "../../src/server/page/protocol.js";
 import { call, failureOf } from "../api.js";
+import { Alert } from "../components/controls.js";
+import { explain } from "../failures/explain.js";
 import { number, texts } from "../texts/index.js";
 import { type Correct, Facts, Pins } from "./facts.js";
 import { recordTexts } from "./texts.js";
@@ -52,24 +55,20 @@ interface Props {
 export function RecordEditor({ record, path, onCorrected }: Props): VNode {
   const t = recordTexts.value;
   const { summary, summarizedMessages, factsText, pins } = record;
-  const [error, setError] = useState<string>();
+  const [error, setError] = useState<PageFailure>();
   const correct: Correct = async (correction) => {
     setError(undefined);
     try {
       onCorrected(await call<ShownRecord>(`${path}/correct`, correction));
       return true;
     } catch (failure) {
-      setError(failureOf(failure).message);
+      setError(failureOf(failure));
       return false;
     }
   };
   return (
     <div class="record">
-      {error && (
-        <p class="notice" role="alert">
-          {error}
-        </p>
-      )}
+      {error && <Alert>{explain(error)}</Alert>}
       <small>{summarizedMessages > 0 ? t.recordHint : t.nothingYet}</small>
       {summarizedMessages > 0 && <Summary text={summary ?? ""} messages={summarizedMessages} correct={correct} />}
       <Pins pins={pins} correct={correct} />

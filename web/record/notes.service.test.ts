@@ -97,7 +97,7 @@ test("shows notes, and why a pin was refused, on a phone in Spanish", async () =
   const long = "No quiere vales, ni llamadas, ni cartas. ".repeat(45).trim();
   await page.locator(".pins textarea").fill(long);
   await page.locator(".pins .row button").tap();
-  await sees(page, ".record [role=alert]", /The pins would take \d+ tokens, and there is room for \d+/);
+  await sees(page, ".record [role=alert]", /Lo fijado ocuparía \d+ tokens y hay sitio para \d+/);
   // The reason stays in sight for a note that is pinned from far down the record.
   await page.locator(".record").evaluate((one) => one.scrollTo(0, one.scrollHeight));
   const [reason, record] = await Promise.all(

@@ -3,6 +3,7 @@ import { type Cache, cachesOf } from "../../src/replay/cost.js";
 import type { Budget } from "../../src/replay/figures.js";
 import { dollars, percent, roundRatio, times } from "../../src/replay/format.js";
 import type { TracedValue } from "../../src/replay/values.js";
+import { explain } from "../failures/explain.js";
 import { language, number, texts } from "../texts/index.js";
 import type { Column } from "./other-budgets.js";
 import { prices } from "./prices.js";
@@ -108,9 +109,7 @@ export function BudgetTable({ shown, columns, onUse, onRemove }: Props): VNode {
   );
   const unplayed = ({ maxTokens, failure }: PricedColumn): VNode => (
     <td key={maxTokens}>
-      <small class={failure && "dearer"}>
-        {failure?.code === "budget_too_small" ? t.tooSmall : (failure?.message ?? t.playing)}
-      </small>
+      <small class={failure && "dearer"}>{failure ? explain(failure) : t.playing}</small>
     </td>
   );
   return (

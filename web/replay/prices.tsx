@@ -3,8 +3,10 @@ import type { VNode } from "preact";
 import { useEffect, useId } from "preact/hooks";
 import { type PricedModel, pairPrices } from "../../src/replay/bill.js";
 import { perMillion } from "../../src/replay/format.js";
+import type { PageFailure } from "../../src/server/page/protocol.js";
 import type { PagePrice } from "../../src/server/page/replay-protocol.js";
 import { call, failureOf } from "../api.js";
+import { explain } from "../failures/explain.js";
 import { scene } from "../scene.js";
 import { language } from "../texts/index.js";
 import { replayTexts } from "./texts.js";
@@ -14,7 +16,7 @@ interface Lookup {
   name: string;
   found?: PricedModel | undefined;
   unknown?: boolean;
-  error?: string;
+  error?: PageFailure;
 }
 
 const PAUSE_MILLISECONDS = 300;
@@ -29,7 +31,7 @@ async function lookUp(lookup: Signal<Lookup>): Promise<void> {
   const { name } = lookup.value;
   const answer = await call<PagePrice>(`page/price?model=${encodeURIComponent(name)}`).then(
     ({ found }) => ({ found, unknown: !found }),
-    (error: unknown) => ({ error: failureOf(error).message }),
+    (error: unknown) => ({ error: failureOf(error) }),
   );
   if (lookup.value.name === name) lookup.value = { name, ...answer };
 }
@@ -54,7 +56,7 @@ function ModelField({ label, lookup, assumed }: FieldProps): VNode {
     const timer = name.trim() ? setTimeout(() => lookUp(lookup), PAUSE_MILLISECONDS) : undefined;
     return () => clearTimeout(timer);
   }, [name]);
-  const fault = unknown ? replayTexts.value.unknownModel : error;
+  const fault = unknown ? replayTexts.value.unknownModel : error && explain(error);
   return (
     <div class="field">
       <label for={id}>{label}</label>

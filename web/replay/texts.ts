@@ -52,7 +52,6 @@ const en = {
   use: "Use",
   remove: "Remove",
   playing: "Replaying…",
-  tooSmall: "Too small for this conversation.",
 
   budget: "Another budget",
   add: "Compare",
@@ -116,7 +115,6 @@ const es: typeof en = {
   use: "Usar",
   remove: "Quitar",
   playing: "Reproduciendo…",
-  tooSmall: "Demasiado pequeño para esta conversación.",
 
   budget: "Otro límite",
   add: "Comparar",

@@ -17,9 +17,9 @@ export function SearchDialog({ lines, onClose }: { lines: Line[]; onClose(): voi
   const [{ query, limit }, setQuery] = useState({ query: "", limit: PAGE });
   const search = useMemo(() => searchOf(lines.map(textOf)), [lines]);
   const matches = useMemo(() => search(query), [search, query]);
-  function go(position: number): void {
+  function go(position: number, [lead = "", text = ""]: string[]): void {
     onClose();
-    sought.value = { position };
+    sought.value = { position, text, lead: lead.replace(/^…/, "") };
   }
   return (
     <Dialog title={t.searchTitle} onClose={onClose}>
@@ -34,7 +34,7 @@ export function SearchDialog({ lines, onClose }: { lines: Line[]; onClose(): voi
         {matches.slice(0, limit).map(({ index, pieces }) => {
           const { position = index, role = "user" } = lines[index] ?? {};
           return (
-            <button key={index} type="button" onClick={() => go(position)}>
+            <button key={index} type="button" onClick={() => go(position, pieces)}>
               <small>
                 #{position} {t.roles[role]}
               </small>

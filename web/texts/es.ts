@@ -11,7 +11,6 @@ export const es: typeof en = {
   retry: "Reintentar",
   cancel: "Cancelar",
   close: "Cerrar",
-  offline: "El servidor no responde. Comprueba que sigue en marcha.",
 
   sample: "Ver el ejemplo",
   sampleHint:
@@ -54,6 +53,13 @@ export const es: typeof en = {
   },
   reset: "Restablecer",
   code: "Código",
+  codeWords: {
+    pack: "En un clon de summarizer-node:",
+    install: "En tu proyecto:",
+    run: "Guarda esto como summarize.mjs y ejecuta:",
+    question: "¿Dónde está mi pedido?",
+    send: "Envíalos a tu modelo. En el turno siguiente:",
+  },
   copy: "Copiar",
   copied: "Copiado",
   copyByHand: "Seleccionado: cópialo",
@@ -71,7 +77,6 @@ export const es: typeof en = {
   search: "Buscar",
   searchTitle: "Buscar en este hilo",
   searchHint: "Encuentra los mensajes que contienen todas las palabras, con o sin tildes.",
-  notFound: "Esta conversación se eliminó o es de otra clave de API. Puedes cambiar la clave en Acceso.",
   export: "Exportar",
   delete: "Eliminar",
   deleteTitle: "¿Eliminar este hilo?",
@@ -79,6 +84,7 @@ export const es: typeof en = {
 
   replay: "Reproducir",
   replayAgain: "Reproducir con estos ajustes",
+  unplayed: "Aún no se ha reproducido.",
   changed: "Los ajustes han cambiado desde esta reproducción.",
   stop: "Detener",
   stopped: (done, all) => `Detenido tras ${done} de ${all} turnos.`,
@@ -159,7 +165,7 @@ export const es: typeof en = {
   keyHint:
     "Decide de quién son las conversaciones que ves y se envía al proveedor. Se guarda hasta que cierres esta pestaña.",
   noKey: "Sin clave",
-  withKey: (ending) => `Clave ${ending}`,
+  keyWord: "Clave",
   callerIs: (id) => `Solo ves las conversaciones de esta clave. En el registro del servidor aparece como ${id}.`,
   callerIsNobody: "Sin clave, compartes tus conversaciones con quien use este servidor sin clave.",
   tokenTitle: "Token de acceso",

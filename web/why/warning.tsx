@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import type { Warning } from "../../src/base/events.js";
+import { failureTexts } from "../failures/texts.js";
 import { texts } from "../texts/index.js";
 import { whyTexts } from "./texts.js";
 
@@ -9,7 +10,9 @@ export function WarningNote({ warning: { code, message }, open }: { warning: War
     <details class="warning" open={open}>
       <summary>{texts.value.warnings[code] ?? code}</summary>
       <p>{whyTexts.value.warnings[code]}</p>
-      <small lang="en">{message}</small>
+      <small>
+        {failureTexts.value.details} <span lang="en">{message}</span>
+      </small>
     </details>
   );
 }
