@@ -1,4 +1,5 @@
 import { computed, signal } from "@preact/signals";
+import type { PricedModel } from "../src/replay/bill.js";
 import type { Recording } from "../src/replay/replay.js";
 import { totalsOf } from "../src/replay/totals.js";
 import type { Line, PageEvent, PageSettings, PageThread, PageTurn } from "../src/server/page/protocol.js";
@@ -27,6 +28,9 @@ export interface Scene {
   /** The settings and the summary model of the latest run. */
   settings?: PageSettings;
   author?: string | undefined;
+  /** The upstream's model that a replay named, and the price of its summary model. */
+  upstreamModel?: string | undefined;
+  price?: PricedModel | undefined;
   /** How many turns a replay has in all. */
   expected?: number;
   activity?: "loading" | "replaying" | "summarizing" | "replying" | undefined;
@@ -35,18 +39,26 @@ export interface Scene {
   trouble?: Trouble | undefined;
 }
 
+export interface Sought {
+  position: number;
+  /** What was found in that message, and the words before it, which tell it from an earlier one like it. */
+  text: string;
+  lead?: string;
+}
+
 export const scene = signal<Scene>();
 /** A thread that the address names, and that could not be opened. Another key may open it. */
 export const unopened = signal<string>();
 /** The id of the proxy's conversation that is on screen, in place of a scene. */
 export const liveChat = signal<string>();
-export const notice = signal<string>();
+/** What went wrong. It is worded when it is drawn, so that it follows the language. */
+export const notice = signal<() => string>();
 /** Says that something has been done, where the page cannot show it. */
 export const done = signal<string>();
 /** The turn that the user chose. Without one, the page follows the latest. */
 export const chosenTurn = signal<number>();
 /** A message to scroll to, such as a search result. */
-export const sought = signal<{ position: number }>();
+export const sought = signal<Sought>();
 
 const turns = computed(() => scene.value?.turns ?? []);
 export const turn = computed(() => turns.value[(chosenTurn.value ?? turns.value.length) - 1]);
@@ -70,7 +82,7 @@ export function withEvents(before: Scene, events: PageEvent[]): Scene {
   const now = { ...before };
   const added: Scene["turns"] = [];
   for (const event of events) {
-    if (event.type === "start") [now.lines, now.expected] = [event.lines, event.turns];
+    if (event.type === "start") [now.lines, now.expected, now.price] = [event.lines, event.turns, event.price];
     else if (event.type === "summarizing") now.activity = "summarizing";
     else if (event.type === "text") now.reply = (now.reply ?? "") + event.text;
     else if (event.type === "stored") {

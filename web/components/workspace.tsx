@@ -5,16 +5,12 @@ import { chatTexts } from "../chat/texts.js";
 import { FileNote } from "../files/note.js";
 import { authorLine } from "../replay/author.js";
 import type { Scene } from "../scene.js";
-import { settings } from "../settings.js";
+import { isStale } from "../settings.js";
 import { number, texts } from "../texts/index.js";
 import { History } from "./history.js";
 import { Received } from "./received.js";
 import { ThreadActions } from "./threads.js";
 import { Timeline } from "./timeline.js";
-
-function isStale({ kind, settings: used }: Scene): boolean {
-  return kind === "replay" && JSON.stringify(used) !== JSON.stringify(settings.value);
-}
 
 function statusOf(scene: Scene): string {
   const t = texts.value;
@@ -22,6 +18,7 @@ function statusOf(scene: Scene): string {
   if (activity) return t[activity];
   if (expected === 0) return t.noTurns;
   if (isStale(scene)) return t.changed;
+  if (scene.kind === "replay" && expected === undefined) return t.unplayed;
   const written = authorLine(scene);
   return expected && turns.length < expected
     ? `${t.stopped(number(turns.length), number(expected))} ${written}`
@@ -47,7 +44,7 @@ export function Workspace({ scene }: { scene: Scene }): VNode {
             </button>
           )}
           {thread && lines.length > 0 && <ThreadActions thread={thread} />}
-          {(kind === "chat" ? lines.length > 0 && !activity : scene.settings) ? (
+          {kind === "replay" || (lines.length > 0 && !activity) ? (
             <button
               type="button"
               class={isStale(scene) && !activity ? "primary" : ""}

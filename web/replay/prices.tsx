@@ -3,8 +3,11 @@ import type { VNode } from "preact";
 import { useEffect, useId } from "preact/hooks";
 import { type PricedModel, pairPrices } from "../../src/replay/bill.js";
 import { perMillion } from "../../src/replay/format.js";
+import type { PageFailure } from "../../src/server/page/protocol.js";
 import type { PagePrice } from "../../src/server/page/replay-protocol.js";
 import { call, failureOf } from "../api.js";
+import { explain } from "../failures/explain.js";
+import { scene } from "../scene.js";
 import { language } from "../texts/index.js";
 import { replayTexts } from "./texts.js";
 
@@ -13,20 +16,22 @@ interface Lookup {
   name: string;
   found?: PricedModel | undefined;
   unknown?: boolean;
-  error?: string;
+  error?: PageFailure;
 }
 
 const PAUSE_MILLISECONDS = 300;
 
 const agent = signal<Lookup>({ name: "" });
 const summary = signal<Lookup>({ name: "" });
-export const prices = computed(() => pairPrices(agent.value.found, summary.value.found));
+/** The price of the model that wrote the summaries on screen. */
+const author = computed(() => scene.value?.price);
+export const prices = computed(() => pairPrices(agent.value.found, summary.value.found ?? author.value));
 
 async function lookUp(lookup: Signal<Lookup>): Promise<void> {
   const { name } = lookup.value;
   const answer = await call<PagePrice>(`page/price?model=${encodeURIComponent(name)}`).then(
     ({ found }) => ({ found, unknown: !found }),
-    (error: unknown) => ({ error: failureOf(error).message }),
+    (error: unknown) => ({ error: failureOf(error) }),
   );
   if (lookup.value.name === name) lookup.value = { name, ...answer };
 }
@@ -36,20 +41,29 @@ function ratesOf({ name, tariff: [{ input, cacheRead, output }] }: PricedModel):
   return replayTexts.value.rates(name, price(input), price(cacheRead), price(output));
 }
 
-function ModelField({ label, lookup }: { label: string; lookup: Signal<Lookup> }): VNode {
+interface FieldProps {
+  label: string;
+  lookup: Signal<Lookup>;
+  /** The model that an empty field stands for. */
+  assumed: PricedModel | undefined;
+}
+
+function ModelField({ label, lookup, assumed }: FieldProps): VNode {
   const id = useId();
-  const { name, found, unknown, error } = lookup.value;
+  const { name, unknown, error } = lookup.value;
+  const found = name.trim() ? lookup.value.found : assumed;
   useEffect(() => {
     const timer = name.trim() ? setTimeout(() => lookUp(lookup), PAUSE_MILLISECONDS) : undefined;
     return () => clearTimeout(timer);
   }, [name]);
-  const fault = unknown ? replayTexts.value.unknownModel : error;
+  const fault = unknown ? replayTexts.value.unknownModel : error && explain(error);
   return (
     <div class="field">
       <label for={id}>{label}</label>
       <input
         id={id}
         value={name}
+        placeholder={assumed?.name}
         maxLength={256}
         autocapitalize="off"
         spellcheck={false}
@@ -70,8 +84,8 @@ export function PriceFields(): VNode {
   const t = replayTexts.value;
   return (
     <div class="price-fields">
-      <ModelField label={t.agentModel} lookup={agent} />
-      <ModelField label={t.summaryModel} lookup={summary} />
+      <ModelField label={t.agentModel} lookup={agent} assumed={prices.value?.agent} />
+      <ModelField label={t.summaryModel} lookup={summary} assumed={prices.value?.summary} />
     </div>
   );
 }
