@@ -55,7 +55,7 @@ describe.each([
       import { sqliteStore } from "summarizer-node/sqlite";
       await createAgent({ model: () => "Hola", store: sqliteStore("agent.db") }).generate("Hi", { threadId: "t" });`;
     await run(project, process.execPath, "--input-type=module", "--eval", program);
-    expect((await cli("threads", "show", "default", "--store", "agent.db")).stdout).toContain("Assistant: Hola");
+    expect((await cli("threads", "show", "t", "--store", "agent.db")).stdout).toContain("Assistant: Hola");
   });
 
   it("brings no model runtime or framework, and says what local: needs", async () => {

@@ -14,7 +14,11 @@ function run(steps) {
   const work = (step) => [
     called(`r${step}`, "read", { path: `src/in-${step}.ts` }),
     result(`r${step}`, contents(step)),
-    called(`w${step}`, "put", { path: `src/out-${step}.ts`, body: `written in step ${step}\n${prose(200)}` }),
+    called(`w${step}`, "put", {
+      path: `src/out-${step}.ts`,
+      source: `src/in-${step}.ts`,
+      body: `written in step ${step}\n${prose(200)}`,
+    }),
     result(`w${step}`, "ok"),
     ...(step % 5 === 4 ? [assistant("Done so far."), user(`Go on, and mind rule ${step} from now on.`)] : []),
   ];
@@ -100,7 +104,7 @@ describe("clearing", () => {
     const dialect = DIALECTS[format];
     const messages = [dialect.user(TASK)];
     for (let step = 0; step < 12; step++) {
-      const call = { id: "same", name: "put", input: { path: "a.ts", body: `body ${step} ${prose(150)}` } };
+      const call = { id: "same", name: "put", input: { path: "a.ts", body: `body ${step} ${prose(300)}` } };
       messages.push(
         ...dialect.assistant({ id: `${step}`, calls: [call] }),
         ...dialect.results([[call, contents(step)]]),
@@ -108,7 +112,7 @@ describe("clearing", () => {
     }
     const { summarizer } = agent();
     const [call, returned] = textOf(format, await summarizer.prepare(messages)).match(/cleared:\d+-\w+/g);
-    expect((await summarizer.search(messages, call)).text).toContain(`body 0 ${prose(150)}`);
+    expect((await summarizer.search(messages, call)).text).toContain(`body 0 ${prose(300)}`);
     // A framework's tools may see a list that is shifted against the model's.
     expect((await summarizer.search([dialect.user("Hi."), ...messages], returned)).text).toContain(contents(0));
   });
@@ -145,7 +149,7 @@ describe("clearing", () => {
       ...anthropic.assistant({ id: "both", calls }),
       ...anthropic.results(calls.map((call, at) => [call, read(at)])),
       ...Array.from({ length: 20 }, (_, step) => {
-        const call = { id: `r${step}`, name: "read", input: {} };
+        const call = { id: `r${step}`, name: "read", input: { from: "dev", to: "prod" } };
         return [...anthropic.assistant({ id: call.id, calls: [call] }), ...anthropic.results([[call, contents(step)]])];
       }).flat(),
     ];

@@ -37,7 +37,8 @@ describe("clearing", () => {
   it("takes the large and the old first, no more than it needs, and nothing short", async () => {
     const short = step("read", { path: "short" }, file("short", 100));
     const large = step("read", { path: "large" }, file("large", 3000));
-    const all = [...task, ...work(5).flat(), ...short, ...large, ...work(4, undefined, 5).flat()];
+    const opening = Array.from({ length: 12 }, () => step("ls", {}, "a b")).flat();
+    const all = [...task, ...opening, ...work(5).flat(), ...short, ...large, ...work(4, undefined, 5).flat()];
     const { messages } = await agent().summarizer.prepare(all);
     const stayed = ["short", "large", 0, 4].map((at) => text(messages).includes(`middle of ${at}.`));
     expect(stayed).toEqual([true, false, false, true]);

@@ -49,6 +49,8 @@ describe.each(["builtIn", "postgres"])("on %s storage", (storage) => {
       const { chatHistory } = (await stepAt(FRIDAY)).memory;
       const messages = change(await chatHistory.getMessages());
       await chatHistory.clear();
+      // The clock stands still here, and what begins in the millisecond of a deletion is refused.
+      vi.setSystemTime(Date.now() + 1);
       for (const message of messages) await chatHistory.addMessage(message);
     }
     async function overflow() {

@@ -3,7 +3,7 @@ import { type Exchange, groupExchanges, pairCalls } from "../messages/exchanges.
 import { tokensOf } from "../messages/item.js";
 import { findPointers, pointedAt } from "../messages/pointers.js";
 import type { PlanContext } from "./context.js";
-import { CLEAR_UNTIL, SHORT_PART, STEERING } from "./shares.js";
+import { CLEAR_UNTIL, SHORT_PART } from "./shares.js";
 import { canClear, steeringCalls } from "./steering.js";
 import { recordTokens } from "./view.js";
 import type { Candidate } from "./window.js";
@@ -36,7 +36,7 @@ export function nextBatch({ tail, view, cleared }: Candidate, context: PlanConte
     .flatMap((exchange) => clearableIn(exchange, context))
     .filter(({ key, position }) => position >= (cleared?.before ?? 0) || cleared?.spared.includes(key));
 
-  const steering = steeringCalls(originals, context, STEERING.unread).flatMap(({ keys }) => keys);
+  const steering = steeringCalls(originals, context, { isUnread: true }).flatMap(({ keys }) => keys);
   const staying = [...steering, ...pointedAt(findPointers(originals, before), originals)];
   const short = Math.max(SHORT_PART.tokens, budget.room * SHORT_PART.share);
   const weightOf = ({ saves, position }: Clearable): number => saves * (conversation.length - position);

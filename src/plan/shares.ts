@@ -74,9 +74,9 @@ export const LEAST_FAIR_PART = 2000;
 
 /**
  * The shares of the room for the calls that steer a run: the newest of each tool, and the readings among its first messages.
- * Until the model has read those, they have `unread`, since a large one may be the rules.
+ * Until the model has read them, the very first have more.
  */
-export const STEERING = { newest: 0.08, opening: 0.08, unread: 0.25, openingMessages: 24 };
+export const STEERING = { newest: 0.08, opening: 0.08, first: 0.25, openingMessages: 24, firstMessages: 4 };
 
 /** How many long results before the cut can be brought back when their call is repeated. */
 export const MOST_LONG_RESULTS = 500;

@@ -33,9 +33,9 @@ export function isKept(exchange: Exchange, { settings }: Pick<Context, "settings
 
 /**
  * The newest call of each tool in `keepTools`. In a run, also the small ones by their place: the newest of each tool, and
- * what was read as the run opened, within `openingShare` of the room.
+ * what was read as the run opened. With `isUnread`, also the very first readings whatever their size, since one may be the rules.
  */
-export function steeringCalls(items: Item[], context: Context, openingShare = STEERING.opening): Answered[] {
+export function steeringCalls(items: Item[], context: Context, { isUnread = false } = {}): Answered[] {
   const { settings, budget } = context;
   if (settings.keepTools.length === 0 && !canClear(context)) return [];
   const calls = groupExchanges(items.filter(({ entry }) => entry.role !== "system"))
@@ -47,10 +47,11 @@ export function steeringCalls(items: Item[], context: Context, openingShare = ST
 
   const opening = calls.filter((one, at) => opensRun(one, context) && !isOutdated(one, calls.slice(at + 1)));
   const weightOf = ({ tokens, exchange }: Answered): number => tokens * ((exchange[0]?.position ?? 0) + 1);
+  const first = opening.filter(({ exchange }) => isUnread && (exchange[0]?.position ?? 0) < STEERING.firstMessages);
   opening.sort((a, b) => weightOf(a) - weightOf(b));
   newest.sort((a, b) => a.tokens - b.tokens);
-  for (const [group, share] of [[opening, openingShare] as const, [newest, STEERING.newest] as const]) {
-    let left = budget.room * share;
+  for (const [kind, group] of Object.entries({ opening, newest, first })) {
+    let left = budget.room * STEERING[kind as keyof typeof STEERING];
     for (const one of group) {
       if (kept.has(one) || one.tokens > left || one.exchange.some(userWords)) continue;
       kept.add(one);
