@@ -16,7 +16,7 @@ function run(steps) {
     result(`r${step}`, contents(step)),
     called(`w${step}`, "put", {
       path: `src/out-${step}.ts`,
-      source: `src/in-${step}.ts`,
+      after: `src/in-${step}.ts`,
       body: `written in step ${step}\n${prose(200)}`,
     }),
     result(`w${step}`, "ok"),
