@@ -12,7 +12,7 @@ import { checkExposure } from "./guards.js";
 
 interface RunningServer {
   url: string;
-  /** Finishes the requests and summaries under way, then closes the store, all within `stopTimeout`. */
+  /** Finishes the requests, summaries and writes under way, then closes the store, all within `stopTimeout`. */
   close(): Promise<void>;
 }
 
@@ -49,7 +49,7 @@ export async function startServer(given: ServerOptions): Promise<RunningServer> 
     server.close();
     while (openRequests > 0 && !deadline.aborted) await sleep(10, undefined);
     server.closeAllConnections();
-    await abortable(services.summarizers.idle(), deadline).catch(() => {});
+    await abortable(Promise.all([services.summarizers.idle(), services.chats.idle()]), deadline).catch(() => {});
     services.upstream?.close();
     await abortable(store.close(), deadline).catch((error: unknown) => {
       if (error !== deadline.reason) throw error;

@@ -1,13 +1,13 @@
 import { randomUUID } from "node:crypto";
 import type { LanguageModelV3ToolCall } from "@ai-sdk/provider";
 import type { SSEMessage } from "hono/streaming";
-import { type Fields, fieldsOf, isFields } from "../../base/fields.js";
+import { type Fields, fieldsOf, isFields, stringOf } from "../../base/fields.js";
 import { markEnd } from "../../messages/formats/cache-marks.js";
 import { textOfContent } from "../../models/content.js";
 import { toFinishReason } from "../../models/finish-reason.js";
 import type { ModelAnswer } from "../../state/model.js";
 import { parseToolInput, toCallOptions } from "./call-options.js";
-import type { ProviderApi, Reply, ReplyWriter } from "./provider-api.js";
+import type { ProviderApi, Reply, ReplyPiece, ReplyWriter } from "./provider-api.js";
 import { countOf, readChatRequest, toEvent } from "./shared.js";
 
 interface Answer {
@@ -32,6 +32,7 @@ export const anthropicMessages: ProviderApi = {
   writeChanges,
   spellOutCacheMark,
   readInputTokens,
+  readReply,
 
   writeSummaryRequest(model, messages) {
     const [first, ...rest] = messages;
@@ -67,6 +68,11 @@ function readInputTokens({ usage }: Answer): number | undefined {
   // `input_tokens` counts only what follows the last cache mark.
   const cached = (usage?.cache_read_input_tokens ?? 0) + (usage?.cache_creation_input_tokens ?? 0);
   return countOf((usage?.input_tokens ?? 0) + cached);
+}
+
+function readReply({ type, content, delta }: Fields): ReplyPiece {
+  if (content) return { text: textOfContent(content), isLast: true };
+  return { text: stringOf(fieldsOf(delta).text), isLast: type === "message_stop" };
 }
 
 function readSummaryAnswer({ content, stop_reason, usage }: Answer): ModelAnswer {

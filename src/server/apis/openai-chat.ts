@@ -7,7 +7,7 @@ import { toFinishReason } from "../../models/finish-reason.js";
 import { asksForCompletionTokens } from "../../models/output-limit.js";
 import type { ModelAnswer } from "../../state/model.js";
 import { toCallOptions } from "./call-options.js";
-import type { ProviderApi, Reply, ReplyWriter } from "./provider-api.js";
+import type { ProviderApi, Reply, ReplyPiece, ReplyWriter } from "./provider-api.js";
 import { countOf, readChatRequest, toEvent } from "./shared.js";
 
 interface Answer {
@@ -24,6 +24,7 @@ export const openAiChat: ProviderApi = {
   readSystem: () => undefined,
   writeChanges: (_request, messages) => ({ messages }),
   readInputTokens,
+  readReply,
 
   writeSummaryRequest: (model, messages) => ({ model, messages }),
   outputLimitField: "max_tokens",
@@ -38,6 +39,14 @@ export const openAiChat: ProviderApi = {
 /** `prompt_tokens` includes those that were cached. */
 function readInputTokens({ usage }: Answer): number | undefined {
   return countOf(usage?.prompt_tokens) ?? countOf(usage?.input_tokens);
+}
+
+/** Of several choices, the first. OpenRouter ends a stream that fails with the reason "error". */
+function readReply({ choices }: Fields): ReplyPiece {
+  const first = [choices].flat().find((choice) => !fieldsOf(choice).index);
+  const { message, delta, finish_reason } = fieldsOf(first);
+  const text = textOfContent(fieldsOf(delta ?? message).content);
+  return { text, isLast: Boolean(delta ? finish_reason : (finish_reason ?? message)) && finish_reason !== "error" };
 }
 
 function readSummaryAnswer({ choices, usage }: Answer): ModelAnswer {

@@ -5,7 +5,7 @@ import { toFinishReason } from "../../models/finish-reason.js";
 import type { ModelAnswer } from "../../state/model.js";
 import { Refusal } from "../http/refusal.js";
 import { toCallOptions } from "./call-options.js";
-import type { ChatRequest, ProviderApi } from "./provider-api.js";
+import type { ChatRequest, ProviderApi, ReplyPiece } from "./provider-api.js";
 import { createResponseWriter } from "./response-writer.js";
 import { countOf, hasHostedTool } from "./shared.js";
 
@@ -21,6 +21,7 @@ export const openAiResponses: ProviderApi = {
   writeChanges: (_request, input, instructions) => (instructions === undefined ? { input } : { input, instructions }),
   readInputTokens,
   readOutputItems,
+  readReply,
 
   writeSummaryRequest: (model, input) => ({ model, input, store: false }),
   outputLimitField: "max_output_tokens",
@@ -58,6 +59,13 @@ function readInputTokens({ usage }: Fields): number | undefined {
 
 function readOutputItems({ item, response, output }: Fields): Fields[] {
   return [item ?? output ?? fieldsOf(response).output].flat().filter(isFields);
+}
+
+function readReply(part: Fields): ReplyPiece {
+  const { type, delta, output, status } = part;
+  if (output) return { text: readSummaryAnswer(part).text, isLast: status !== "failed" };
+  const text = type === "response.output_text.delta" ? stringOf(delta) : "";
+  return { text, isLast: type === "response.completed" || type === "response.incomplete" };
 }
 
 function readSummaryAnswer(answer: Fields): ModelAnswer {

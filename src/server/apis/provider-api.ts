@@ -29,6 +29,8 @@ export interface ProviderApi {
   readInputTokens(answer: Fields): number | undefined;
   /** From an answer or one event of its stream: the items that a later request may name by their ids alone. */
   readOutputItems?(part: Fields): Fields[];
+  /** From an answer or one event of its stream: what it adds to the reply's text. */
+  readReply(part: Fields): ReplyPiece;
 
   /** The body of a summary call, without its output limit. */
   writeSummaryRequest(model: string | undefined, messages: ModelRequest["messages"]): Fields;
@@ -54,6 +56,12 @@ export interface ChatRequest {
   replyTokens: number | undefined;
   /** The model needs its earlier thinking sent back. */
   keepThinking: boolean;
+}
+
+export interface ReplyPiece {
+  text: string;
+  /** The model has finished, and did not fail. */
+  isLast: boolean;
 }
 
 export interface Reply {

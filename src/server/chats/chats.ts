@@ -2,6 +2,9 @@ import type { Chats } from "../../engine/chat/chats.js";
 import { type ChatDescription, describeChat } from "../../engine/chat/describe.js";
 import type { ChatOptions, PreparedChat } from "../../engine/chat/prepare.js";
 import type { Correction } from "../../engine/correct.js";
+import { loadTicket, ticketId } from "../../engine/users/ticket.js";
+import { hashText } from "../../messages/hash.js";
+import type { ChatActivity } from "../../state/activity.js";
 import type { SlotFilter, SlotStore } from "../../state/slot-store.js";
 import type { Store } from "../../state/store.js";
 import type { Summarizer } from "../../summarizer.js";
@@ -9,12 +12,20 @@ import type { Caller } from "../http/caller.js";
 import { Refusal } from "../http/refusal.js";
 import { type ChatInput, LastInputs } from "./inputs.js";
 import { OutputItems } from "./output-items.js";
+import { ReplyOrder } from "./reply-order.js";
 
 /** A longer one might not fit in the URL that erases it. */
 export const LONGEST_USER = 1024;
 const LONGEST_MODEL = 256;
+/** Of an erased user's chats, the newest leave this process at once. Any others are left to `sweep`. */
+const MOST_FORGOTTEN = 10_000;
 
 export type RequestOptions = Omit<ChatOptions, "scope" | "startedAt">;
+
+export interface Answerable {
+  /** Where the user is remembered: keeps the reply's text, unless the chat has had a later request by then. */
+  noteReply?: ((text: string) => Promise<void>) | undefined;
+}
 
 type Page = Parameters<SlotStore["list"]>[1];
 
@@ -22,11 +33,14 @@ type Page = Parameters<SlotStore["list"]>[1];
 export class CallersChats {
   readonly outputItems = new OutputItems();
   readonly #store: Store;
+  readonly #summarizer: Summarizer;
   readonly #chats: Chats;
+  readonly #order = new ReplyOrder();
   readonly #inputs: LastInputs | undefined;
 
   constructor(store: Store, withoutModel: Summarizer, { inspect }: { inspect?: boolean }) {
     this.#store = store;
+    this.#summarizer = withoutModel;
     this.#chats = withoutModel.chats(store);
     this.#inputs = inspect ? new LastInputs() : undefined;
   }
@@ -36,7 +50,7 @@ export class CallersChats {
     caller: Caller,
     messages: readonly Message[],
     turn: RequestOptions,
-  ): Promise<PreparedChat<Message>> {
+  ): Promise<PreparedChat<Message> & Answerable> {
     for (const [whose, id] of Object.entries({ user: turn.user, conversation: turn.conversation })) {
       if (!id || id.length <= LONGEST_USER) continue;
       const message = `The ${whose}'s id is over ${LONGEST_USER} characters. Send a hash of it.`;
@@ -48,11 +62,22 @@ export class CallersChats {
       scope: caller.id,
       startedAt: caller.arrivedAt,
     };
-    const prepared = await summarizer.chats(this.#store).prepare(messages, options);
+    const whose = turn.user ? keyOf(caller, turn.user) : undefined;
+    const isRemembered = whose !== undefined && summarizer.settings.rememberUsers;
+    const run = async (): Promise<PreparedChat<Message> & Answerable> => {
+      const prepared = await summarizer.chats(this.#store).prepare(messages, options);
+      return isRemembered ? { ...prepared, noteReply: this.#replyNoter(caller, whose, prepared.id) } : prepared;
+    };
+    const prepared = await (isRemembered ? this.#order.request(whose, run) : run());
     const input = { system: prepared.system, messages: prepared.messages, tools: turn.tools ?? undefined };
     if (prepared.isErased) this.#forget([prepared.id]);
-    else this.#inputs?.set(prepared.id, input, prepared.report);
+    else this.#inputs?.set(prepared.id, input, prepared.report, { whose, arrivedAt: caller.arrivedAt });
     return prepared;
+  }
+
+  /** Resolves once the replies that have ended are stored. */
+  idle(): Promise<void> {
+    return this.#order.idle();
   }
 
   /** `next` is the `after` of the next page, if there is one. */
@@ -83,24 +108,65 @@ export class CallersChats {
 
   /** Returns their number. */
   async erase(caller: Caller, which: { id: string } | { user: string }): Promise<number> {
+    const user = "user" in which ? which.user : (await this.#store.slots.load(which.id))?.user;
     const ids = await this.#chats.erase({ ...which, scope: caller.id });
     this.#forget(ids);
+    if (ids.length > 0) this.#forgetInputs(caller, user);
     return ids.length;
   }
 
+  /** Takes the store's id. Returns whether there was such a thread. */
+  async eraseThread(caller: Caller, id: string): Promise<boolean> {
+    const ticket = await loadTicket(this.#store.slots, ticketId("thread", id));
+    const existed = await this.#summarizer.thread(id, { store: this.#store }).clear();
+    this.#forgetInputs(caller, ticket?.user);
+    return existed;
+  }
+
+  /** Returns the number of their threads and chats. */
+  async eraseUser(caller: Caller, user: string): Promise<number> {
+    const whose = { scope: caller.id, user };
+    const chats = await this.#store.slots.list(whose, { limit: MOST_FORGOTTEN });
+    const count = await this.#summarizer.erase(whose, { store: this.#store });
+    this.#forget(chats.map(({ id }) => id));
+    this.#forgetInputs(caller, user);
+    // A chat that one of theirs went on from may have gone with it.
+    await this.sweep(chats.flatMap(({ activity }) => (JSON.parse(activity) as ChatActivity).parent?.id ?? []));
+    return count;
+  }
+
   /** Drops what this process holds of chats that have expired, or that another server has erased. */
-  async sweep(): Promise<void> {
+  async sweep(among: string[] = [...(this.#inputs?.ids() ?? []), ...this.outputItems.chats()]): Promise<void> {
     const gone: string[] = [];
-    for (const id of new Set([...(this.#inputs?.ids() ?? []), ...this.outputItems.chats()])) {
+    for (const id of new Set(among)) {
       if (!(await this.#store.slots.load(id))) gone.push(id);
     }
     this.#forget(gone);
+  }
+
+  #replyNoter({ arrivedAt }: Caller, whose: string, id: string): Answerable["noteReply"] {
+    const preparedAt = Date.now();
+    return (text) =>
+      this.#order.reply(whose, async () => {
+        const chat = await this.#store.slots.load(id);
+        if (chat && chat.updatedAt <= preparedAt) await this.#chats.noteReply(id, text, arrivedAt);
+      });
+  }
+
+  /** Any input of a user's may show notes that were carried from the conversation that has gone. */
+  #forgetInputs(caller: Caller, user: string | null | undefined): void {
+    if (user) this.#inputs?.deleteAllOf(keyOf(caller, user));
   }
 
   #forget(ids: string[]): void {
     this.outputItems.erase(ids);
     for (const id of ids) this.#inputs?.delete(id);
   }
+}
+
+/** A hash, since it outlasts the user's erasure. */
+function keyOf(caller: Caller, user: string): string {
+  return hashText(JSON.stringify([caller.id, user]));
 }
 
 function notFound(): Refusal {

@@ -4,6 +4,7 @@ import type { Report } from "../../state/report.js";
 const MOST_CHARACTERS = 32_000_000;
 /** So that there are at most 2,000. */
 const LEAST_WEIGHT = 16_000;
+const MOST_DROPPED = 10_000;
 
 /** What a model was given. */
 export interface ChatInput {
@@ -14,14 +15,28 @@ export interface ChatInput {
 
 type Counts = Pick<Report, "tokensBefore" | "tokensAfter">;
 
+interface Source {
+  /** Stands for the caller and the user, if the request named one. */
+  whose?: string | undefined;
+  arrivedAt?: number;
+}
+
 /** The last input of recent chats, for `--inspect`. It is never stored. */
 export class LastInputs {
-  readonly #inputs = new Lru<Counts & { json: string }>(MOST_CHARACTERS);
+  readonly #inputs = new Lru<Counts & Source & { json: string }>(MOST_CHARACTERS);
+  /** When a user's were last dropped. A request that was under way then may hold the same notes. */
+  readonly #dropped = new Lru<number>(MOST_DROPPED);
 
-  set(id: string, input: ChatInput, { tokensBefore, tokensAfter }: Counts): void {
+  set(
+    id: string,
+    input: ChatInput,
+    { tokensBefore, tokensAfter }: Counts,
+    { whose, arrivedAt = 0 }: Source = {},
+  ): void {
     const json = JSON.stringify(input);
-    if (json.length > MOST_CHARACTERS) this.#inputs.delete(id);
-    else this.#inputs.set(id, { json, tokensBefore, tokensAfter }, Math.max(LEAST_WEIGHT, json.length));
+    const isStale = whose !== undefined && (this.#dropped.peek(whose) ?? -1) >= arrivedAt;
+    if (isStale || json.length > MOST_CHARACTERS) this.#inputs.delete(id);
+    else this.#inputs.set(id, { json, whose, tokensBefore, tokensAfter }, Math.max(LEAST_WEIGHT, json.length));
   }
 
   /** Gives nothing if the chat's `last` report is of another request, which another server answered. */
@@ -33,6 +48,11 @@ export class LastInputs {
 
   ids(): string[] {
     return Array.from(this.#inputs.entries(), ([id]) => id);
+  }
+
+  deleteAllOf(whose: string): void {
+    this.#dropped.set(whose, Date.now());
+    for (const [id, held] of this.#inputs.entries()) if (held.whose === whose) this.#inputs.delete(id);
   }
 
   delete(id: string): void {

@@ -52,6 +52,7 @@ export function toRefusal(error: unknown): Refusal {
   if (!(error instanceof SummarizerError)) {
     return new Refusal(500, "internal_error", "The server failed. Its log says where.");
   }
+  if (error.code === "invalid_input" && error.setting === "user") return new Refusal(409, "wrong_user", error.message);
   // A store's own error names the database, which is the operator's business.
   const message = error.code === "store_failed" ? "The store is not available. Try again shortly." : error.message;
   return new Refusal(STATUSES[error.code], error.code, message);

@@ -8,6 +8,7 @@ import { calibrate } from "./calibrate.js";
 import { type Attempt, forward } from "./forward.js";
 import { answerWithOwnModel } from "./own-model.js";
 import { type Received, receive } from "./received.js";
+import { replyReader } from "./reply-reader.js";
 import { type Chat, type Shortened, shorten, shortenByHalf, summarizerFor } from "./shorten.js";
 import { type AnswerListener, watchAnswer } from "./watch-answer.js";
 
@@ -26,7 +27,10 @@ export async function answerChat(context: Context<Env>, api: ProviderApi, servic
   const summarizer = summarizerFor(services, chat);
   function attemptWith(shortened: Shortened): Promise<Attempt> {
     const learn = (inputTokens: number): void => calibrate(summarizer, shortened.report, chat, inputTokens);
-    return send(services, chat, shortened, listenTo(services, chat, shortened.id, learn));
+    return send(services, chat, shortened, {
+      ...listenTo(services, chat, shortened.id, learn),
+      readEvery: replyReader(api, shortened, services.monitor),
+    });
   }
 
   let shortened = await shorten(services, chat, summarizer);

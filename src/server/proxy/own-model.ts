@@ -36,6 +36,7 @@ export async function answerWithOwnModel(
   function finish(reply: Reply): Fields {
     const answer = writer.whole(reply);
     listener.read(answer);
+    listener.readEvery?.(answer);
     listener.end();
     return answer;
   }

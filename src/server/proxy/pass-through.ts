@@ -7,7 +7,7 @@ import { readProviderPath } from "../http/provider-path.js";
 import { forward } from "./forward.js";
 
 /** A mistyped call to one of these is never sent on, since it may hold a conversation. */
-const OWN_ROUTES = /^\/v1\/(threads|prepare|chats)(\/|$)/i;
+const OWN_ROUTES = /^\/v1\/(threads|prepare|brief|chats|users)(\/|$)/i;
 
 /** A stored file that a browser opens must not run as part of this server's page. */
 const INERT = { "content-security-policy": "sandbox", "x-content-type-options": "nosniff" };

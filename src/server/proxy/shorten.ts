@@ -2,7 +2,7 @@ import { type Fields, stringOf } from "../../base/fields.js";
 import type { Report } from "../../state/report.js";
 import type { Summarizer } from "../../summarizer.js";
 import type { ChatRequest } from "../apis/provider-api.js";
-import type { RequestOptions } from "../chats/chats.js";
+import type { Answerable, RequestOptions } from "../chats/chats.js";
 import type { Resolved } from "../chats/output-items.js";
 import { refuseWhenBusy } from "../common/busy.js";
 import type { Overrides } from "../common/options.js";
@@ -16,7 +16,7 @@ const LEAST_RETRY_TOKENS = 256;
 /** A request whose whole conversation is at hand. */
 export interface Chat extends Received, ChatRequest, Resolved {}
 
-export interface Shortened {
+export interface Shortened extends Answerable {
   /** The chat that the request belongs to. */
   id: string;
   /** The fields of the request to replace. Absent when it fits as it is. */
@@ -57,17 +57,18 @@ export async function shorten(
   const prepared = await withSummaryRoute(summaryRouteOf(chat), () =>
     refuseWhenBusy(controller, (added) => chats.prepare(summarizer, caller, messages, { ...given, ...added })),
   );
-  const { id, report } = prepared;
+  const { id, report, noteReply } = prepared;
   const newSystem = prepared.system === system ? undefined : prepared.system;
   const write = (kept: object[]): Shortened => ({
     id,
     report,
+    noteReply,
     changes: { ...marked?.changes, ...api.writeChanges(fields, kept, newSystem) },
   });
   // The server's own model cannot look a reference up.
   if (!upstream) return write(prepared.messages);
   const isUnchanged = newSystem === undefined && isSameList(prepared.messages, messages);
-  return isUnchanged ? { id, report, changes: undefined } : write(chat.restore(prepared.messages));
+  return isUnchanged ? { id, report, noteReply, changes: undefined } : write(chat.restore(prepared.messages));
 }
 
 /** There is only one retry, so it halves the messages. `compact` saves that cut, so later turns do not overflow. */

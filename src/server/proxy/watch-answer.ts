@@ -7,6 +7,8 @@ import { type Fields, fieldsOf } from "../../base/fields.js";
 export interface AnswerListener {
   /** The whole answer, or an event of its stream that holds usage or a finished item. */
   read(part: Fields): void;
+  /** The whole answer, or each event of its stream. Without it, most events are not parsed. */
+  readEvery?: ((part: Fields) => void) | undefined;
   end(): void;
 }
 
@@ -18,10 +20,16 @@ const WORTH_PARSING = /"usage":\s*\{|"response\.output_item\.done"/;
 export function watchAnswer(response: IncomingMessage, listener: AnswerListener): void {
   const { "content-type": type = "", "content-encoding": encoding = "identity" } = response.headers;
   const isStream = type.includes("event-stream");
-  const read = (json: string): void => attempt(() => listener.read(fieldsOf(JSON.parse(json))));
+  const isWanted = (text: string): boolean => listener.readEvery !== undefined || WORTH_PARSING.test(text);
+  const read = (json: string): void =>
+    attempt(() => {
+      const part = fieldsOf(JSON.parse(json));
+      if (!isStream || WORTH_PARSING.test(json)) listener.read(part);
+      listener.readEvery?.(part);
+    });
   const readLines = (lines: string): void => {
-    if (!WORTH_PARSING.test(lines)) return;
-    for (const line of lines.split("\n")) if (line.startsWith("data:") && WORTH_PARSING.test(line)) read(line.slice(5));
+    if (!isWanted(lines)) return;
+    for (const line of lines.split("\n")) if (line.startsWith("data:") && isWanted(line)) read(line.slice(5));
   };
   const readWhole = (bytes: Buffer): void => attempt(() => (isStream ? readLines : read)(decode(bytes, encoding)));
   if (isStream && encoding === "identity") onWholeLines(response, readLines);

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { LONGEST_USER } from "../chats/chats.js";
-import { CONVERSATION_HEADER, USER_HEADER } from "../http/headers.js";
+import { CONVERSATION_HEADER } from "../http/headers.js";
 import * as common from "./schemas.js";
 
 const user = z
@@ -47,6 +47,6 @@ export const list = common.turn.extend({
 });
 export const listHeaders = z.object({
   [CONVERSATION_HEADER]: z.string().optional().describe("Your own name for the conversation."),
-  [USER_HEADER]: z.string().optional().describe("The customer, if the body has no user."),
+  ...common.userHeaders.shape,
 });
 export const prepared = common.prepared.extend({ chat: z.string().describe("Its id in /v1/chats.") });

@@ -1,15 +1,19 @@
 import type { z } from "zod";
 import type { Fields } from "../../base/fields.js";
 import { storedSummary } from "../../engine/stored-summary.js";
+import type { Whose } from "../../engine/users/ticket.js";
 import { decodeMessages } from "../../messages/formats/codec.js";
 import type { Store, StoredThread } from "../../state/store.js";
 import { refuseWhenBusy } from "../common/busy.js";
 import { listCallersThreads } from "../common/thread-ids.js";
+import type { Caller } from "../http/caller.js";
+import { headerText, USER_HEADER } from "../http/headers.js";
 import { Refusal } from "../http/refusal.js";
 import { CHAT_ENDPOINTS } from "./chat-endpoints.js";
 import { type Endpoint, endpoint } from "./endpoint.js";
 import * as schemas from "./schemas.js";
 import { appendOrImport, timesOf } from "./thread-export.js";
+import { USER_ENDPOINTS } from "./user-endpoints.js";
 
 async function loadThread(store: Store, id: string): Promise<StoredThread> {
   const thread = await store.load(id);
@@ -26,8 +30,26 @@ function describe(thread: StoredThread, id: string): z.infer<typeof schemas.desc
   return { ...toListItem(thread), id, summary, ...rest };
 }
 
+function whose(caller: Caller, user: string | undefined, headers: z.infer<typeof schemas.userHeaders>): Whose {
+  return { scope: caller.id, user: user || headerText(headers[USER_HEADER]) };
+}
+
 export const ENDPOINTS: Record<string, Endpoint> = {
   ...CHAT_ENDPOINTS,
+  ...USER_ENDPOINTS,
+  brief: endpoint({
+    method: "post",
+    path: "/v1/brief",
+    summary: "Brief a person on a conversation that you keep",
+    body: schemas.listBriefing,
+    headers: schemas.userHeaders,
+    result: schemas.brief,
+    run({ body: { messages, model, focus, user }, headers, caller, controller, summarizers }) {
+      const summarizer = summarizers.forClientHistory(caller, { model });
+      const given = { focus, ...whose(caller, user, headers) };
+      return refuseWhenBusy(controller, (options) => summarizer.brief(messages, { ...given, ...options }));
+    },
+  }),
   listThreads: endpoint({
     method: "get",
     path: "/v1/threads",
@@ -50,11 +72,9 @@ export const ENDPOINTS: Record<string, Endpoint> = {
   deleteThread: endpoint({
     method: "delete",
     path: "/v1/threads/:id",
-    summary: "Delete a thread's messages, summaries, facts and index",
+    summary: "Delete a thread's messages, summaries, facts and index, and what later conversations carried from it",
     result: schemas.deleted,
-    run: async ({ id, store, summarizers }) => ({
-      deleted: await summarizers.withoutModel.thread(id.stored, { store }).clear(),
-    }),
+    run: async ({ id, caller, chats }) => ({ deleted: await chats.eraseThread(caller, id.stored) }),
   }),
   appendMessages: endpoint({
     method: "post",
@@ -63,11 +83,12 @@ export const ENDPOINTS: Record<string, Endpoint> = {
     body: schemas.append,
     headers: schemas.appendHeaders,
     result: schemas.appended,
-    run: ({ body, headers, caller: { arrivedAt }, id, store, summarizers }) =>
+    run: ({ body, headers, caller, id, store, summarizers }) =>
       appendOrImport(summarizers.withoutModel, store, id.stored, {
         ...body,
+        ...whose(caller, body.user, headers),
         key: headers["idempotency-key"],
-        arrivedAt,
+        arrivedAt: caller.arrivedAt,
       }),
   }),
   readMessages: endpoint({
@@ -88,12 +109,26 @@ export const ENDPOINTS: Record<string, Endpoint> = {
     method: "post",
     path: "/v1/threads/:id/prepare",
     summary: "Get what to send to the model now",
-    body: schemas.turn,
+    body: schemas.threadTurn,
+    headers: schemas.userHeaders,
     result: schemas.prepared,
-    async run({ body: { model, ...turn }, caller, controller, id, store, summarizers }) {
+    async run({ body: { model, user, ...turn }, headers, caller, controller, id, store, summarizers }) {
       await loadThread(store, id.stored);
-      const thread = summarizers.get(caller, { model }).thread<Fields>(id.stored, { store });
+      const place = { store, ...whose(caller, user, headers) };
+      const thread = summarizers.get(caller, { model }).thread<Fields>(id.stored, place).since(caller.arrivedAt);
       return refuseWhenBusy(controller, (options) => thread.prepare({ ...turn, ...options }));
+    },
+  }),
+  briefThread: endpoint({
+    method: "post",
+    path: "/v1/threads/:id/brief",
+    summary: "Brief a person on the whole thread. The agent's window does not change",
+    body: schemas.briefing,
+    result: schemas.brief,
+    async run({ body: { model, focus }, caller, controller, id, store, summarizers }) {
+      await loadThread(store, id.stored);
+      const thread = summarizers.get(caller, { model }).thread(id.stored, { store });
+      return refuseWhenBusy(controller, (options) => thread.brief({ focus, ...options }));
     },
   }),
   correctThread: endpoint({

@@ -101,9 +101,10 @@ test("the OpenAPI document describes the routes from their schemas", async () =>
   expect(parameters).toMatchObject([
     { name: "id", required: true },
     { name: "idempotency-key", required: false },
+    { name: "x-summarizer-user", required: false },
   ]);
   expect(requestBody.content["application/json"].schema.required).toEqual(["messages"]);
-  expect(Object.values(paths).flatMap(Object.keys)).toHaveLength(15);
+  expect(Object.values(paths).flatMap(Object.keys)).toHaveLength(18);
 });
 
 test("retention deletes old threads and checkpoints, and keeps recent ones", async () => {

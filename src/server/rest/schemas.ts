@@ -1,6 +1,8 @@
 import { z } from "zod";
+import type { Brief } from "../../engine/brief.js";
 import type { Correction } from "../../engine/correct.js";
 import type { Report } from "../../state/report.js";
+import { USER_HEADER } from "../http/headers.js";
 
 const count = z.int().min(0);
 const limit = z.coerce.number().int().min(1).max(1000).default(100);
@@ -10,6 +12,12 @@ export const messages = z.array(message);
 const facts = z
   .array(z.string())
   .describe("What follows the summary, a line to an item: pins, notes, quotes, rows and values.");
+
+const warnings = z.array(z.object({ code: z.string(), message: z.string() }));
+const user = z.string().optional().describe("The customer, by whom DELETE /v1/users/{id} erases it.");
+export const userHeaders = z.object({
+  [USER_HEADER]: z.string().optional().describe("The customer, if the body has no user."),
+});
 
 export const passage = z.object({
   index: count,
@@ -34,7 +42,7 @@ export const report = z.object({
   recalled: z.array(passage),
   waited: z.boolean(),
   usage: z.object({ calls: count, inputTokens: count, outputTokens: count }),
-  warnings: z.array(z.object({ code: z.string(), message: z.string() })),
+  warnings,
 } satisfies Record<keyof Report, z.ZodType>);
 
 export const turn = z.strictObject({
@@ -44,10 +52,24 @@ export const turn = z.strictObject({
   replyTokens: count.optional(),
   compact: z.union([z.boolean(), z.strictObject({ focus: z.string().optional() })]).optional(),
 });
+export const threadTurn = turn.extend({ user });
 export const prepared = z.object({ messages, system: z.string().optional(), report });
+
+export const briefing = z.strictObject({
+  model: turn.shape.model,
+  focus: z.string().optional().describe("What to give most room to."),
+});
+export const listBriefing = briefing.extend({ messages, user });
+export const brief = z.object({
+  text: z.string().describe("The summary, and then the notes under their days."),
+  summary: z.string(),
+  notes: z.array(z.string()),
+  warnings,
+} satisfies Record<keyof Brief, z.ZodType>);
 
 export const appendHeaders = z.object({
   "idempotency-key": z.string().min(1).max(256).optional().describe("A retry with the same key is stored once."),
+  ...userHeaders.shape,
 });
 export const appended = z.object({ length: count, repeated: z.boolean() });
 
@@ -64,7 +86,7 @@ export const described = thread.extend({
 const times = z.array(z.iso.datetime({ offset: true }).nullable()).describe("When each message was appended.");
 export const exported = described.extend({ messages, times: times.optional() });
 /** An export may be posted as it is. */
-export const append = z.strictObject({ ...exported.partial().shape, messages: messages.min(1) });
+export const append = z.strictObject({ ...exported.partial().shape, messages: messages.min(1), user });
 
 const texts = z.array(z.string().min(1)).max(1000);
 export const correction = z

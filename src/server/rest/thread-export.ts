@@ -1,5 +1,6 @@
 import type { Fields } from "../../base/fields.js";
 import { memoryOf } from "../../engine/stored-summary.js";
+import type { Whose } from "../../engine/users/ticket.js";
 import { decodeStored, encodeMessage } from "../../messages/formats/codec.js";
 import { checkShape, readEntry } from "../../messages/item.js";
 import type { Store, StoredThread } from "../../state/store.js";
@@ -7,7 +8,7 @@ import { writeState } from "../../state/stored.js";
 import type { Summarizer } from "../../summarizer.js";
 import { Refusal } from "../http/refusal.js";
 
-interface Posted {
+interface Posted extends Whose {
   messages: Fields[];
   times?: (string | null)[] | undefined;
   pins?: string[] | undefined;
@@ -27,14 +28,15 @@ export async function appendOrImport(
   summarizer: Summarizer,
   store: Store,
   id: string,
-  { messages, times, pins = [], key, arrivedAt }: Posted,
+  { messages, times, pins = [], key, arrivedAt, user, scope }: Posted,
 ): Promise<{ length: number; repeated: boolean }> {
-  const thread = summarizer.thread<Fields>(id, { store }).since(arrivedAt);
+  const thread = summarizer.thread<Fields>(id, { store, user, scope }).since(arrivedAt);
   // Pins that would be refused are refused before anything is stored.
   if (pins.length > 0) summarizer.correct(writeState(memoryOf(await store.load(id))), { pin: pins });
-  const appended = times
-    ? await store.append(id, withTimes(messages, times), key, arrivedAt)
-    : await thread.appendAll(messages, { key });
+  const timed = times && withTimes(messages, times);
+  // These go straight to the store, so the thread must first say whose it is.
+  if (timed) await thread.appendAll([]);
+  const appended = timed ? await store.append(id, timed, key, arrivedAt) : await thread.appendAll(messages, { key });
   if (pins.length > 0) await thread.correct({ pin: pins });
   return appended;
 }
