@@ -4,7 +4,7 @@ import { type AgentOptions, createAgent } from "../../agent/agent.js";
 import { checkCanContinue } from "../../agent/agent-format.js";
 import { SummarizerError } from "../../base/errors.js";
 import type { SummarizerEvent } from "../../base/events.js";
-import { createSummarizer } from "../../summarizer.js";
+import { createSummarizer, type Summarizer } from "../../summarizer.js";
 import { reportFailure } from "../common/failure.js";
 import type { JsonFlags, SettingFlags, StoreFlags } from "../common/flags.js";
 import { type ResolvedModel, resolveModel } from "../common/models.js";
@@ -16,6 +16,7 @@ import { answerLine, type Session } from "./chat-line.js";
 
 interface Flags extends SettingFlags, StoreFlags, JsonFlags {
   thread: string;
+  user?: string;
   instructions?: string;
   agentModel?: string;
 }
@@ -24,12 +25,12 @@ interface Flags extends SettingFlags, StoreFlags, JsonFlags {
 const LOCAL_REPLY_TOKENS = 512;
 
 export async function chat(flags: Flags): Promise<void> {
-  const { instructions, json = false, thread: threadId } = flags;
+  const { instructions, json = false, thread: threadId, user } = flags;
   const withoutModel = createSummarizer({ ...readSettings(flags), model: "extractive" });
   // A wrong id, budget or store is refused before a model is downloaded.
-  await withoutModel.thread(threadId).prepare({ system: instructions });
+  await withoutModel.thread(threadId, { user }).prepare({ system: instructions });
   await withStore(flags, async (store) => {
-    checkCanContinue(await withoutModel.thread(threadId, { store }).history());
+    checkCanContinue(await withoutModel.thread(threadId, { store, user }).history());
     const stored = (await store.load(threadId))?.length ?? 0;
     const { options, ...writer } = await summarizerOptions(flags, { background: true });
     const speaker = flags.agentModel ? await resolveModel(flags.agentModel, { log }) : writer;
@@ -40,7 +41,14 @@ export async function chat(flags: Flags): Promise<void> {
       if (!writing) logProgress(event, writer.label);
     };
     const summarizer = createSummarizer({ ...options, onEvent });
-    const agent = createAgent({ model: replyModel(speaker), instructions, store, summarizeMemory: true, summarizer });
+    const forUser: Summarizer = { ...summarizer, thread: (id) => summarizer.thread(id, { store, user }) };
+    const agent = createAgent({
+      model: replyModel(speaker),
+      instructions,
+      store,
+      summarizeMemory: true,
+      summarizer: forUser,
+    });
 
     log(`Thread ${JSON.stringify(threadId)}, ${stored ? `resumed at ${count(stored, "message")}` : "new"}.`);
     log(

@@ -5,8 +5,9 @@ import type { Store, StoredThread } from "../../state/store.js";
 import { createSummarizer } from "../../summarizer.js";
 import { CORRECTION_FLAGS, correctionOf } from "../common/correction.js";
 import type { JsonFlags, SettingFlags, StoreFlags } from "../common/flags.js";
+import { logWarnings } from "../common/status.js";
 import { withStore } from "../common/store.js";
-import { readSettings } from "../common/summarizer.js";
+import { lazySummarizer, readSettings } from "../common/summarizer.js";
 import { count, log, print, printJson } from "../common/terminal.js";
 import { showMessages } from "../common/transcript.js";
 
@@ -36,6 +37,18 @@ export function showThread(id: string, flags: Flags): Promise<void> {
   });
 }
 
+export function briefThread(id: string, flags: Flags & SettingFlags & { focus?: string }): Promise<void> {
+  const summarizer = lazySummarizer(flags);
+  return withStore(flags, async (store) => {
+    await find(store, id);
+    const brief = await summarizer.thread(id, { store }).brief({ focus: flags.focus });
+    if (flags.json) printJson({ id, ...brief });
+    else print(brief.text);
+    logWarnings(brief);
+    if (brief.warnings.some(({ code }) => code === "model_failed" || code === "stand_in")) process.exitCode = 1;
+  });
+}
+
 export async function correctThread(id: string, flags: Flags & SettingFlags & Correction): Promise<void> {
   const correction = correctionOf(flags);
   if (!correction) throw new SummarizerError("invalid_setting", `Say what to change, with ${CORRECTION_FLAGS}.`);
@@ -62,9 +75,19 @@ export function deleteThreads(ids: string[], flags: Flags): Promise<void> {
     const deleted = [...new Set(ids)];
     // A mistyped id stops the command before anything is deleted.
     for (const id of deleted) await find(store, id);
-    for (const id of deleted) await store.delete(id);
+    const summarizer = createSummarizer({ model: "extractive" });
+    for (const thread of deleted) await summarizer.erase({ thread }, { store });
     if (flags.json) printJson({ deleted });
     else print(`Deleted ${count(deleted.length, "thread")}.`);
+  });
+}
+
+export function deleteUser(user: string, flags: Flags & { scope?: string }): Promise<void> {
+  return withStore(flags, async (store) => {
+    const deleted = await createSummarizer({ model: "extractive" }).erase({ user, scope: flags.scope }, { store });
+    if (flags.json) printJson({ deleted });
+    else print(`Deleted ${count(deleted, "conversation")}.`);
+    if (deleted === 0) log("warning: This user had none. Check the id, --scope and --store.");
   });
 }
 

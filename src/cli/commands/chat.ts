@@ -7,6 +7,7 @@ export function chatCommand(program: Command): void {
     .command("chat")
     .description("talk to an agent whose memory is summarized")
     .option("-t, --thread <id>", "the conversation to start or resume", "default")
+    .option("--user <id>", "the customer whose conversation it is, for --remember-users and threads delete-user")
     .option("--instructions <text>", "the system prompt")
     .option("--agent-model <model>", "the model that answers, if not the one that summarizes")
     .addHelpText("after", `\nIn the chat:\n${CHAT_HELP}`);

@@ -13,6 +13,6 @@ export function compactCommand(program: Command): void {
     .option("--focus <text>", "what the summary should give most room to; implies --force");
   addExample(command, "compact chat.json --max-tokens 4000 --model extractive --json");
   addJsonFlag(command, "print messages, history, state and report: one line for each conversation");
-  addFileFlags(addSettingFlags(addCorrectionFlags(command), { omit: ["background"] }));
+  addFileFlags(addSettingFlags(addCorrectionFlags(command), { omit: ["background", "rememberUsers"] }));
   command.action(async (file, flags) => (await import("../actions/compact.js")).compact(file, flags));
 }

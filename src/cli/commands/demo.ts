@@ -14,6 +14,6 @@ export function demoCommand(program: Command): void {
     .option("--full", "print every message, and all that the agent receives")
     .addHelpText("after", "\nHere --max-tokens is 4400, and --max-summary-tokens 200.");
   addExample(command, "demo --lang en");
-  addSettingFlags(addJsonFlag(command), { omit: ["background"] });
+  addSettingFlags(addJsonFlag(command), { omit: ["background", "rememberUsers"] });
   command.action(async (flags) => (await import("../actions/demo.js")).demo(flags));
 }

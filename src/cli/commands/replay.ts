@@ -12,7 +12,7 @@ export function replayCommand(program: Command): void {
     .option("--summary-price <model>", "price the summary calls as this model (default: --model, or else --price)");
   addExample(command, "replay chat.json --max-tokens 2000,4000 --model extractive --html report.html");
   addJsonFlag(command).addOption(new Option("--max-tokens <n,...>", help).argParser(addBudgets).helpGroup("Settings:"));
-  addFileFlags(addSettingFlags(command, { omit: ["maxTokens"] }));
+  addFileFlags(addSettingFlags(command, { omit: ["maxTokens", "rememberUsers"] }));
   command.action(async (file, flags) => (await import("../actions/replay.js")).replay(file, flags));
 }
 

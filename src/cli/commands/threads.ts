@@ -1,11 +1,31 @@
 import type { Command } from "commander";
 import { addCorrectionFlags } from "../common/correction.js";
-import { addExample, addJsonFlag, addSomeSettingFlags, addStoreFlag } from "../common/flags.js";
+import {
+  addExample,
+  addJsonFlag,
+  addSettingFlags,
+  addSomeSettingFlags,
+  addStoreFlag,
+  SETTING_NAMES,
+} from "../common/flags.js";
 
 const load = (): Promise<typeof import("../actions/threads.js")> => import("../actions/threads.js");
 
+/** The settings that bear on a brief. */
+const FOR_BRIEF = [
+  "maxTokens",
+  "maxSummaryTokens",
+  "facts",
+  "timeZone",
+  "onModelError",
+  "summaryContextWindow",
+  "summaryTimeout",
+];
+
 export function threadsCommand(program: Command): void {
-  const threads = program.command("threads").description("list, show, correct, export or delete stored conversations");
+  const threads = program
+    .command("threads")
+    .description("list, show, brief, correct, export or delete stored conversations");
   addExample(threads, "threads list --store support.db");
   const add = (usage: string, description: string, example: string): Command =>
     addExample(addStoreFlag(threads.command(usage)).description(description), `threads ${example}`);
@@ -15,6 +35,11 @@ export function threadsCommand(program: Command): void {
     .action(async (flags) => (await load()).listThreads(flags));
   addJsonFlag(add("show <id>", "print a thread's messages, summary and facts", "show ticket-4812")).action(
     async (id, flags) => (await load()).showThread(id, flags),
+  );
+  const brief = add("brief <id>", "brief a person who takes over a thread", 'brief ticket-4812 --focus "the refund"');
+  addJsonFlag(brief).option("--focus <text>", "what to give most room to");
+  addSettingFlags(brief, { omit: SETTING_NAMES.filter((name) => !FOR_BRIEF.includes(name)) }).action(
+    async (id, flags) => (await load()).briefThread(id, flags),
   );
   const correct = add(
     "correct <id>",
@@ -28,7 +53,10 @@ export function threadsCommand(program: Command): void {
     add("export [ids...]", "print threads, by default all, as JSON Lines", "export ticket-4812 > ticket.jsonl"),
     "the output is always JSON",
   ).action(async (ids, flags) => (await load()).exportThreads(ids, flags));
-  addJsonFlag(add("delete <ids...>", "delete threads with their summaries", "delete ticket-4812")).action(
-    async (ids, flags) => (await load()).deleteThreads(ids, flags),
-  );
+  addJsonFlag(
+    add("delete <ids...>", "delete threads and what later ones carried from them", "delete ticket-4812"),
+  ).action(async (ids, flags) => (await load()).deleteThreads(ids, flags));
+  addJsonFlag(add("delete-user <id>", "delete a user's threads and chats", "delete-user customer-4812"))
+    .option("--scope <scope>", "the user's scope: for a key of the server, the HASH in its threads' key:HASH/ID")
+    .action(async (id, flags) => (await load()).deleteUser(id, flags));
 }

@@ -10,7 +10,7 @@ export function logProgress(event: SummarizerEvent, label: string): void {
   if (event.type === "progress" && event.read < event.messages) log(`Read ${event.read} of ${event.messages}`);
 }
 
-export function logWarnings({ warnings }: Report): void {
+export function logWarnings({ warnings }: Pick<Report, "warnings">): void {
   for (const { message } of warnings) log(`warning: ${nameFlags(message)}`);
 }
 
