@@ -4,6 +4,7 @@ import { chatRoutes } from "../../../test/support/chat-routes.js";
 import { customersStayApart } from "../../../test/support/customers.js";
 import { startPostgres } from "../../../test/support/postgres.js";
 import { postgresRows } from "../../../test/support/stored-text.js";
+import { threeTickets } from "../../../test/support/three-tickets.js";
 import { postgresStore } from "../../stores/postgres.js";
 
 let postgres;
@@ -21,3 +22,4 @@ async function create() {
 
 chatRoutes("PostgreSQL", create);
 customersStayApart("PostgreSQL", create, [1, 2, 3]);
+threeTickets("PostgreSQL", create);

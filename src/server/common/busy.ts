@@ -14,7 +14,7 @@ export class BusyError extends Error {
 }
 
 /**
- * Runs a `prepare` with the options that it is given. If that has to wait for a summary while the server is at
+ * Runs a `prepare` or a `brief` with the options that it is given. If that has to wait for a summary while the server is at
  * --max-summaries, it stops with 429 and saves nothing. A background summary is just tried again on a later turn.
  */
 export async function refuseWhenBusy<Value>(
@@ -22,7 +22,10 @@ export async function refuseWhenBusy<Value>(
   work: (options: Required<Pick<TurnOptions, "signal" | "onEvent">>) => Promise<Value>,
 ): Promise<Value> {
   try {
-    return await work({ signal: controller.signal, onEvent: abortWhenBusy(controller) });
+    const value = await work({ signal: controller.signal, onEvent: abortWhenBusy(controller) });
+    // A brief ends with its model call, and so may not see the abort.
+    if (controller.signal.reason instanceof BusyError) throw controller.signal.reason;
+    return value;
   } catch (error) {
     // With onModelError: "throw", it arrives as the cause of a `model_failed` error.
     const busy = [error, Object(error).cause].find((candidate) => candidate instanceof BusyError);
