@@ -398,3 +398,29 @@ describe("models", () => {
     expect(() => createAgent({ model: () => "Hi", ...options })).toThrow(message);
   });
 });
+
+describe("a run's user", () => {
+  it("is the only one who can go on with the thread", async () => {
+    const { model, calls } = scripted(() => say("Hello"));
+    const agent = createAgent({ model });
+    await agent.generate("Hi", { threadId, user: "nuria" });
+    await expect(agent.generate("Hi", { threadId, user: "marta" })).rejects.toThrow("another user");
+    await expect(agent.thread(threadId, { user: "marta" }).history()).rejects.toThrow("another user");
+    await expect(agent.generate("Hi", { threadId, user: "" })).rejects.toThrow("user must be");
+    expect(calls).toHaveLength(1);
+  });
+
+  it("stays erased against a run under way and one that waits for its turn", async () => {
+    let erased: number | undefined;
+    const { model } = scripted(async () => {
+      erased ??= await agent.erase({ user: "nuria" });
+      return say("Hello");
+    });
+    const agent = createAgent({ model, summarizeMemory: true });
+    const runs = ["Hi", "Well?"].map((text) =>
+      agent.generate(text, { threadId, user: "nuria" }).catch(({ code }) => code),
+    );
+    expect(await Promise.all(runs)).toEqual(["thread_deleted", "thread_deleted"]);
+    expect([erased, await agent.thread(threadId).history()]).toEqual([1, []]);
+  });
+});

@@ -4,9 +4,10 @@ import { SummarizerError } from "../base/errors.js";
 import { checkOptions, isCount, isStore, isText, oneOf, type Rules } from "../base/options.js";
 import { TURN_RULES } from "../engine/options.js";
 import type { Thread } from "../engine/thread/thread.js";
+import type { Erasure } from "../engine/users/target.js";
+import { WHOSE_RULES, type Whose } from "../engine/users/ticket.js";
 import type { Model } from "../state/model.js";
 import type { Store } from "../state/store.js";
-import { memoryStore } from "../stores/memory.js";
 import { createSummarizer, type Summarizer } from "../summarizer.js";
 import { agentModel } from "./model.js";
 import type { StepHooks } from "./step-hooks.js";
@@ -19,7 +20,7 @@ export interface AgentOptions {
   instructions?: string;
   /** AI SDK tools, by name. */
   tools?: Record<string, { inputSchema?: unknown }>;
-  /** Keeps the threads. By default, this agent's own memory. */
+  /** Keeps the threads. By default, the summarizer's own memory. */
   store?: Store;
   /** Off, the default, sends the whole history. On, it uses `summarizer`, or else the agent's own model. */
   summarizeMemory?: boolean;
@@ -33,7 +34,9 @@ export interface Agent {
   /** The run goes on whether or not `textStream` is read. A failure reaches both. */
   stream(input: AgentInput, options: RunOptions): { textStream: AsyncIterable<string>; result: Promise<AgentResult> };
   /** A conversation of this agent, to read, search, pin to or clear. */
-  thread(id: string): Thread<ModelMessage>;
+  thread(id: string, options?: Whose): Thread<ModelMessage>;
+  /** `summarizer.erase` on this agent's store. */
+  erase(target: Erasure): Promise<number>;
 }
 
 const isTool = (tool: unknown): boolean => "inputSchema" in Object(tool);
@@ -51,6 +54,7 @@ const RULES: Rules<keyof AgentOptions> = {
 };
 const RUN_RULES: Rules<keyof RunOptions> = {
   threadId: isText,
+  ...WHOSE_RULES,
   key: isText,
   signal: TURN_RULES.signal,
   onEvent: TURN_RULES.onEvent,
@@ -66,7 +70,7 @@ export function createAgent(options: AgentOptions): Agent {
 /** `arrivedAt` is for an agent that serves one request: its runs count as begun then. */
 export function createAgentWithHooks(given: AgentOptions, hooks: StepHooks, arrivedAt?: number): Agent {
   const options = checkOptions(given, RULES, "createAgent");
-  const { instructions, tools = {}, store = memoryStore(), summarizeMemory = false, maxSteps = 20 } = options;
+  const { instructions, tools = {}, summarizeMemory = false, maxSteps = 20 } = options;
   if (options.summarizer && !summarizeMemory) {
     const message = "A summarizer was given, but summarizeMemory is off. Set summarizeMemory: true, or remove it.";
     throw new SummarizerError("invalid_setting", message, { setting: "summarizeMemory" });
@@ -74,22 +78,23 @@ export function createAgentWithHooks(given: AgentOptions, hooks: StepHooks, arri
   const needsTools = Object.keys(tools).length > 0 || options.summarizer?.settings.recall === "tool";
   const { model, callsTools } = agentModel(options.model, { needsTools });
   const summarizer = options.summarizer ?? createSummarizer({ model: options.model });
+  const { store = summarizer.memory } = options;
   const runs = runsByStore.get(store) ?? new Queues();
   runsByStore.set(store, runs);
   const setup = { model, callsTools, instructions, tools, store, maxSteps, hooks };
 
-  function thread(id: string): Thread<ModelMessage> {
+  function thread(id: string, whose: Whose = {}): Thread<ModelMessage> {
     if (id === undefined) throw noThread("id", 'agent.thread("ticket-4812")');
-    return summarizer.thread(id, { store });
+    return summarizer.thread(id, { ...checkOptions(whose, WHOSE_RULES, "agent.thread"), store });
   }
 
   async function run(input: AgentInput, how: RunOptions, onText?: (text: string) => void): Promise<AgentResult> {
     const method = onText ? "stream" : "generate";
-    const { threadId, ...rest } = checkOptions(how ?? {}, RUN_RULES, method);
+    const { threadId, user, scope, ...rest } = checkOptions(how ?? {}, RUN_RULES, method);
     if (!threadId) throw noThread("threadId", `agent.${method}(input, { threadId: "ticket-4812" })`);
     // Taken before the run waits for its turn, so that a deletion during that wait counts too.
     const startedAt = arrivedAt ?? Date.now();
-    const turn = { ...setup, ...rest, onText, startedAt, thread: thread(threadId).since(startedAt) };
+    const turn = { ...setup, ...rest, onText, startedAt, thread: thread(threadId, { user, scope }).since(startedAt) };
     const work = async (): Promise<AgentResult> =>
       (await import("./run.js")).runAgent(input, summarizeMemory ? { ...turn, summarizer } : turn);
     return runs.run(threadId, work, rest.signal);
@@ -97,6 +102,7 @@ export function createAgentWithHooks(given: AgentOptions, hooks: StepHooks, arri
 
   return {
     thread,
+    erase: (target) => summarizer.erase(target, { store }),
     generate: (input, how) => run(input, how),
     stream(input, how) {
       const { readable, writable } = new TransformStream<string, string>();

@@ -12,7 +12,7 @@ import type { StepHooks } from "./step-hooks.js";
 import { describeTools, withRecall } from "./tools.js";
 import type { AgentInput, AgentResult, RunOptions } from "./types.js";
 
-interface Run extends Omit<RunOptions, "threadId"> {
+interface Run extends Omit<RunOptions, "threadId" | "user" | "scope"> {
   model: LanguageModelV3;
   callsTools: boolean;
   instructions: string | undefined;

@@ -1,8 +1,9 @@
 import type { ModelMessage } from "ai";
 import type { SummarizerEvent } from "../base/events.js";
+import type { Whose } from "../engine/users/ticket.js";
 import type { Report } from "../state/report.js";
 
-export interface RunOptions {
+export interface RunOptions extends Whose {
   /** Names the conversation. Runs with the same id see each other's messages, so give each customer their own. */
   threadId: string;
   /** A retry with the same key stores its input once. If that has been answered, it gets the stored reply. */
