@@ -1,5 +1,6 @@
 import type { ISupplyDataFunctions } from "n8n-workflow";
 import { SummarizerError } from "../../src/base/errors.js";
+import { LONGEST_USER, type Whose } from "../../src/engine/users/ticket.js";
 
 /** What is left of a thread id's 512 characters beside the ids of the workflow and the node. */
 const LONGEST_KEY = 400;
@@ -22,6 +23,16 @@ export function conversationId(context: ISupplyDataFunctions, itemIndex: number)
   }
   const node = context.getNode();
   return ["n8n", workflow, custom ? "key" : encodeURIComponent(node.id ?? node.name), key].join("/");
+}
+
+/** Workflows share no user, as they share no conversation. */
+export function whoseOf(context: ISupplyDataFunctions, itemIndex: number): Whose {
+  const user = context.getNodeParameter("userId", itemIndex, "");
+  if (isEmpty(user)) return {};
+  if (!["string", "number"].includes(typeof user) || String(user).length > LONGEST_USER) {
+    throw refusal(`A User ID must be a number, or a text of up to ${LONGEST_USER} characters.`);
+  }
+  return { user: String(user), scope: `n8n/${context.getWorkflow().id}` };
 }
 
 function sessionId(context: ISupplyDataFunctions, itemIndex: number): unknown {

@@ -42,6 +42,31 @@ export const OPTIONS: INodeProperties[] = [
       "and Max Tokens is 30000 unless you set it",
   },
   {
+    displayName: "Keep Tools",
+    name: "keepTools",
+    type: "string",
+    default: "",
+    placeholder: "e.g. write_plan, get_customer",
+    description:
+      "Tools whose newest call and result are never cleared or summarized. Separate their names with commas.",
+  },
+  {
+    displayName: "Remember Users",
+    name: "rememberUsers",
+    type: "boolean",
+    default: true,
+    description: "Whether a user's new session opens with the notes of their earlier ones. It needs a User ID.",
+  },
+  {
+    displayName: "Erase User on Delete",
+    name: "eraseUser",
+    type: "boolean",
+    default: false,
+    description:
+      "Whether any deletion or override by a Chat Memory Manager erases every session of the User ID in this workflow. " +
+      "Turn it on only in a Summarizer node that serves nothing else.",
+  },
+  {
     displayName: "Output Messages Key",
     name: "outputMessagesKey",
     type: "options",
@@ -106,6 +131,15 @@ const CONVERSATION: INodeProperties[] = [
     default: "",
     displayOptions: { show: { sessionIdType: ["customKey"] } },
     description: "Names the conversation. Summarizer nodes of this workflow that are given the same key share it.",
+  },
+  {
+    displayName: "User ID",
+    name: "userId",
+    type: "string",
+    default: "",
+    description:
+      "The customer whose session this is, to remember or erase them. Take it from a source that they cannot choose. " +
+      "Leave it empty for a guest.",
   },
   {
     displayName: "Storage",

@@ -44,7 +44,9 @@ export function createMemory(context: ISupplyDataFunctions, thread: Thread<BaseM
 
   async function addMessage(message: BaseMessage): Promise<void> {
     await logged(context, { action: "addMessage", messages: [message] }, async () => {
-      await (restore ? restore(message) : thread.append(message));
+      // A restored message goes straight to the store, so the cleared thread is first made its user's again.
+      await thread.appendAll(restore ? [] : [message]);
+      await restore?.(message);
       return { chatHistory: [message] };
     });
   }

@@ -8,8 +8,8 @@ declare module "n8n-workflow" {
   export interface INodeProperties {
     displayName: string;
     name: string;
-    type: "string" | "number" | "options" | "collection";
-    default: string | number | Record<string, never>;
+    type: "string" | "number" | "boolean" | "options" | "collection";
+    default: string | number | boolean | Record<string, never>;
     description?: string;
     placeholder?: string;
     noDataExpression?: boolean;

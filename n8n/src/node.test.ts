@@ -232,3 +232,60 @@ it("gives the agent a pin that the library made, before there is a summary", asy
   expect(texts(await step.memory.chatHistory.getMessages())).toEqual(["Hola", "Dime."]);
   expect(step.model.invoke).not.toHaveBeenCalled();
 });
+
+/** A session of one workflow, in which users are remembered. */
+const session = (workflow, sessionId, userId, given = {}) =>
+  supply({ workflow, input: { sessionId }, userId, options: { rememberUsers: true }, ...given });
+const complain = ({ memory }) => memory.saveContext({ input: "Mi pedido es PED-48213." }, { output: "Anotado." });
+
+it("opens a user's new session with the notes of the last, before its first message is saved", async () => {
+  await complain(await session("returning", "1", 7));
+  const second = await session("returning", "2", "7");
+  const opening = await second.load();
+  expect(opening[0]).toBeInstanceOf(HumanMessage);
+  expect(texts(opening).join()).toMatch(/earlier conversations.*PED-48213/s);
+  await second.memory.saveContext({ input: "Hola" }, { output: "Dime." });
+  expect(texts(await second.load()).join()).toMatch(/PED-48213.*Hola/s);
+  expect(texts(await second.memory.chatHistory.getMessages())).toEqual(["Hola", "Dime."]);
+  expect(second.model.invoke).toHaveBeenCalledTimes(1);
+  for (const other of [
+    await session("returning", "3", 8),
+    await session("returning", "4", ""),
+    await session("returning", "5", 7, { options: {} }),
+    await session("another workflow", "1", 7),
+  ])
+    expect(await other.load()).toEqual([]);
+});
+
+it("erases all of a user's sessions, also one that the Chat Memory Manager has rewritten", async () => {
+  for (const [id, user] of ["nuria", "nuria", "marta"].entries()) await complain(await session("erasing", id, user));
+  const { chatHistory } = (await session("erasing", 0, "nuria")).memory;
+  const [first] = await chatHistory.getMessages();
+  await chatHistory.clear();
+  await chatHistory.addMessage(first);
+  const left = async () => (await builtInStore().list({ prefix: "n8n/erasing/" })).map(({ id }) => id.at(-1));
+  const erase = async (user) => (await session("erasing", "x", user, { options: { eraseUser: true } })).memory.clear();
+  await expect(erase("")).rejects.toThrow("User ID is empty");
+  expect(await left()).toHaveLength(3);
+  await erase("nuria");
+  expect(await left()).toEqual(["2"]);
+});
+
+it("gives a session from before User ID to its user, and refuses another user or an object", async () => {
+  await complain(await session("older", "1", undefined));
+  const own = await session("older", "1", "nuria");
+  expect(await own.load()).toHaveLength(2);
+  await expect((await session("older", "1", "marta")).load()).rejects.toThrow("another user");
+  await expect(session("older", "1", { id: 1 })).rejects.toThrow("A User ID must be");
+});
+
+it("keeps the newest result of a tool in Keep Tools", async () => {
+  const step = await supply({ options: { preset: "agent", maxTokens: 3000, keepTools: "notas, plan" } });
+  const plan = new AIMessage({ content: [], tool_calls: [{ id: "p", name: "plan", args: {} }] });
+  const steps = "Primero las botas. ".repeat(40);
+  const written = new ToolMessage({ content: steps, tool_call_id: "p", name: "plan" });
+  await step.memory.chatHistory.addMessages([new HumanMessage("Planea."), plan, written, new AIMessage("Hecho.")]);
+  await fill(step, 40);
+  expect(texts(await step.load())).toContain(steps);
+  expect(step.model.invoke).toHaveBeenCalled();
+});

@@ -1,15 +1,14 @@
 import { AsyncLocalStorage } from "node:async_hooks";
-import type { BaseMessage } from "@langchain/core/messages";
 import type { ISupplyDataFunctions } from "n8n-workflow";
 import { Lru } from "../../src/base/lru.js";
 import { isTimeZone } from "../../src/base/time.js";
 import type { LangChainModel } from "../../src/state/model.js";
 import { type Summarizer as Core, createSummarizer } from "../../src/summarizer.js";
-import { conversationId } from "./conversation-id.js";
 import { description, PROMPTS } from "./description.js";
 import { nodeError, warn } from "./log.js";
 import { createMemory, type Memory } from "./memory.js";
 import { builtInStore, credentialStore } from "./stores.js";
+import { threadFor } from "./thread.js";
 
 // A summarizer outlives executions, so that it remembers a dead model and does not wait for it at every step. Models
 // do not: each holds the credentials and the log of one execution. So a call brings its own.
@@ -40,9 +39,12 @@ function summarizerFor(context: ISupplyDataFunctions, itemIndex: number): Core {
     const text = context.getNodeParameter(name, itemIndex);
     return text === unchanged ? [] : [[name, text]];
   });
+  const { keepTools, eraseUser: _, ...options } = Object(context.getNodeParameter("options", itemIndex, {}));
   const settings = {
     ...Object.fromEntries(prompts),
-    ...Object(context.getNodeParameter("options", itemIndex, {})),
+    ...options,
+    // An expression may give a list.
+    keepTools: typeof keepTools === "string" ? (keepTools.match(/[^,\s]+/g) ?? []) : keepTools,
     timeZone: timeZoneOf(context),
   };
   const key = JSON.stringify([context.getWorkflow().id, context.getNode().name, settings]);
@@ -59,7 +61,7 @@ export class Summarizer {
     try {
       const postgres = this.getNodeParameter("storage", itemIndex) === "postgres";
       const store = postgres ? credentialStore(await this.getCredentials("postgres")) : builtInStore();
-      const thread = summarizerFor(this, itemIndex).thread<BaseMessage>(conversationId(this, itemIndex), { store });
+      const thread = threadFor(this, itemIndex, { summarizer: summarizerFor(this, itemIndex), store });
       const prepare: typeof thread.prepare = (options) => connectedModel.run(connected, () => thread.prepare(options));
       return { response: createMemory(this, { ...thread, prepare }, store) };
     } catch (error) {
