@@ -1,27 +1,35 @@
 import { SummarizerError } from "../base/errors.js";
 import { checkOptions, isFunction, isStore, type Rules } from "../base/options.js";
 import type { Prepared, PrepareOptions } from "../engine/list/prepare.js";
+import { readState } from "../migrations/state.js";
 import type { Report } from "../state/report.js";
 import { recallUnavailable } from "../state/settings.js";
 import type { Store } from "../state/store.js";
-import { memoryStore } from "../stores/memory.js";
 import type { Summarizer } from "../summarizer.js";
+
+type PerCall<Call> = string | ((call: Call) => string | undefined);
 
 /** `Call` is what the framework tells its hook about one model call. */
 export interface AdapterOptions<Call> {
   /** Keeps summaries under the hash of the history that they cover. By default, the summarizer's bounded memory. */
   store?: Store;
   /** Keeps one tenant's summaries apart from another's. An error that it throws fails the call. */
-  scope?: string | ((call: Call) => string | undefined);
+  scope?: PerCall<Call>;
+  /** The customer, for `rememberUsers` and `erase`. An error that it throws fails the call. */
+  user?: PerCall<Call>;
   /** Hears the report of every model call. An error that it throws is ignored. */
   onReport?: (report: Report, call: Call) => void;
 }
 
+/** Files the model's reply for the user's later conversations. It rejects if the store fails. */
+export type Remember = (reply: object[]) => Promise<void>;
+
+/** `remember` is there only where the call's user is remembered. */
 type Prepare<Call> = <Message extends object>(
   messages: readonly Message[],
   call: Call,
   turn: PrepareOptions,
-) => Promise<Prepared<Message>>;
+) => Promise<Prepared<Message> & { remember?: Remember }>;
 
 interface Hook {
   /** The exported function, for errors. */
@@ -33,14 +41,16 @@ interface Hook {
   around?: <Result>(work: () => Result) => Result;
 }
 
+const isPerCall: Rules[string] = [
+  (value) => typeof value === "string" || typeof value === "function",
+  "text, or a function that returns text",
+];
 const RULES: Rules<keyof AdapterOptions<never>> = {
   store: isStore,
-  scope: [(value) => typeof value === "string" || typeof value === "function", "text, or a function that returns text"],
+  scope: isPerCall,
+  user: isPerCall,
   onReport: isFunction,
 };
-
-/** One for each summarizer, so that a hook made anew for every request still finds the summaries of the last. */
-const memories = new WeakMap<Summarizer, Store>();
 
 function checkSummarizer(summarizer: Summarizer, name: string): void {
   if (typeof summarizer?.prepare === "function") return;
@@ -65,14 +75,20 @@ export function createAdapter<Call>(summarizer: Summarizer, options: AdapterOpti
       { setting: "outputMessagesKey" },
     );
   }
-  const memory = memories.get(summarizer) ?? memoryStore();
-  memories.set(summarizer, memory);
-  const { store = memory, scope, onReport } = checkOptions(options, { ...RULES, ...hook.rules }, name);
+  const { store = summarizer.memory, onReport, ...whose } = checkOptions(options, { ...RULES, ...hook.rules }, name);
 
   return async (messages, call, turn) => {
-    const given = { ...turn, store, scope: typeof scope === "function" ? scope(call) : scope };
-    const prepared = await around(() => summarizer.prepare(messages, given));
+    const [scope, user] = [whose.scope, whose.user].map((one) => (typeof one === "function" ? one(call) : one));
+    const prepared = await around(() => summarizer.prepare(messages, { ...turn, store, scope, user }));
     (async () => onReport?.(prepared.report, call))().catch(() => {});
-    return prepared;
+    if (!user || !summarizer.settings.rememberUsers) return prepared;
+    const { history, state } = prepared;
+    const remember: Remember = async (reply) => {
+      // A user who was erased while the model answered has no ticket, and filing would bring the conversation back.
+      const { ticket } = readState(state, "state");
+      if (reply.length === 0 || !ticket || !(await store.slots.load(ticket))) return;
+      await summarizer.remember([...history, ...reply], { state, store, scope, user });
+    };
+    return { ...prepared, remember };
   };
 }

@@ -2,7 +2,8 @@ import { z } from "zod";
 import type { Fields } from "../base/fields.js";
 import { recallTool as definition } from "../recall/tool.js";
 import type { Summarizer } from "../summarizer.js";
-import { type AdapterOptions, checkRecall, createAdapter } from "./adapter.js";
+import { type AdapterOptions, checkRecall, createAdapter, type Remember } from "./adapter.js";
+import { type Part, remembering, replyOf } from "./ai-sdk-reply.js";
 
 /** The call options of a language model, as far as AI SDK 6 and 7 agree on them. */
 interface Call {
@@ -17,6 +18,14 @@ interface Call {
 interface Middleware {
   readonly specificationVersion: "v3";
   transformParams<Params extends Call>(options: { params: Params }): Promise<Params>;
+  wrapGenerate<Result extends { content: Part[] }>(options: {
+    doGenerate(): PromiseLike<Result>;
+    params: Call;
+  }): Promise<Result>;
+  wrapStream<Result extends { stream: ReadableStream<Part> }>(options: {
+    doStream(): PromiseLike<Result>;
+    params: Call;
+  }): Promise<Result>;
 }
 
 interface RecallTool {
@@ -36,13 +45,27 @@ export function summarizerMiddleware(summarizer: Summarizer, options: AdapterOpt
     name: "summarizerMiddleware",
     around: (work) => (summarizing ? summarizing.run(true, work) : work()),
   });
+  // The SDK hands the wrappers the object that `transformParams` returned.
+  const remembers = new WeakMap<Call, Remember | undefined>();
   return {
     specificationVersion: "v3",
     async transformParams({ params }) {
       if (summarizing?.getStore()) return params;
       const { prompt, tools, maxOutputTokens: replyTokens, abortSignal: signal } = params;
-      const { messages } = await prepare(prompt, params, { tools, replyTokens, signal });
-      return { ...params, prompt: messages.map(withParts) };
+      const { messages, remember } = await prepare(prompt, params, { tools, replyTokens, signal });
+      const fitted = { ...params, prompt: messages.map(withParts) };
+      remembers.set(fitted, remember);
+      return fitted;
+    },
+    async wrapGenerate({ doGenerate, params }) {
+      const result = await doGenerate();
+      await remembers.get(params)?.(replyOf(result.content));
+      return result;
+    },
+    async wrapStream({ doStream, params }) {
+      const result = await doStream();
+      const remember = remembers.get(params);
+      return remember ? { ...result, stream: result.stream.pipeThrough(remembering(remember)) } : result;
     },
   };
 }

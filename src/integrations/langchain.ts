@@ -73,7 +73,8 @@ function definitionsOf(tools: object[] | undefined, { settings }: Summarizer): u
 }
 
 function stateUpdate(state: State, previous: State | undefined): Pick<GraphState, "_summarizer"> {
-  const same = previous ? JSON.stringify(state) === JSON.stringify(previous) : state.checkpoints.length === 0;
+  const isEmpty = state.checkpoints.length === 0 && !("ticket" in state && state.ticket);
+  const same = previous ? JSON.stringify(state) === JSON.stringify(previous) : isEmpty;
   return same ? {} : { _summarizer: state };
 }
 
@@ -139,7 +140,7 @@ export function summarizerMiddleware(summarizer: Summarizer, options: AdapterOpt
       const { runtime, systemMessage } = request;
       const graph: GraphState = request.state;
       const { maxTokens, maxOutputTokens = maxTokens } = Object(request.model);
-      const { messages, system, history, state } = await prepare(request.messages, runtime, {
+      const { messages, system, history, state, remember } = await prepare(request.messages, runtime, {
         state: graph._summarizer,
         system: systemMessage.text,
         tools: definitionsOf(request.tools, summarizer),
@@ -147,6 +148,7 @@ export function summarizerMiddleware(summarizer: Summarizer, options: AdapterOpt
         signal: runtime.signal,
       });
       const response = await handler({ ...request, messages, systemMessage: extend(systemMessage, system) });
+      await remember?.(replyOf(response));
 
       const edits = editsOf(request.messages, history, graph.messages);
       const saved = stateUpdate(state, graph._summarizer);
@@ -157,6 +159,12 @@ export function summarizerMiddleware(summarizer: Summarizer, options: AdapterOpt
       return new Command({ update: { ...structured, ...saved, messages: [...edits, ...(structured.messages ?? [])] } });
     },
   } as AgentMiddleware;
+}
+
+/** A step that calls a tool is sent back with its results. A structured reply comes as an update. */
+function replyOf(response: AIMessage | Partial<GraphState>): BaseMessage[] {
+  if (!AIMessage.isInstance(response)) return response.messages ?? [];
+  return response.tool_calls?.length ? [] : [response];
 }
 
 /** Adds the summary to the system message, leaving its own blocks and their cache marks as they are. */

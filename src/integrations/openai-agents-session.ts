@@ -23,28 +23,41 @@ export function trace(input: AgentInputItem[]): Traced[] {
   return [SPARE, SPARE, ...copies];
 }
 
-/** Writes prepared messages into the SDK's own objects, with the summary and recalled passages as separate messages. */
-export function writeBack(messages: Traced[], input: AgentInputItem[]): AgentInputItem[] {
+/**
+ * Writes prepared messages into the SDK's own objects, with the summary and recalled passages as separate messages.
+ * A session stores any item that is added, so a text with no summarized item to replace is left `unplaced`.
+ */
+export function writeBack(
+  messages: Traced[],
+  input: AgentInputItem[],
+): { items: AgentInputItem[]; unplaced: string[] } {
   const kept = new Set(messages.map((message) => message[SOURCE]));
   // What must not be stored takes the place of a summarized item, at best one that was not a user's.
   const dropped = input.filter((item) => !kept.has(item));
   const hosts = [...dropped.filter(partsOf).reverse(), ...dropped.filter((item) => !partsOf(item))];
-  const unstored = (item: object): AgentInputItem => overwrite(hosts.pop() ?? {}, item);
+  const unplaced: string[] = [];
+  function unstored(item: object): AgentInputItem[] {
+    const host = hosts.pop();
+    if (host) return [overwrite(host, item)];
+    for (const part of partsOf(item as AgentInputItem) ?? []) unplaced.push(Object(part).text);
+    return [];
+  }
   const firstCall = input.slice(-1).some(partsOf);
 
-  return messages.flatMap((traced) => {
+  const items = messages.flatMap((traced) => {
     const { [SOURCE]: source, ...message } = traced;
     if (traced === SPARE) return [];
-    if (!source) return [unstored(message)];
+    if (!source) return unstored(message);
     const [own, parts] = [partsOf(source), partsOf(traced)];
     if (!own || !parts) return [overwrite(source, message)];
     const joined = parts.slice(0, parts.length - own.length);
     const content = parts.slice(joined.length);
-    const before = joined.length > 0 ? [unstored({ role: "user", content: joined })] : [];
+    const before = joined.length > 0 ? unstored({ role: "user", content: joined }) : [];
     if (JSON.stringify(content) === JSON.stringify(own)) return [...before, source];
     // A request that an earlier call of this run sent whole stays whole in the session.
     return [...before, overwrite((firstCall ? undefined : hosts.pop()) ?? source, { ...message, content })];
   });
+  return { items, unplaced };
 }
 
 function overwrite(target: object, item: object): AgentInputItem {

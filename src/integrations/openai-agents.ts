@@ -1,6 +1,5 @@
 import { type AgentInputItem, type CallModelInputFilterArgs, type FunctionTool, tool } from "@openai/agents";
 import { z } from "zod";
-import { Lru } from "../base/lru.js";
 import { TURN_RULES } from "../engine/options.js";
 import { recallTool as definition } from "../recall/tool.js";
 import type { Summarizer } from "../summarizer.js";
@@ -34,13 +33,12 @@ export function summarizerInputFilter<Context = unknown>(
       replyTokens: agent.modelSettings.maxTokens,
       signal: options.signal,
     });
-    return { input: writeBack(messages, input), instructions: system || instructions };
+    const { items, unplaced } = writeBack(messages, input);
+    return { input: items, instructions: [system, ...unplaced].filter(Boolean).join("\n\n") || instructions };
   };
 }
 
 const TICKET = "summarizerInputFilter puts the earlier messages here. Search ";
-const ANSWER_CHARACTERS = 4_000_000;
-const answers = new Lru<string>(ANSWER_CHARACTERS);
 
 /**
  * The SDK shows a tool neither the history nor which run it is in, as runs may share one context object. So the tool
@@ -57,20 +55,17 @@ export function recallTool(summarizer: Summarizer): FunctionTool<unknown, z.ZodO
   });
 }
 
+/** Searches again at each call: the same messages give the same passages, and a cache here would outlast `erase`. */
 async function answerRecalls(input: AgentInputItem[], summarizer: Summarizer): Promise<void> {
   for (const [index, item] of input.entries()) {
     if (item.type !== "function_call_result" || item.name !== definition.name) continue;
     const ticket: unknown = Object(item.output).text ?? item.output;
     if (typeof ticket !== "string" || !ticket.startsWith(TICKET)) continue;
-    let text = answers.get(ticket);
-    if (text === undefined) {
-      const before = input.slice(0, index);
-      const at = before.findLastIndex((one) => one.type === "function_call" && one.callId === item.callId);
-      const asking = before[at];
-      if (asking?.type !== "function_call") continue;
-      ({ text } = await summarizer.search(before.slice(0, at + 1), JSON.parse(asking.arguments).query));
-      answers.set(ticket, text, text.length);
-    }
+    const before = input.slice(0, index);
+    const at = before.findLastIndex((one) => one.type === "function_call" && one.callId === item.callId);
+    const asking = before[at];
+    if (asking?.type !== "function_call") continue;
+    const { text } = await summarizer.search(before.slice(0, at + 1), JSON.parse(asking.arguments).query);
     item.output = { type: "text", text };
   }
 }
