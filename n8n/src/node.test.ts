@@ -289,3 +289,13 @@ it("keeps the newest result of a tool in Keep Tools", async () => {
   expect(texts(await step.load())).toContain(steps);
   expect(step.model.invoke).toHaveBeenCalled();
 });
+
+it("dates a message on a new day for the agent alone", async () => {
+  const { memory, load } = await supply();
+  for (const createdAt of ["2026-03-02T10:00:00Z", "2026-03-23T10:00:00Z"]) {
+    const asked = new HumanMessage({ content: "¿Llega?", additional_kwargs: { createdAt } });
+    await memory.chatHistory.addMessages([asked, new AIMessage("Mañana.")]);
+  }
+  expect((await load())[2].text).toBe("[Mon 2026-03-23, 21 days later]\n\n¿Llega?");
+  expect((await memory.chatHistory.getMessages())[2].text).toBe("¿Llega?");
+});

@@ -56,6 +56,15 @@ describe.each([
     };
   }
 
+  it("takes a user's tool loops and streams for one conversation", async () => {
+    const [seen, store, messages] = [recorder(), memoryStore(), []];
+    const user = ({ prompt }) => (prompt.length > 0 ? "nuria" : undefined);
+    await converse(seen, () =>
+      chat(wrap(seen.answer, seen.summarizer({ rememberUsers: true }), { store, user }), messages),
+    );
+    expect(JSON.stringify(seen.inputs)).not.toContain("earlier conversation");
+  });
+
   it.each(["user", "system"])("holds a long conversation across a restart, with a %s summary", async (summaryRole) => {
     const [seen, store, messages] = [recorder(), memoryStore(), []];
     const start = () => chat(wrap(seen.answer, seen.summarizer({ summaryRole }), { store }), messages);

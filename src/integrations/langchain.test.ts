@@ -89,6 +89,15 @@ function chat(agent, id = "1") {
 }
 
 describe.each(Object.entries(hosts))("%s", (_, host) => {
+  it("takes a user's tool loops and streams for one conversation", async () => {
+    const [seen, saver] = [recorder(), new MemorySaver()];
+    const options = { store: memoryStore(), user: ({ configurable }) => `user of ${configurable.thread_id}` };
+    const summarizer = () => seen.summarizer({ rememberUsers: true });
+    await converse(seen, () => chat(host(new Scripted(seen.answer), summarizer(), saver, options)));
+    expect(JSON.stringify(seen.inputs)).not.toContain("earlier conversation");
+    expect(await summarizer().erase({ user: "user of 1" }, { store: options.store })).toBeGreaterThan(0);
+  });
+
   it.each([
     ["llm_input_messages", "user"],
     ["llm_input_messages", "system"],
