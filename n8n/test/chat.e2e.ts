@@ -154,6 +154,25 @@ it("answers the Chat Memory Manager, and hides a call whose result it deleted", 
   expect(await turn(shop, "lucia", "Hola.")).toBe("");
 });
 
+it.each(["built-in storage", "PostgreSQL"])(
+  "remembers a user's last session, and erases them, on %s",
+  async (storage) => {
+    const shop = await publishShop(n8n, {
+      openAi,
+      postgres: storage === "PostgreSQL" ? await postgresCredential() : undefined,
+      userId: '={{ $json.sessionId.split("-")[0] }}',
+      options: { rememberUsers: true, keepTools: "consultar_pedido" },
+    });
+    expect(await turn(shop, "lucia-1", OPENING)).toBe("");
+    expect(await turn(shop, "marta-1", "Soy Marta.")).toBe("");
+    expect(await turn(shop, "lucia-2", "Hola.")).toMatch(/earlier conversations.*PED-48213/s);
+    await shop.manage("deleteAll", "lucia-9");
+    for (const session of ["lucia-1", "lucia-2"]) expect((await shop.manage("load", session)).messages).toEqual([]);
+    expect(await turn(shop, "lucia-3", "Hola.")).toBe("");
+    expect(await turn(shop, "marta-1", "Sigo aquí.")).toContain("Soy Marta.");
+  },
+);
+
 it("goes on when the summary model fails, with its input, output and warning in the execution's log", async () => {
   const shop = await publishShop(n8n, { openAi, options: { maxTokens: 400, maxSummaryTokens: 100 } });
   model.refuseSummaries = true;

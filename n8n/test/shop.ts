@@ -10,6 +10,8 @@ export interface Variant {
   agentVersion?: number;
   streaming?: boolean;
   options?: object;
+  /** An expression for User ID. With it, `deleteAll` gets a Summarizer node of its own, which erases the user. */
+  userId?: string;
   /** Puts a node before the agent that passes on the text, and not the session ID. */
   dropSessionId?: boolean;
 }
@@ -35,6 +37,7 @@ export async function publishShop(n8n: N8n, variant: Variant) {
   agent.typeVersion = variant.agentVersion ?? agent.typeVersion;
   for (const model of [agentModel, summaryModel]) model.credentials = { openAiApi: { id: variant.openAi, name: "" } };
   Object.assign(memory.parameters.options, variant.options);
+  memory.parameters.userId = variant.userId;
   if (variant.postgres) {
     memory.parameters.storage = "postgres";
     memory.credentials = { postgres: { id: variant.postgres, name: "" } };
@@ -58,6 +61,12 @@ export async function publishShop(n8n: N8n, variant: Variant) {
     add(`${name} body`, "n8n-nodes-base.set", 3.4, { mode: "raw", jsonOutput: "={{ $json.body }}" }, name);
     add(name, "@n8n/n8n-nodes-langchain.memoryManager", 1.1, parameters);
     users.push(link(name, "ai_memory"));
+  }
+  if (variant.userId) {
+    const parameters = { ...memory.parameters, options: { eraseUser: true } };
+    workflow.nodes.push({ ...memory, id: crypto.randomUUID(), name: "eraser", parameters });
+    workflow.connections[summaryModel.name].ai_languageModel[0].push(link("eraser", "ai_languageModel"));
+    workflow.connections.eraser = { ai_memory: [users.splice(-1)] };
   }
 
   const { id, versionId } = await n8n.rest("workflows", workflow);
