@@ -38,6 +38,7 @@ test.each([
   ["semicolons", `sep=;\r\nMensaje;Fecha;Quién\r\n${question};1;Cliente\r\n${answer};2;Agente\r\n`],
   ["TSV", `author\trole\tcontent\nAna\thuman\t${question}\nLuis\tAI\t${answer}`],
   ["a transcript", `Chat de soporte\nFecha: 1/3/2025\n\nCliente: ${question}\n\nAGENTE : ${answer}\n`],
+  ["a transcript in colour", `\x1b[32mUser: ${question}\x1b[0m\n\x1b[34mBot:\x1b[0m ${answer}`],
   ["an indented transcript", `User: ${question}\n    Assistant: ${answer}`],
   ["a Markdown transcript", `**User:** ${question}\n**Assistant**:\n${answer}`],
   ["hours in brackets", `[10:32] User: ${question}\nBot (10:33): ${answer}`],

@@ -1,13 +1,13 @@
-import { fieldsOf } from "../base/fields.js";
+import type { Fields } from "../base/fields.js";
 import { timeOf } from "../base/time.js";
 import type { DateOrder, ReadOptions } from "./common/conversation.js";
 import { fail, type Problem, quote } from "./common/problem.js";
 import type { ProblemCode } from "./common/problem-texts.js";
-import type { Reading, Stamp } from "./common/reading.js";
+import type { Entry, Reading } from "./common/reading.js";
 import { readWrittenTime, type WrittenTime } from "./common/written-time.js";
 
 interface Cell {
-  stamp: Stamp;
+  entry: Entry;
   text: string;
   time: WrittenTime | undefined;
 }
@@ -15,17 +15,12 @@ interface Cell {
 /** Marks a message whose `createdAt` was set here, and holds any that it had. A symbol survives a spread, but not JSON. */
 const WRITTEN = Symbol("createdAt as written");
 
-/** Gives messages their `createdAt`, and a notice if there are times that it could not give. */
-export function addTimes(reading: Reading): void {
-  const notice = reading.options.timeColumn === "" ? undefined : setTimes(reading);
-  if (notice) reading.notices.push(notice);
-}
-
-function setTimes({ stamps, options, headings, app }: Reading): Problem | undefined {
+/** Gives messages their `createdAt`. Returns a notice if there are times that it could not give. */
+export function addTimes({ entries, options, layout, app }: Reading): Problem | undefined {
   const { timeColumn, dateOrder } = options;
-  if (timeColumn !== undefined && stamps.every(({ texts }) => texts.length === 0))
+  if (timeColumn && entries.every(({ times }) => !times?.length))
     fail("noTimeColumn", [quote(timeColumn)], { setting: "timeColumn" });
-  const rows = readCells(stamps);
+  const rows = readCells(entries.filter(({ message }) => timeColumn !== "" && message.role !== "skip"));
   const dates = rows.flat().filter(({ time }) => time?.days);
   const order = dateOrder ?? settleOrder(dates);
   if (typeof order !== "string") return order;
@@ -34,37 +29,34 @@ function setTimes({ stamps, options, headings, app }: Reading): Problem | undefi
   for (const row of rows) {
     const [first, ...others] = row.filter(dayOf);
     const other = first && others.find((cell) => dayOf(cell) !== dayOf(first));
-    if (!first || !other) continue;
-    return { ...noticeOf("twoTimes", first, other), setting: "timeColumn" };
+    if (first && other) return { ...noticeOf("twoTimes", first, other), setting: "timeColumn" };
   }
 
   const unread: Cell[] = [];
   for (const row of rows) {
     const dated = row.find(dayOf);
     const faulty = row.find(({ time }) => !time || time.days);
-    if (dated) setTime(dated.stamp.message, [dayOf(dated), clockOf(row)].filter(Boolean).join("T"), options);
+    if (dated) setTime(dated.entry.message, [dayOf(dated), clockOf(row)].filter(Boolean).join("T"), options);
     else if (faulty) unread.push(faulty);
   }
   const [first] = unread;
   if (!first) return undefined;
-  const hasOthers = !app && headings.length > 3;
+  const hasOthers = !app && (layout?.headings.length ?? 0) > 3;
   const setting = first.time ? "dateOrder" : hasOthers ? "timeColumn" : undefined;
-  return { ...first.stamp.place(), code: "unreadDate", values: [quote(first.text), String(unread.length)], setting };
+  return { ...first.entry.place, code: "unreadDate", values: [quote(first.text), String(unread.length)], setting };
 }
 
 function noticeOf(code: ProblemCode, ...cells: [Cell, ...Cell[]]): Problem {
-  return { ...cells[0].stamp.place(), code, values: cells.map(({ text }) => quote(text)), setting: "dateOrder" };
+  return { ...cells[0].entry.place, code, values: cells.map(({ text }) => quote(text)), setting: "dateOrder" };
 }
 
-function readCells(stamps: Stamp[]): Cell[][] {
-  const rows = stamps.map((stamp) =>
-    stamp.texts.filter(Boolean).map((text): Cell => ({ stamp, text, time: readWrittenTime(text) })),
-  );
+function readCells(entries: Entry[]): Cell[][] {
+  const cellOf = (entry: Entry, text: string): Cell => ({ entry, text, time: readWrittenTime(text) });
+  const rows = entries.map((entry) => (entry.times ?? []).filter(Boolean).map((text) => cellOf(entry, text)));
   // Among other numbers, such as the milliseconds into a call, one in the range of a spreadsheet's days is chance.
   const cells = rows.flat();
-  if (cells.some(({ text, time }) => !time && /^[1-9][\d.,]*$/.test(text))) {
+  if (cells.some(({ text, time }) => !time && /^[1-9][\d.,]*$/.test(text)))
     for (const cell of cells) if (cell.time?.isSerial) cell.time = undefined;
-  }
   return rows;
 }
 
@@ -96,10 +88,9 @@ function clockOf(row: Cell[]): string | undefined {
 }
 
 /** A message in one of the library's formats that already tells its time stays as it is. */
-function setTime(message: object, createdAt: string, { timeColumn }: ReadOptions): void {
-  const fields = fieldsOf(message);
-  if (timeColumn === undefined && timeOf(fields)) return;
-  Object.assign(message, { createdAt, [WRITTEN]: "createdAt" in fields ? { createdAt: fields.createdAt } : {} });
+function setTime(message: Fields, createdAt: string, { timeColumn }: ReadOptions): void {
+  if (timeColumn === undefined && timeOf(message)) return;
+  Object.assign(message, { createdAt, [WRITTEN]: "createdAt" in message ? { createdAt: message.createdAt } : {} });
 }
 
 /** Undoes `addTimes` on a message or a copy of it. A `createdAt` that the file gave it comes back as written. */

@@ -19,7 +19,7 @@ test("settles forty customers on one screen, remembers it for each conversation,
   await pick(page, "semana.csv", helpdesk);
   const dialog = page.getByRole("dialog");
   const choose = (label, option) => dialog.getByLabel(label, { exact: true }).selectOption({ label: option });
-  await sees(page, "dialog [role=status]", 'Line 3: no role column among "Ref", "Nombre", "Dicho", "Fecha".');
+  await sees(page, "dialog [role=status]", 'Line 3: no text column among "Ref", "Nombre", "Dicho", "Fecha".');
   await choose("Speaker", "Nombre");
   await choose("Text", "Dicho");
   await sees(page, "dialog [role=status]", "41 speakers still need a role.");

@@ -8,16 +8,14 @@ const COLUMNS: Record<string, string> = {
 
 export const PROBLEMS_ES: ProblemTexts = {
   tooLarge: (limit) => `el archivo supera el límite de ${limit} MB. Divídelo.`,
-  zip: () => "es un archivo ZIP, de Excel o de Word. Descomprímelo o guárdalo como CSV UTF-8 o texto sin formato.",
-  office: () => "es un archivo de Excel o de Word. Guárdalo como CSV UTF-8 o texto sin formato.",
+  zip: () =>
+    "es un archivo ZIP, gzip, de Excel o de Word. Descomprímelo o guárdalo como CSV UTF-8 o texto sin formato.",
+  office: () => "es un archivo de Excel, de Word o RTF. Guárdalo como CSV UTF-8 o texto sin formato.",
   pdf: () => "el archivo es un PDF. Extrae antes su texto, por ejemplo con pdftotext.",
-  rtf: () => "el archivo es texto enriquecido (RTF). Guárdalo como texto sin formato.",
-  gzip: () => "el archivo está comprimido con gzip. Descomprímelo antes.",
   markup: () => "el archivo es HTML o XML. Expórtalo como JSON, CSV o texto sin formato.",
-  binary: () => "hay un byte nulo: el archivo es binario o está dañado. Expórtalo como JSON, CSV o texto sin formato.",
+  binary: () => "hay un byte nulo: el archivo es binario, está dañado o es UTF-16 sin BOM. Expórtalo como texto UTF-8.",
   unknownEncoding: (label) => `no se conoce la codificación ${label}.`,
   wrongEncoding: (label) => `el archivo no es ${label} válido. Guárdalo como UTF-8.`,
-  garbled: () => "el archivo no está en UTF-8 ni en Windows-1252, o mezcla ambos. Guárdalo como UTF-8.",
   empty: () => "el archivo no tiene mensajes. Comprueba que la exportación está completa.",
   allSkipped: () => "se omiten todos los interlocutores, así que no queda ningún mensaje.",
   unknownForm: () => 'no hay JSON, ni una cabecera como "rol,texto", ni líneas como "Cliente: …".',
@@ -31,7 +29,6 @@ export const PROBLEMS_ES: ProblemTexts = {
   badSystem: () => "el prompt de sistema no es texto. Usa una cadena o bloques de texto.",
   badCall: () => 'la llamada a la herramienta no es un JSON con "name". Corrígela.',
   longId: () => "el id pierde cifras al ser un número. Ponlo entre comillas.",
-  noText: (key) => `${key} no contiene texto.`,
 
   noColumn: (column, headings) =>
     `no se reconoce la columna ${COLUMNS[column]} entre ${headings}. Cada fila debe ser un mensaje, con su interlocutor y su texto.`,
@@ -76,5 +73,12 @@ export const PROBLEMS_ES: ProblemTexts = {
   unknownRecords: (count) => `se omiten los registros de tipo desconocido (${count}), así que pueden faltar mensajes.`,
   otherBranches: (count) => `se omiten los mensajes editados, regenerados o deshechos (${count}).`,
   otherCalls: (count) => `se omiten las llamadas al modelo ajenas a la conversación (${count}).`,
+  emptyMessages: (count) => `se omiten los registros sin texto ni archivo (${count}).`,
+  unreadText: (count, key) =>
+    `se omiten textos que parecen mensajes (${count}), el primero en ${key}. Pon cada mensaje aparte, con su interlocutor.`,
+  noReplies: (count) => `a algunas conversaciones les faltan respuestas (${count}). Exporta cada una por su id.`,
+  newestFirst: () => "las fechas van hacia atrás, así que los mensajes se leen del último al primero.",
+  outOfOrder: (count) =>
+    `hay mensajes con fecha anterior al de encima (${count}). Ordénalos si su orden no es el correcto.`,
   morePages: () => "el archivo es una página de una lista más larga, así que pueden faltar mensajes.",
 };

@@ -6,7 +6,7 @@ export function textCommand(program: Command): void {
     .command("text")
     .description("summarize a document of any length")
     .argument("[file]", "plain text or Markdown (default: standard input)")
-    .option("--encoding <label>", "such as macintosh or shift_jis");
+    .option("--encoding <label>", "in place of the detected one, such as windows-1252");
   addExample(command, "text report.txt --style bullets --model openai:gpt-4.1-mini");
   const omit = SETTING_NAMES.filter((name) => name !== "summaryContextWindow" && name !== "summaryTimeout");
   const options = [

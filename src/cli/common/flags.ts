@@ -108,7 +108,7 @@ export function addFileFlags(command: Command): Command {
     new Option("--time-column <name>", "the column or key with each message's time"),
     new Option("--date-order <order>", "how to read a date like 03/04/26").choices(DATE_ORDERS),
     new Option("--delimiter <character>", "the separator of a table, or tab"),
-    new Option("--encoding <label>", "such as macintosh or shift_jis"),
+    new Option("--encoding <label>", "in place of the detected one, such as windows-1252"),
   ];
   for (const option of options) command.addOption(option.helpGroup("Reading the file:"));
   return command;

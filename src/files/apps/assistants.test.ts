@@ -154,3 +154,34 @@ test("reads the system prompt and tools of Gemini's and Bedrock's requests", () 
   const system = [...parts, { cachePoint: { type: "default" } }];
   expect(readFile({ system, toolConfig: { tools }, messages })).toMatchObject(expected);
 });
+
+describe("LibreChat", () => {
+  const turn = (messageId, parentMessageId, text, more = {}) => {
+    const isCreatedByUser = parentMessageId === "0";
+    return { messageId, parentMessageId, isCreatedByUser, sender: isCreatedByUser ? "User" : "Guía", text, ...more };
+  };
+  const content = [
+    { type: "think", think: "…" },
+    { type: "tool_call", tool_call: { id: "a", name: "find", args: { id: 17 }, output: "sent" } },
+    { type: "text", text: "Salió." },
+  ];
+  const [asked, ...answers] = [turn("1", "0", "¿Y el 17?"), turn("2", "1", "No sé"), turn("3", "1", "", { content })];
+
+  test.each([
+    ["flat", { messages: [asked, ...answers] }],
+    ["nested", { conversationId: "c", messagesTree: [{ ...asked, children: answers }] }],
+  ])("reads the last branch of a %s export, with its calls", async (_name, content) => {
+    const file = readFile(content);
+    expect(file).toMatchObject({
+      said: [["user: ¿Y el 17?", 'call a find {"id":17}', "result a sent", "assistant: Salió."]],
+      notices: [expect.stringContaining("undone are left out (1)")],
+    });
+    expect(await warningsOn(file)).toEqual([]);
+  });
+
+  test("reads a long nested chat", () => {
+    let tree = [];
+    for (let id = 1000; id > 0; id--) tree = [turn(`${id}`, `${id - 1}`, "a", { children: tree })];
+    expect(readFile(JSON.stringify({ messagesTree: tree })).said[0]).toHaveLength(1000);
+  });
+});

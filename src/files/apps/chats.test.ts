@@ -112,3 +112,70 @@ describe("n8n", () => {
     });
   });
 });
+
+describe("Slack", () => {
+  const at = (second, more) => ({ type: "message", ts: `177244752${second}.000100`, ...more });
+  const day = [
+    at(0, { subtype: "channel_join", user: "U1", text: "<@U1> has joined" }),
+    at(1, { user: "U1", user_profile: { real_name: "Eva" }, text: "Vea <https://example.com|esto> &amp; &lt;17&gt;" }),
+    at(2, { user: "U1", text: "", files: [{ name: "a.jpg" }] }),
+    at(3, {
+      subtype: "bot_message",
+      bot_id: "B1",
+      text: "",
+      blocks: [{ type: "section", text: { text: "Sale hoy" } }],
+    }),
+  ];
+  const said = ["user: Vea esto (https://example.com) & <17>", "user: [attachment: a.jpg]", "assistant: Sale hoy"];
+
+  test.each([
+    ["a day's export", day],
+    ["the API's history, which is newest first", { ok: true, messages: day.toReversed() }],
+  ])("reads %s, by a member's name or id", (_name, content) => {
+    for (const name of ["Eva", "U1"]) expect(readFile(content, { roles: { [name]: "user" } }).said).toEqual([said]);
+  });
+
+  test("keeps a thread apart, unless told not to", () => {
+    const content = [...day, at(4, { user: "U2", text: "Otra cosa", thread_ts: "1772447524.000100" })];
+    const roles = { "*": "user" } as const;
+    expect(readFile(content, { roles }).said).toEqual([said, ["user: Otra cosa"]]);
+    expect(readFile(content, { roles, conversationColumn: "" }).said).toEqual([[...said, "user: Otra cosa"]]);
+  });
+});
+
+test("reads Discord's attachments and embeds, without its notices", () => {
+  const eva = { name: "eva7", nickname: "Eva", isBot: false };
+  const embeds = [{ title: "Pedido 17", fields: [{ name: "Estado", value: "Enviado" }] }];
+  const messages = [
+    { type: "GuildMemberJoin", author: eva, content: "Joined the server." },
+    { type: "Default", author: eva, content: "", attachments: [{ fileName: "a.jpg" }] },
+    { type: "Reply", author: { name: "tienda", isBot: true }, content: "", embeds },
+  ];
+  expect(readFile({ guild: {}, messages }, { roles: { eva7: "user" } })).toMatchObject({
+    said: [["user: [attachment: a.jpg]", "assistant: Pedido 17\nEstado: Enviado"]],
+    notices: [expect.stringContaining("notices are left out (1)")],
+  });
+});
+
+describe("Messenger", () => {
+  const roles = { Ferretería: "assistant", Eva: "user" } as const;
+  const said = [["user: [attachment: 1.jpg]", "assistant: Salió 👍"]];
+
+  test("reads the newest last, and mends its letters", () => {
+    const bytes = (text) => Buffer.from(text).toString("latin1");
+    const messages = [
+      { sender_name: bytes("Ferretería"), timestamp_ms: 1772447530000, content: bytes("Salió 👍") },
+      { sender_name: "Eva", timestamp_ms: 1772447525000, is_unsent: true },
+      { sender_name: "Eva", timestamp_ms: 1772447520000, photos: [{ uri: "inbox/eva_1/photos/1.jpg" }] },
+    ];
+    expect(readFile({ participants: [{ name: "Eva" }], messages }, { roles }).said).toEqual(said);
+  });
+
+  test("reads an encrypted chat's export, which needs no mapping", () => {
+    const messages = [
+      { senderName: "Eva", timestamp: 1772447520000, text: "", media: [{ uri: "./media/1.jpg" }] },
+      { senderName: "Ferretería", timestamp: 1772447530000, text: "Salió 👍", media: [] },
+    ];
+    expect(readFile({ threadName: "Eva", messages }, { roles }).said).toEqual(said);
+  });
+});

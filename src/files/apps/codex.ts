@@ -1,54 +1,50 @@
-// A rollout file of Codex. Its `response_item` lines hold items of the Responses API, and its events repeat them.
+// A rollout file of Codex. Its `response_item` lines hold items of the Responses API, and its events mostly repeat them.
 import { type Fields, fieldsOf, isFields, stringOf } from "../../base/fields.js";
-import type { Conversation } from "../common/conversation.js";
-import { placeOf } from "../common/item.js";
-import { leaveOut, stamp } from "../common/reading.js";
-import { type App, heading, objectsIn } from "./app.js";
+import type { App, Chat, Said } from "./app.js";
 
 const SENT = /^(message|reasoning|\w+_(call|output))$/;
 /** Lines and items that hold settings, or repeat what the items say. */
 const BOOKKEEPING = /^(event_msg|turn_context|world_state|compacted|compaction\w*|ghost_snapshot)$/;
 /** Codex sends these as the user. */
 const CONTEXT = /^\s*(<(environment_context|user_instructions|turn_aborted)>|# AGENTS\.md instructions)/;
+const EVENTS: Fields = { user_message: "user", agent_message: "assistant" };
 
-const opensTurn = ({ role, content }: Fields): boolean =>
-  role === "user" && !CONTEXT.test(stringOf(objectsIn(content)[0]?.text));
-
-function isBookkeeping(line: Fields): boolean {
-  const type = line.type === "response_item" ? fieldsOf(line.payload).type : line.type;
-  const isEarlyHeader = !type && "id" in line && "timestamp" in line && !("content" in line);
-  return BOOKKEEPING.test(stringOf(type)) || "record_type" in line || isEarlyHeader;
-}
+const textsOf = ({ content }: Fields): string[] => [content].flat().map((one) => stringOf(fieldsOf(one).text ?? one));
+const opensTurn = ({ value = {}, leftOut }: Said): boolean =>
+  value.role === "user" && !leftOut && !CONTEXT.test(textsOf(value).join(""));
 
 export const codex: App = {
   name: "Codex",
   // Early versions wrote the items bare, between lines with a `record_type`.
   wrote: ({ type, payload, record_type }) =>
-    record_type === "state" || (isFields(payload) && (type === "session_meta" || type === "response_item")),
-  read(items, reading) {
-    let messages: Fields[] = [];
-    const conversations: Conversation[] = [{ messages }];
-    for (const item of items) {
-      const line = fieldsOf(item.value);
-      const payload = fieldsOf(line.payload ?? line);
-      if (line.type === "session_meta") {
-        const system = stringOf(fieldsOf(payload.base_instructions).text);
-        const session = heading({ id: payload.id, system });
-        const current = conversations.at(-1);
+    record_type === "state" || (isFields(payload) && /^(session_meta|response_item|event_msg)$/.test(String(type))),
+  log(records) {
+    const parts = records.map((record) => textsOf(fieldsOf(record.payload ?? record)));
+    const sent = new Set(parts.flatMap((texts) => [...texts, texts.join("")]).map((text) => text.trim()));
+    let chat: Chat = { said: [] };
+    const chats = [chat];
+    for (const record of records) {
+      const payload = fieldsOf(record.payload ?? record);
+      const type = stringOf(record.type === "response_item" ? payload.type : record.type);
+      const [role, content] = [EVENTS[stringOf(payload.type)], stringOf(payload.message).trim()];
+      const isEarlyHeader = !type && "id" in record && "timestamp" in record && !("content" in record);
+      if (type === "session_meta") {
         // A resumed session repeats its own line, and a fork opens with its parent's.
-        if (current?.id && (current.id === session.id || messages.length === 0)) continue;
-        messages = [];
-        conversations.push({ ...session, messages });
+        if (chat.id && (chat.id === payload.id || chat.said.length === 0)) continue;
+        chat = { id: payload.id, system: stringOf(fieldsOf(payload.base_instructions).text), said: [] };
+        chats.push(chat);
       } else if (payload.type === "thread_rolled_back") {
-        const turns = messages.flatMap((message, index) => (opensTurn(message) ? index : []));
-        const from = turns[Math.max(0, turns.length - Number(payload.num_turns))] ?? messages.length;
-        leaveOut(reading, "otherBranches", messages.splice(from).length, placeOf(item));
-      } else if ((line.type === "response_item" || payload === line) && SENT.test(stringOf(payload.type))) {
-        messages.push(stamp(reading, { ...payload }, line.timestamp, placeOf(item)));
-      } else if (!isBookkeeping(line)) {
-        leaveOut(reading, "unknownRecords", 1, placeOf(item));
+        const turns = chat.said.flatMap((one, index) => (opensTurn(one) ? index : []));
+        const from = turns[Math.max(0, turns.length - Number(payload.num_turns))] ?? chat.said.length;
+        for (const undone of chat.said.slice(from)) undone.leftOut ??= "otherBranches";
+      } else if (SENT.test(type)) {
+        chat.said.push({ record, value: { ...payload }, time: record.timestamp });
+      } else if (role && content && !sent.has(content) && (payload.kind ?? "plain") === "plain") {
+        chat.said.push({ record, value: { role, content }, time: record.timestamp });
+      } else if (!BOOKKEEPING.test(type) && !record.record_type && !isEarlyHeader) {
+        chat.said.push({ record, leftOut: "unknownRecords" });
       }
     }
-    return conversations;
+    return chats;
   },
 };

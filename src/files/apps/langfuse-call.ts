@@ -2,11 +2,10 @@
 import { type Fields, fieldsOf, isFields, jsonText, readableText, stringOf } from "../../base/fields.js";
 import type { Conversation } from "../common/conversation.js";
 import { listKeys, listUnder, readEnvelope } from "../common/envelope.js";
-import { unwrap } from "../common/item.js";
 import { statedRole } from "../common/names.js";
-import { toolCall } from "../common/tool-calls.js";
-import { objectsIn } from "./app.js";
-import { fromOtelMessage, isOtelMessage } from "./otel-messages.js";
+import { attachment, joinLines } from "../common/texts.js";
+import { callsOf, toolCall } from "../common/tool-calls.js";
+import { objectsIn, unwrap } from "../common/values.js";
 
 export interface Call extends Pick<Conversation, "system" | "tools"> {
   input: Fields[];
@@ -19,6 +18,8 @@ const isMessage = (value: unknown): value is Fields =>
   isFields(value) && ("role" in value || MESSAGE_TYPE.test(String(value.type)));
 const areMessages = (list: unknown): list is Fields[] =>
   Array.isArray(list) && list.length > 0 && list.every(isMessage);
+const isOtelMessage = ({ parts, content }: Fields): boolean =>
+  content === undefined && objectsIn(parts).some(({ type }) => typeof type === "string");
 /** LangChain's integration logs each tool's definition as a tool message. */
 const isDefinition = ({ role, content, tool_call_id }: Fields): boolean =>
   role === "tool" && !tool_call_id && isFields(content) && ("function" in content || "input_schema" in content);
@@ -32,7 +33,7 @@ export function keyOf({ role, type, content, parts }: Fields): string {
 export function readCall(record: Fields): Call {
   const given = unwrap(record.input);
   const [key] = listKeys(given);
-  const { system, tools } = key ? readEnvelope(fieldsOf(given), key, {}) : ({} as Call);
+  const { system, tools } = key ? readEnvelope(fieldsOf(given)) : {};
   const all = messagesIn(key ? listUnder(fieldsOf(given), key) : given, "user");
   const input = all.filter((message) => !isDefinition(message));
   const definitions = all.filter(isDefinition).map(({ content }) => content);
@@ -42,14 +43,14 @@ export function readCall(record: Fields): Call {
   const reply = messages ?? objectsIn(choices)[0]?.message ?? objectsIn(candidates)[0]?.content ?? output ?? answer;
   // A graph returns its whole state, which begins with its input.
   const replies = messagesIn(reply, "assistant");
-  const repeats = areMessages(messages) && replies.some(({ role, type }) => role === "user" || type === "human");
-  const from = replies.findLastIndex(({ role, type }) => role === "user" || type === "human") + 1;
+  const asked = replies.findLastIndex(({ role, type }) => role === "user" || type === "human");
+  const from = areMessages(messages) ? asked + 1 : 0;
   return {
     // A response of the Responses API repeats its request's instructions.
     system: system ?? (output ? stringOf(instructions) : undefined),
     tools: tools ?? (definitions.length > 0 ? definitions : undefined),
-    input: repeats ? replies.slice(0, from) : input,
-    output: repeats ? replies.slice(from) : replies,
+    input: from > 0 ? replies.slice(0, from) : input,
+    output: replies.slice(from),
   };
 }
 
@@ -72,13 +73,24 @@ function messagesIn(value: unknown, role: "user" | "assistant"): Fields[] {
   return [{ role, content: null, tool_calls }];
 }
 
-/** LangChain's calls are logged as `{name, args}`, or under `additional_kwargs`. */
 function withOpenAiCalls(message: Fields): Fields {
-  if (!("role" in message)) return message;
-  const { additional_kwargs, tool_calls, ...rest } = message;
-  const own = objectsIn(tool_calls);
-  const calls = (own.length > 0 ? own : objectsIn(fieldsOf(additional_kwargs).tool_calls)).map((call) =>
-    call.name ? toolCall(call.id, call.name, call.args ?? call.arguments) : call,
-  );
-  return calls.length > 0 ? { ...rest, tool_calls: calls } : rest;
+  const { additional_kwargs: _extra, tool_calls: _own, ...rest } = message;
+  const tool_calls = callsOf(message);
+  return "role" in message ? { ...rest, ...(tool_calls.length > 0 && { tool_calls }) } : message;
+}
+
+/** `{role, parts: [{type, …}]}` of OpenTelemetry's conventions: one message for each result, and one for the rest. */
+function fromOtelMessage({ role, parts }: Fields): Fields[] {
+  const all = objectsIn(parts);
+  const ofType = (wanted: string): Fields[] => all.filter(({ type }) => type === wanted);
+  // Pydantic AI writes `result` for `response`, and Microsoft's Agent Framework a list for an id.
+  const results = ofType("tool_call_response").map(({ id, response, result }) => {
+    return { role: "tool", tool_call_id: jsonText(id), content: jsonText(response ?? result) };
+  });
+  const calls = ofType("tool_call").map((call) => toolCall(jsonText(call.id), call.name, call.arguments));
+  const said = all.filter(({ type }) => !/^(reasoning|thinking|tool_call|tool_call_response)$/.test(String(type)));
+  const texts = said.map((one) => (one.type === "text" ? (one.content ?? one.text) : attachment(one.uri ?? one.url)));
+  const content = joinLines(texts);
+  if (calls.length > 0) return [...results, { role, content: content || null, tool_calls: calls }];
+  return content ? [...results, { role, content }] : results;
 }

@@ -198,3 +198,19 @@ describe("Langfuse", () => {
     ]);
   });
 });
+
+test("reads a Claude Code log whose records have no parents", () => {
+  const records = ["user", "assistant"].map((role) => ({
+    uuid: role,
+    parentUuid: null,
+    message: { role, content: "a" },
+  }));
+  expect(readFile(jsonLines(records))).toMatchObject({ said: [["user: a", "assistant: a"]], notices: [] });
+});
+
+test("reads what only Codex's events say", () => {
+  const event = (type, message) => ({ type: "event_msg", payload: { type, message } });
+  const item = { type: "response_item", payload: { type: "message", role: "assistant", content: "b" } };
+  const file = readFile(jsonLines([event("user_message", "a"), event("agent_message", "b"), item]));
+  expect(file).toMatchObject({ said: [["user: a", "assistant: b"]], notices: [] });
+});

@@ -1,26 +1,32 @@
 import type { Column, ReadOptions } from "./conversation.js";
 import { fold, names } from "./names.js";
-import { fail, quote, quoteAll } from "./problem.js";
-
-type Named = Exclude<Column, "timeColumn">;
+import { fail, type Place, quote, quoteAll } from "./problem.js";
 
 const ID = "(?:id|uuid|no?|nro|num|numero|number|ref|referencia|reference|key|codigo|code|identificador)";
 const SUBJECT = "(?:conversation|conversacion|conv|dialog(?:ue|o)?|thread|hilo|session|sesion|ticket|tique)";
 /** Without a word for "id", these may as well head a category. */
 const WITH_ID = `(?:${SUBJECT}|chat|case|caso|incidencia|incident|issue|solicitud|consulta|expediente)`;
 const CONVERSATION = new RegExp(`^(?:${SUBJECT}|${ID}(?:de|del|dela)?${WITH_ID}|${WITH_ID}${ID})$`);
+const TIMES = names(`date time hour day datetime dateandtime timestamp timestampms ts created createdat createdon
+  createtime createdtime createddate creationdate datecreated sent sentat senton sentdate senttime datesent messagedate
+  messagetime messagetimestamp fecha hora dia fechahora fechayhora marcadetiempo marcatemporal creado creadoel creadoen
+  enviado enviadoel fechacreacion fechadecreacion fechaenvio fechadeenvio horaenvio horadeenvio fechamensaje
+  fechadelmensaje`);
 
-const among = (list: string): ((name: string) => boolean) => {
+type Test = (heading: string) => boolean;
+
+function among(list: string): Test {
   const known = names(list);
-  return (name) => known.has(name);
-};
+  return (heading) => known.has(fold(heading));
+}
 
-/** Tests of a folded heading, the surest first. Beside "role", an "author" is a person's name. */
-const HEADINGS: Record<Named, ((name: string) => boolean)[]> = {
+/** What a heading or a key can stand for, with the surest test first. Beside "role", an "author" is a person's name. */
+const PARTS = {
   roleColumn: [
     among("role rol"),
     among("speaker sender author from hablante remitente emisor autor interlocutor quien"),
     among("sendername authorname speakername sentby enviadopor"),
+    among("name nombre user usuario username nombredeusuario de"),
   ],
   textColumn: [
     among("content text message body value utterance messagetext contenido texto mensaje cuerpo"),
@@ -29,45 +35,55 @@ const HEADINGS: Record<Named, ((name: string) => boolean)[]> = {
   conversationColumn: [
     among(`conversation conversationid thread threadid session sessionid chatid ticketid
       conversacion conversacionid idconversacion iddeconversacion hilo sesion idsesion iddesesion idchat idticket`),
-    (name) => CONVERSATION.test(name),
+    (heading) => CONVERSATION.test(fold(heading)),
   ],
-};
+  // A heading may end in a note, as "Date (UTC)" and "created_at_utc" do.
+  timeColumn: [(heading) => TIMES.has(fold(heading.split("(")[0] ?? "").replace(/utc$/, ""))],
+  number: [among("n no nro num numero")],
+  kind: [among("type tipo kind messagetype tipodemensaje sendertype authortype tipodeusuario visibility visibilidad")],
+  shown: [among("public ispublic publico publica espublico publiccomment comentariopublico")],
+  hidden: [
+    among(`private isprivate privado privada esprivado privatenote notaprivada internal isinternal interno interna
+      internalnote notainterna`),
+  ],
+  files: [among("attachments attachment adjuntos adjunto files photos videos audiofiles gifs stickers media")],
+  media: [among("file photo image audio video document sticker mediaurl archivo foto imagen documento")],
+  answer: [among("response reply answer botresponse respuesta contestacion")],
+  replies: [among("children replies comments respuestas comentarios")],
+  id: [among("messageid"), among("uuid"), among("id")],
+  parent: [among("parentmessageid parentid parentuuid parent")],
+} satisfies Record<string, Test[]>;
 
-/** The headings or keys that could be this column. */
-export function candidates(headings: string[], column: Named, options: ReadOptions): string[] {
-  const given = options[column];
-  if (given === "") return [];
-  if (given !== undefined) {
-    const exact = headings.filter((heading) => heading === given);
-    return exact.length > 0 ? exact : headings.filter((heading) => fold(heading) === fold(given));
-  }
-  const taken = [options.roleColumn, options.textColumn, options.conversationColumn].map((name) => name && fold(name));
-  const folded = headings.map(fold);
-  for (const matches of HEADINGS[column]) {
-    const found = headings.filter((_, at) => matches(folded[at] ?? "") && !taken.includes(folded[at]));
-    if (found.length > 0) return found;
-  }
-  return [];
+/** The headings of a table or the keys of a record, and those that could be each part of a message. */
+export type Layout = Record<keyof typeof PARTS | "headings", string[]> & { place: Place };
+
+export function findLayout(headings: string[], options: ReadOptions, place: Place = {}): Layout {
+  const { roleColumn, textColumn, conversationColumn, timeColumn } = options;
+  const given: Record<string, string | undefined> = { roleColumn, textColumn, conversationColumn, timeColumn };
+  const taken = [roleColumn, textColumn, conversationColumn].map((name) => name && fold(name));
+  const free = headings.filter((heading) => !taken.includes(fold(heading)));
+  const parts = Object.entries(PARTS).map(([part, tests]) => {
+    const name = given[part];
+    const named: Test[] = name ? [(heading) => heading.trim() === name, among(fold(name))] : [];
+    const found = name === undefined ? tests.map((one) => free.filter(one)) : named.map((one) => headings.filter(one));
+    return [part, found.find((matches) => matches.length > 0) ?? []];
+  });
+  return { headings, place, ...Object.fromEntries(parts) };
 }
 
-export function findColumn(headings: string[], column: Named, options: ReadOptions): string | undefined {
-  const found = candidates(headings, column, options);
-  if (found.length < 2) return found[0];
-  if (new Set(found).size === 1) fail("sameHeading", [quote(found[0] ?? "")]);
-  return fail("twoColumns", [column.replace("Column", ""), quoteAll(found)], { setting: column });
+export function findColumn(layout: Layout, column: Column): string | undefined {
+  const [first, second] = layout[column];
+  if (first === undefined || second === undefined) return first;
+  if (first === second.trim()) fail("sameHeading", [quote(first)], layout.place);
+  const more = { ...layout.place, setting: column };
+  return fail("twoColumns", [column.replace("Column", ""), quoteAll(layout[column])], more);
 }
 
-export function requireColumn(headings: string[], column: Named, options: ReadOptions): string {
-  const found = findColumn(headings, column, options);
+export function requireColumn(layout: Layout, column: Column, options: ReadOptions): string {
+  const found = findColumn(layout, column);
   if (found !== undefined) return found;
   const given = options[column];
-  const setting = headings.length > 1 ? column : undefined;
-  if (given) fail("missingColumn", [quote(given), quoteAll(headings)], { setting });
-  return fail("noColumn", [column.replace("Column", ""), quoteAll(headings)], { setting });
-}
-
-/** The columns that are in no doubt, for the page to show as picked. */
-export function pickedColumns(headings: string[], options: ReadOptions): Partial<Record<Column, string>> {
-  const found = (Object.keys(HEADINGS) as Named[]).map((column) => [column, ...candidates(headings, column, options)]);
-  return Object.fromEntries(found.filter((pair) => pair.length === 2));
+  const more = { ...layout.place, setting: layout.headings.length > 1 ? column : undefined };
+  if (given) fail("missingColumn", [quote(given), quoteAll(layout.headings)], more);
+  return fail("noColumn", [column.replace("Column", ""), quoteAll(layout.headings)], more);
 }

@@ -37,14 +37,3 @@ export interface Conversation {
   system?: string;
   tools?: unknown[];
 }
-
-/** Gathers messages by conversation id, in the order in which each id first appears. */
-export function group(entries: { id: string | undefined; message: object }[]): Conversation[] {
-  const conversations = new Map<string | undefined, Conversation>();
-  for (const { id, message } of entries) {
-    const conversation = conversations.get(id) ?? { ...(id !== undefined && { id }), messages: [] };
-    conversation.messages.push(message);
-    conversations.set(id, conversation);
-  }
-  return [...conversations.values()];
-}

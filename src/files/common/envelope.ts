@@ -1,9 +1,8 @@
 import { type Fields, fieldsOf, isFields } from "../../base/fields.js";
-import { findColumn } from "./columns.js";
-import type { Conversation, ReadOptions } from "./conversation.js";
-import { idOf, unwrap } from "./item.js";
+import type { Conversation } from "./conversation.js";
 import { fold, names } from "./names.js";
 import { fail } from "./problem.js";
+import { unwrap } from "./values.js";
 
 const LISTS = names(`messages input contents conversation conversations history
   mensajes conversacion conversaciones historial`);
@@ -33,21 +32,13 @@ export function listUnder(value: Fields, key: string): unknown[] {
   return list.map((one) => (isContent(one) && isFields(one.parts) ? { ...one, parts: [one.parts] } : one));
 }
 
-/** Whether messages lie deeper within an object, as they do in a log's record of a request. */
-export function wrapsMessages(value: unknown, depth = 3): boolean {
-  const fields = depth > 0 ? Object.values(fieldsOf(value)) : [];
-  return fields.some((field) => listKeys(field).length > 0 || wrapsMessages(field, depth - 1));
-}
-
 /** What a request, or any object around a list of messages, says of them all. */
-export function readEnvelope(value: Fields, listKey: string, options: ReadOptions): Omit<Conversation, "messages"> {
-  const keys = Object.keys(value).filter((key) => key !== listKey && typeof value[key] !== "object");
-  const id = idOf(value[findColumn(keys, "conversationColumn", options) ?? "id"]);
+export function readEnvelope(value: Fields): Pick<Conversation, "system" | "tools"> {
   // Google's SDK takes the system instruction and the tools under `config`, and Bedrock its tools under `toolConfig`.
   const fields = { ...fieldsOf(value.config), ...fieldsOf(value.toolConfig), ...value };
   const field = (known: Set<string>) => Object.entries(fields).find(([key]) => known.has(fold(key)))?.[1];
   const [system, tools] = [systemText(field(SYSTEM)), unwrap(field(names("tools")))];
-  return { ...(id && { id }), ...(system && { system }), ...(Array.isArray(tools) && { tools }) };
+  return { ...(system && { system }), ...(Array.isArray(tools) && { tools }) };
 }
 
 /** A string, text blocks, Bedrock's guarded text, or Gemini's parts. */

@@ -8,6 +8,9 @@ export function fold(name: string): string {
 
 export const names = (list: string): Set<string> => new Set(list.split(/\s+/));
 
+export const isYes = (cell: unknown): boolean => /^(true|verdadero|yes|si|1|x)$/.test(fold(String(cell)));
+
+const NOTE = /^((internal|private)(note|comment)|(nota|comentario)(intern|privad)[ao])$/;
 const ROLES: [Role, Set<string>][] = [
   ["user", names("user human customer client visitor enduser usuario usuaria humano cliente clienta visitante")],
   ["assistant", names("assistant ai bot chatbot agent model gpt chatgpt asistente ia agente asesor asesora")],
@@ -35,4 +38,9 @@ export function formsOf(name: string): string[] {
 export function statedRole(name: string): Role | undefined {
   const forms = formsOf(name);
   return forms.map((form) => ROLES.find(([, known]) => known.has(form))?.[0]).find(Boolean);
+}
+
+/** Whether a name such as "Nota interna" or "Luis (private note)" says that the customer did not see the message. */
+export function isNoteName(name: string): boolean {
+  return formsOf(name).some((form) => NOTE.test(form));
 }

@@ -6,16 +6,13 @@ type Text = (...values: string[]) => string;
  */
 const TEXTS = {
   tooLarge: (limit) => `the file is over the limit of ${limit} MB. Split it.`,
-  zip: () => "the file is a ZIP, Excel or Word file. Unpack it, or save it as CSV UTF-8 or plain text.",
-  office: () => "the file is an Excel or Word file. Save it as CSV UTF-8 or plain text.",
+  zip: () => "the file is a ZIP, gzip, Excel or Word file. Unpack it, or save it as CSV UTF-8 or plain text.",
+  office: () => "the file is an Excel, Word or RTF file. Save it as CSV UTF-8 or plain text.",
   pdf: () => "the file is a PDF. Extract its text first, for example with pdftotext.",
-  rtf: () => "the file is rich text (RTF). Save it as plain text.",
-  gzip: () => "the file is compressed with gzip. Unpack it first.",
   markup: () => "the file is HTML or XML. Export it as JSON, CSV or plain text.",
-  binary: () => "a NUL byte, so the file is binary or damaged. Export it as JSON, CSV or plain text.",
+  binary: () => "a NUL byte, so the file is binary, damaged or UTF-16 with no BOM. Export it as text in UTF-8.",
   unknownEncoding: (label) => `unknown encoding ${label}.`,
   wrongEncoding: (label) => `the file is not valid ${label}. Save it as UTF-8.`,
-  garbled: () => "the file is neither UTF-8 nor Windows-1252, or mixes both. Save it as UTF-8.",
   empty: () => "the file holds no messages. Check that the export is complete.",
   allSkipped: () => "every speaker is left out, so no message remains.",
   unknownForm: () => 'found no JSON, no header such as "role,text" and no line such as "User: …".',
@@ -29,7 +26,6 @@ const TEXTS = {
   badSystem: () => "the system prompt is not text. Give a string, or text blocks.",
   badCall: () => 'the tool call is not JSON with a "name". Correct it.',
   longId: () => "the id loses digits as a number. Put it in quotes.",
-  noText: (key) => `${key} holds no text.`,
 
   noColumn: (column, headings) =>
     `no ${column} column among ${headings}. Each row must be one message, with its speaker and its text.`,
@@ -73,6 +69,12 @@ const TEXTS = {
   unknownRecords: (count) => `records of an unknown kind are left out (${count}), so messages may be missing.`,
   otherBranches: (count) => `messages that were edited, regenerated or undone are left out (${count}).`,
   otherCalls: (count) => `model calls that are not part of the conversation are left out (${count}).`,
+  emptyMessages: (count) => `records with no text and no file are left out (${count}).`,
+  unreadText: (count, key) =>
+    `text that looks like messages is left out (${count}), first at ${key}. Give each its own speaker.`,
+  noReplies: (count) => `some conversations lack replies that the app has (${count}). Export each one by its id.`,
+  newestFirst: () => "the times run backwards, so the messages are read from the last to the first.",
+  outOfOrder: (count) => `messages are dated before the one above (${count}). Sort them if their order is wrong.`,
   morePages: () => "the file is one page of a longer list, so messages may be missing.",
 } satisfies Record<string, Text>;
 

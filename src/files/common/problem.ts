@@ -3,13 +3,12 @@ import type { ReadOptions } from "./conversation.js";
 import { PROBLEM_TEXTS, type ProblemCode } from "./problem-texts.js";
 
 export interface Place {
-  line?: number;
+  line?: number | undefined;
   /** Its number in a JSON list, from 1. */
-  item?: number;
+  item?: number | undefined;
+  /** Finding a record's line takes time, so it waits until the reading ends. */
+  record?: object | undefined;
 }
-
-/** Finding a line takes time, so it waits until there is something to report. */
-export type Locator = () => Place;
 
 type Setting = Exclude<keyof ReadOptions, "name">;
 
@@ -24,7 +23,7 @@ export interface Problem extends Place {
 }
 
 const ADVICE: Record<Setting, string> = {
-  encoding: "--encoding names the file's encoding, such as macintosh or shift_jis.",
+  encoding: "--encoding names the file's encoding, such as windows-1252, macintosh or utf-16le.",
   delimiter: "If another character separates the cells, give it with --delimiter.",
   roleColumn: "If a column holds the speakers, name it with --role-column.",
   textColumn: "If a column holds the text, name it with --text-column.",
@@ -52,19 +51,8 @@ export class FileError extends SummarizerError {
   }
 }
 
-/** A fault in a file. The line is added by the reader that knows it, with `locate`. */
 export function fail(code: ProblemCode, values: string[] = [], more: Partial<Problem> = {}): never {
   throw new FileError({ code, values, ...more });
-}
-
-/** Runs `read`, and says where it was if it fails. */
-export function locate<T>(place: Locator, read: () => T): T {
-  try {
-    return read();
-  } catch (error) {
-    if (!(error instanceof FileError) || error.problem.line || error.problem.item) throw error;
-    throw new FileError({ ...error.problem, ...place() });
-  }
 }
 
 /** A file's text, made short and safe for a terminal. */
@@ -78,7 +66,5 @@ export function quoteAll(texts: string[]): string {
 }
 
 export function lineAt(text: string, offset: number): number {
-  let line = 1;
-  for (let at = text.indexOf("\n"); at >= 0 && at < offset; at = text.indexOf("\n", at + 1)) line++;
-  return line;
+  return text.slice(0, offset).split("\n").length;
 }

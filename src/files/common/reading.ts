@@ -1,26 +1,31 @@
-import type { Column, GivenRole, ReadOptions } from "./conversation.js";
-import type { Locator, Problem } from "./problem.js";
+import type { Fields } from "../../base/fields.js";
+import { findLayout, type Layout } from "./columns.js";
+import type { ReadOptions, Role } from "./conversation.js";
+import type { Place, Problem } from "./problem.js";
 import type { ProblemCode } from "./problem-texts.js";
 
-/** A message whose role depends on who its speaker is. */
-export interface Spoken {
-  message: { role?: unknown; content?: unknown };
-  name: string;
-  place: Locator;
-  /** The role that the file itself gives. */
-  role?: GivenRole | undefined;
-  /** It is a transcript's `Label:`, which may not be a speaker. */
-  mayBeText?: boolean;
-  /** The name reads as a sentence, so the line may be an app's notice that holds a colon. */
-  mayBeNotice?: boolean;
+/** A JSON text, one of JSON Lines or a table's row, and what it holds. */
+export interface Source {
+  value: unknown;
+  text: string;
+  line: number;
 }
 
-/** What a file says of one message's time. */
-export interface Stamp {
-  message: object;
-  /** One for each time column. */
-  texts: string[];
-  place: Locator;
+/** A message, and what the file says of it. */
+export interface Entry {
+  message: Fields;
+  place: Place;
+  /** Its speaker, if its role depends on who that is, and the role that the file itself gives. */
+  name?: string | undefined;
+  role?: Role | undefined;
+  /** As written, one for each time column. */
+  times?: string[];
+  /** The row or the JSON object that it was read from. */
+  fields?: Fields;
+  /** An app's own tree or log gave it its place, which is surer than its time. */
+  isPlaced?: boolean;
+  /** The name is a transcript's `Label:`, which may not be a speaker. */
+  mayBeText?: boolean;
 }
 
 /** What a reader gathers beside the messages. Roles and dates are settled at the end, as they need the whole file. */
@@ -28,36 +33,24 @@ export interface Reading {
   options: ReadOptions;
   /** The app whose export the file is. */
   app?: string;
-  spoken: Spoken[];
-  stamps: Stamp[];
-  /** The headings or keys that columns can be picked from, and those that were. */
-  headings: string[];
-  columns: Partial<Record<Column, string | undefined>>;
-  /** The rows of a table or a list, which are searched for a conversation column if the file gives no ids. */
-  ungrouped?: { headings: string[]; rows: { message: { role?: unknown }; cells: string[] }[] };
+  sources: Source[];
+  entries: Entry[];
+  /** The one that the user can pick columns from, and all of them by their keys, which most records share. */
+  layout?: Layout;
+  layouts: Map<string, Layout>;
   notices: Problem[];
 }
 
-export function startReading(options: ReadOptions): Reading {
-  return { options, spoken: [], stamps: [], headings: [], columns: {}, notices: [] };
+export function layoutOf(record: Fields, { layouts, options }: Reading): Layout {
+  const id = Object.keys(record).join("\n");
+  const layout = layouts.get(id) ?? findLayout(Object.keys(record), options, { record });
+  layouts.set(id, layout);
+  return layout;
 }
 
-/** Gives a message the time that an app wrote for it, if there is one. */
-export function stamp<Message extends object>(
-  reading: Reading,
-  message: Message,
-  time: unknown,
-  place: Locator,
-): Message {
-  if (time && (typeof time === "string" || typeof time === "number"))
-    reading.stamps.push({ message, texts: [String(time)], place });
-  return message;
-}
-
-/** Counts what is left out of the conversation. One notice gives the count, and the place of the first. */
-export function leaveOut(reading: Reading, code: ProblemCode, count: number, more: () => Partial<Problem>): void {
-  if (count <= 0) return;
+/** One notice counts all that its code stands for. It has the place, and any other values, of the first. */
+export function tally(reading: Reading, code: ProblemCode, more: Partial<Problem> = {}): void {
   const notice = reading.notices.find((known) => known.code === code);
-  if (notice) notice.values = [String(Number(notice.values[0]) + count)];
-  else reading.notices.push({ code, values: [String(count)], ...more() });
+  if (notice) notice.values[0] = String(Number(notice.values[0]) + 1);
+  else reading.notices.push({ ...more, code, values: ["1", ...(more.values ?? [])] });
 }

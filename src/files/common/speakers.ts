@@ -1,8 +1,9 @@
 import { fieldsOf, stringOf } from "../../base/fields.js";
 import { EVERYONE_ELSE, type GivenRole, INTERNAL_NOTE, NO_SPEAKER } from "./conversation.js";
-import { cleanName, fold, formsOf, statedRole } from "./names.js";
-import { type Locator, type Problem, quote, quoteAll } from "./problem.js";
-import { leaveOut, type Reading, type Spoken } from "./reading.js";
+import { cleanName, fold, formsOf, isNoteName, statedRole } from "./names.js";
+import { type Problem, quote, quoteAll } from "./problem.js";
+import type { Entry, Reading } from "./reading.js";
+import { groupBy } from "./values.js";
 
 export interface Speaker {
   name: string;
@@ -18,8 +19,7 @@ export interface Speaker {
 }
 
 const SAMPLE_LENGTH = 120;
-/** A name with more messages than this is a person's, however it reads. */
-const MOST_REPEATS_OF_A_NOTICE = 3;
+const nameOf = ({ name = "" }: Entry): string => (isNoteName(name) ? INTERNAL_NOTE : cleanName(name));
 const keyOf = (name: string): string => cleanName(name).toLowerCase();
 
 /**
@@ -33,76 +33,47 @@ export function givenRoles(
   const given = Object.entries(roles).filter(([name]) => name !== EVERYONE_ELSE);
   const exact = new Map(given.map(([name, role]) => [keyOf(name), role]));
   const loose = new Map(given.filter(([name]) => !present.has(keyOf(name))).map(([name, role]) => [fold(name), role]));
-  return (name) =>
-    exact.get(keyOf(name)) ??
-    formsOf(name)
-      .map((form) => loose.get(form))
-      .find(Boolean);
+  const loosely = (name: string): GivenRole[] => formsOf(name).flatMap((form) => loose.get(form) ?? []);
+  return (name) => exact.get(keyOf(name)) ?? loosely(name)[0];
 }
 
-interface Settled {
-  /** Those with the most messages first. */
-  speakers: Speaker[];
-  skipped: Set<object>;
-  problem?: Problem | undefined;
-}
-
-/** Gives each message the role of its speaker. */
-export function settleSpeakers(reading: Reading): Settled {
-  const byName = new Map<string, [Spoken, ...Spoken[]]>();
-  for (const spoken of reading.spoken) {
-    const key = keyOf(spoken.name);
-    if (!byName.get(key)?.push(spoken)) byName.set(key, [spoken]);
-  }
+/** Gives each message the role of its speaker, which may be "skip". The problem is about those who have none. */
+export function settleSpeakers(reading: Reading): { speakers: Speaker[]; problem: Problem | undefined } {
+  const spoken = reading.entries.filter(({ name }) => name !== undefined);
+  const byName = groupBy(spoken, (entry) => keyOf(nameOf(entry)));
   const { roles = {} } = reading.options;
   const givenRole = givenRoles(roles, byName);
-  const skipped = new Set<object>();
-  const speakers: Speaker[] = [];
-  const inDoubt: Spoken[] = [];
-  let firstUnknown: Locator | undefined;
-
-  for (const all of byName.values()) {
+  const speakers = [...byName.values()].map((all): Speaker => {
     const [{ message, mayBeText = false, place }] = all;
-    const name = cleanName(all[0].name);
+    const name = nameOf(all[0]);
     const given = givenRole(name);
     const unsaid = name === NO_SPEAKER || name === INTERNAL_NOTE;
     const stated = all.find(({ role }) => role)?.role ?? (mayBeText ? undefined : statedRole(name));
     const own = (given === "text" && !mayBeText ? undefined : given) ?? (unsaid ? "skip" : stated);
     const isOther = !own && !mayBeText;
-    const others = roles[EVERYONE_ELSE];
-    const role = isOther && others !== "text" ? others : own;
-    const sample = [message.content]
-      .flat()
-      .map((block) => stringOf(fieldsOf(block).text ?? block))
-      .join(" ")
-      .slice(0, SAMPLE_LENGTH);
-    speakers.push({ name, role, isOther, mayBeText, messages: all.length, sample });
+    const role = isOther && roles[EVERYONE_ELSE] !== "text" ? roles[EVERYONE_ELSE] : own;
+    for (const entry of all) entry.message.role = given || unsaid ? role : (entry.role ?? role);
 
-    if (!role) firstUnknown ??= place;
-    const isTakenUnseen = isOther && role && role !== "skip";
-    if (isTakenUnseen && all[0].mayBeNotice && all.length <= MOST_REPEATS_OF_A_NOTICE) inDoubt.push(all[0]);
-    if (unsaid && !given) {
+    if (isOther && role && role !== "skip" && reading.app === "WhatsApp" && mayBeNotice(name, all.length)) {
+      const advice = `Give it a role, or leave it out with ${roleFlag(name, "skip")}.`;
+      reading.notices.push({ code: "mayBeNotices", values: [quote(name)], ...place, setting: "roles", advice });
+    } else if (unsaid && !given) {
       const advice = `To keep them, give ${roleFlag(name, "system")} (or user, assistant).`;
       const code = name === NO_SPEAKER ? "noSpeaker" : "internalNotes";
-      leaveOut(reading, code, all.length, () => ({ ...place(), setting: "roles", advice }));
+      reading.notices.push({ code, values: [String(all.length)], ...place, setting: "roles", advice });
     }
-    for (const { message } of all) {
-      if (role === "skip") skipped.add(message);
-      else message.role = role;
-    }
-  }
-  reading.notices.push(...noticeAbout(inDoubt));
-  const unknown = speakers.filter(({ role }) => !role);
-  const problem = firstUnknown && { ...askAbout(unknown), ...firstUnknown() };
-  return { speakers: speakers.toSorted((one, other) => other.messages - one.messages), skipped, problem };
+    const texts = [message.content].flat().map((block) => stringOf(fieldsOf(block).text ?? block));
+    return { name, role, isOther, mayBeText, messages: all.length, sample: texts.join(" ").slice(0, SAMPLE_LENGTH) };
+  });
+  const first = spoken.find(({ message }) => !message.role);
+  const problem = first && { ...askAbout(speakers.filter(({ role }) => !role)), ...first.place };
+  return { speakers: speakers.sort((one, other) => other.messages - one.messages), problem };
 }
 
-function noticeAbout(inDoubt: Spoken[]): Problem[] {
-  const [first] = inDoubt;
-  if (!first) return [];
-  const names = inDoubt.map(({ name }) => cleanName(name));
-  const advice = `Give each a role, or leave it out with ${roleFlag(cleanName(first.name), "skip")}.`;
-  return [{ code: "mayBeNotices", values: [quoteAll(names)], setting: "roles", advice, ...first.place() }];
+/** Android writes notices like `Ana added you to a group in the community: Sales`. A name that talks on is a person's. */
+function mayBeNotice(name: string, messages: number): boolean {
+  const words = name.split(/\s+/).filter((word) => /^\p{L}/u.test(word));
+  return messages <= 3 && words.length >= 3 && words.filter((word) => !/^\p{Lu}/u.test(word)).length >= 2;
 }
 
 function askAbout(unknown: Speaker[]): Problem {

@@ -1,65 +1,60 @@
-import { type Fields, fieldsOf, isFields, stringOf } from "../../base/fields.js";
+import { type Fields, fieldsOf, isFields } from "../../base/fields.js";
 import { readAppExport } from "../apps/index.js";
 import { findColumn } from "../common/columns.js";
-import { type Conversation, group } from "../common/conversation.js";
+import type { Conversation } from "../common/conversation.js";
 import { listKeys, listUnder, readEnvelope } from "../common/envelope.js";
-import { at, child, entriesOf, type Item, idOf } from "../common/item.js";
-import { readMessage } from "../common/json-message.js";
-import { fail, quote } from "../common/problem.js";
-import type { Reading } from "../common/reading.js";
-import { parseItems } from "./json-syntax.js";
+import { fail, quote, quoteAll } from "../common/problem.js";
+import { layoutOf, type Reading } from "../common/reading.js";
+import { idOf, objectsIn } from "../common/values.js";
+import { withReplies } from "../records/branches.js";
+import { readRecords } from "../records/read-records.js";
+import { countUnread, isMessage, notePages } from "../records/unread.js";
+import { parseSources } from "./json-syntax.js";
 
 const MAX_DEPTH = 8;
 
-export function readJson(text: string, reading: Reading): Conversation[] {
-  return readItems(parseItems(text), reading);
+export function readJsonText(text: string, reading: Reading): Conversation[] {
+  reading.sources = parseSources(text);
+  const values = reading.sources.map(({ value }) => value);
+  return readJson(values, reading, 0);
 }
 
 /** Reads an app's records, a run of messages, or a run of conversations. */
-function readItems(items: Item[], reading: Reading): Conversation[] {
-  const exported = readAppExport(items, reading);
+function readJson(values: unknown[], reading: Reading, depth: number): Conversation[] {
+  if (depth > MAX_DEPTH) fail("tooDeep");
+  const exported = values.every(isFields) && readAppExport(values, reading);
   if (exported) return exported;
-  const isConversation = ({ value }: Item) => Array.isArray(value) || listKeys(value).length > 0;
-  if (!items.some(isConversation)) return readMessages(items, reading);
-  return items.flatMap((item) => at(item, () => readConversation(item, reading)));
+  if (values.some((value) => Array.isArray(value) || listsIn(fieldsOf(value), reading).length > 0))
+    return values.flatMap((value) => readConversation(value, reading, depth + 1));
+  if (!values.every(isFields)) fail("notMessage", [], { record: values });
+  // No choice of keys makes a message of a lone object that wraps something else.
+  const [record = {}] = values;
+  const { headings, textColumn, files, media } = layoutOf(record, reading);
+  const isWrapper = values.length === 1 && depth === 0 && Object.values(record).flat().some(isFields);
+  if (isWrapper && !record.role && [...textColumn, ...files, ...media].length === 0)
+    fail("unknownJson", [quoteAll(headings)], { record });
+  return readRecords(withReplies(values, reading), reading);
 }
 
-function readConversation(item: Item, reading: Reading): Conversation[] {
-  const { value } = item;
-  if (item.path.length > MAX_DEPTH) fail("tooDeep");
-  if (Array.isArray(value)) return readItems(entriesOf(item), reading);
-  const [key, other] = listKeys(value);
-  if (!isFields(value) || !key) fail("notConversation");
-  if (other) fail("twoLists", [quote(key), quote(other)]);
-  const list = listUnder(value, key);
-  const shared = readEnvelope(value, key, reading.options);
-  return readItems([child(item, key, list)], reading).map((conversation) => ({ ...shared, ...conversation }));
+/** The keys that we know to hold messages or, in an object that is no message itself, any that does. */
+function listsIn(fields: Fields, reading: Reading): string[] {
+  const known = listKeys(fields);
+  if (known.length > 0 || "role" in fields || "type" in fields || isMessage(fields, reading)) return known;
+  const holdsMessages = (one: Fields): boolean => isMessage(one, reading) || listKeys(one).length > 0;
+  return Object.keys(fields).filter((key) => objectsIn(fields[key]).some(holdsMessages));
 }
 
-/** Only a key that the first message has can tell them all apart. */
-function ungroupedOf(entries: { item: Item; message: object }[]): Reading["ungrouped"] {
-  const headings = Object.keys(fieldsOf(entries[0]?.item.value));
-  const cellOf = (value: unknown): string => (typeof value === "number" ? String(value) : stringOf(value));
-  const rows = entries.map(({ item, message }) => ({
-    message,
-    cells: headings.map((key) => cellOf(fieldsOf(item.value)[key])),
-  }));
-  return { headings, rows };
-}
-
-function readMessages(items: Item[], reading: Reading): Conversation[] {
-  const entries = items.map((item) =>
-    at(item, () => {
-      const message = readMessage(item, reading);
-      const fields = item.value as Fields;
-      const key = findColumn(Object.keys(fields), "conversationColumn", reading.options);
-      return { item, message, id: key && idOf(fields[key]) };
-    }),
-  );
-  const conversations = group(entries);
-  reading.ungrouped = ungroupedOf(entries);
-  const stray = entries.find(({ id }) => id === undefined);
-  if (!stray || conversations.length === 1) return conversations;
-  if (conversations.length === 2) return [{ messages: entries.map(({ message }) => message) }];
-  return at(stray.item, () => fail("noId", [], { setting: "conversationColumn" }));
+function readConversation(value: unknown, reading: Reading, depth: number): Conversation[] {
+  if (Array.isArray(value)) return readJson(value, reading, depth);
+  const record = fieldsOf(value);
+  const [key = fail("notConversation", [], { record }), other] = listsIn(record, reading);
+  if (other) fail("twoLists", [quote(key), quote(other)], { record });
+  const { [key]: _list, ...around } = record;
+  // The text of a ticket may stand beside its replies.
+  countUnread(isMessage(around, reading) ? { [key]: around } : around, reading, { record });
+  notePages(around, reading);
+  const plain = Object.fromEntries(Object.entries(around).filter(([, value]) => typeof value !== "object"));
+  const id = idOf(plain[findColumn(layoutOf(plain, reading), "conversationColumn") ?? "id"], record);
+  const shared = { ...(id && { id }), ...readEnvelope(record) };
+  return readJson(listUnder(record, key), reading, depth).map((conversation) => ({ ...shared, ...conversation }));
 }

@@ -1,5 +1,5 @@
 import Papa from "papaparse";
-import { candidates } from "../common/columns.js";
+import { findLayout } from "../common/columns.js";
 import type { ReadOptions } from "../common/conversation.js";
 import { fail } from "../common/problem.js";
 
@@ -26,15 +26,12 @@ export function findHeader(text: string, options: ReadOptions): Header | undefin
   for (const [index, line] of text.split("\n", TITLE_LINES).entries()) {
     for (const delimiter of (given ? [given] : [",", ";", "\t", "|"]).filter((one) => line.includes(one))) {
       const sample = unpad(text.slice(offset, offset + SAMPLE.characters), delimiter);
-      const [first = [], ...rest] = Papa.parse<string[]>(sample, {
-        delimiter,
-        newline: "\n",
-        preview: SAMPLE.rows,
-      }).data;
+      const { data } = Papa.parse<string[]>(sample, { delimiter, newline: "\n", preview: SAMPLE.rows });
+      const [first = [], ...rest] = data;
       const headings = first.map((heading) => heading.trim());
       while (headings.at(-1) === "") headings.pop();
-      const columns = ["roleColumn", "textColumn"] as const;
-      const matches = columns.filter((column) => candidates(headings, column, options).length).length;
+      const { roleColumn, textColumn } = findLayout(headings, options);
+      const matches = Math.sign(roleColumn.length) + Math.sign(textColumn.length);
       const rows = rest.filter((cells) => cells.some((cell) => cell.trim()));
       const regular = rows.length > 0 && rows.every((cells) => cells.length === first.length);
       const header = { line: index + 1, offset, delimiter, headings, matches, regular };
@@ -51,11 +48,8 @@ function isLikelier(later: Header, earlier: Header): boolean {
   if (later.matches !== earlier.matches) return later.matches > earlier.matches;
   const isRow = later.headings.some((cell) => /^[\d\s/.:-]+$|[.?!]$/.test(cell));
   const filled = ({ headings }: Header): number => headings.filter(Boolean).length;
-  return later.regular && !isRow && (!earlier.regular || filled(later) > filled(earlier) + 1 || hasFigure(earlier));
-}
-
-function hasFigure({ headings }: Header): boolean {
-  return headings.some((cell) => /\d{4}|:$/.test(cell));
+  const hasFigure = earlier.headings.some((cell) => /\d{4}|:$/.test(cell));
+  return later.regular && !isRow && (!earlier.regular || filled(later) > filled(earlier) + 1 || hasFigure);
 }
 
 /** Removes the spaces around quoted cells, which the parser would take for unquoted ones. */

@@ -1,83 +1,46 @@
 import Papa from "papaparse";
+import type { Fields } from "../../base/fields.js";
 import { readAppExport } from "../apps/index.js";
-import { candidates, findColumn, pickedColumns, requireColumn } from "../common/columns.js";
-import { type Conversation, group, INTERNAL_NOTE } from "../common/conversation.js";
-import { idOf } from "../common/item.js";
-import { fail, lineAt, locate, quote } from "../common/problem.js";
-import type { Reading } from "../common/reading.js";
-import { timeColumns, timeText } from "../common/time-columns.js";
-import { internalNotes } from "./internal-notes.js";
+import { findLayout, type Layout, requireColumn } from "../common/columns.js";
+import type { Conversation, ReadOptions } from "../common/conversation.js";
+import { fail, lineAt, quote } from "../common/problem.js";
+import type { Reading, Source } from "../common/reading.js";
+import { readRecords } from "../records/read-records.js";
 import { type Header, unpad } from "./table-header.js";
 
-interface Row {
-  cells: string[];
-  line: number;
-}
+type Row = Source & { value: Fields; cells: string[] };
 
 export function readTable(text: string, header: Header | undefined, reading: Reading): Conversation[] {
   if (!header) fail("noHeader", [], { line: 1, setting: "delimiter" });
-  const { headings, line } = header;
-  const { options } = reading;
-  reading.headings = headings;
-  reading.columns = pickedColumns(headings, options);
-  const rows = readRows(text, header);
+  // As the keys of a record, two headings of one name must differ.
+  const headings = header.headings.map((heading, at, all) => heading + " ".repeat(at - all.indexOf(heading)));
+  const layout = findLayout(headings, reading.options, { line: header.line });
+  const rows = readRows(text, { ...header, headings });
+  Object.assign(reading, { layout, sources: rows });
+  const records = rows.map(({ value }) => value);
+  const exported = readAppExport(records, reading);
+  if (exported) return exported;
+  checkRows(rows, layout, header.delimiter, reading.options);
+  const said = records.map((record) => ({ record, isRow: true }));
+  return readRecords(said, reading);
+}
 
-  if (!options.roleColumn && candidates(headings, "roleColumn", options).length === 0) {
-    const items = rows.map(({ cells, line }) => {
-      const value = Object.fromEntries(headings.map((heading, at) => [heading, cells[at]?.trim()]));
-      return { value, source: "", line, path: [] };
-    });
-    const exported = readAppExport(items, reading);
-    if (exported) return exported;
-  }
-
-  const [roleAt, textAt, idAt] = locate(
-    () => ({ line }),
-    (): [number, number, number] => {
-      const role = requireColumn(headings, "roleColumn", options);
-      const text = requireColumn(headings, "textColumn", options);
-      const id = (options.conversationColumn ? requireColumn : findColumn)(headings, "conversationColumn", options);
-      return [headings.indexOf(role), headings.indexOf(text), id === undefined ? -1 : headings.indexOf(id)];
-    },
-  );
+function checkRows(rows: Row[], layout: Layout, delimiter: string, options: ReadOptions): void {
+  const { headings, place } = layout;
+  const roleAt = headings.indexOf(requireColumn(layout, "roleColumn", options));
+  const textAt = headings.indexOf(requireColumn(layout, "textColumn", options));
   const isEmpty = (at: number): boolean => rows.length > 0 && rows.every(({ cells }) => cells[at]?.trim() === "");
-  const hasOthers = headings.length > 2;
-  if (isEmpty(textAt)) fail("emptyText", [], { line, setting: hasOthers ? "textColumn" : undefined });
-  if (isEmpty(roleAt)) fail("emptySpeakers", [], { line, setting: hasOthers ? "roleColumn" : undefined });
-  // A spreadsheet's merged cell gives the id of a lone conversation only on its first row.
-  const hasIds = idAt >= 0 && rows.slice(1).some(({ cells }) => cells[idAt]?.trim());
-  const notes = internalNotes(
-    headings,
-    rows.map(({ cells }) => cells),
-  );
-  const timeHeadings = timeColumns(headings, options);
+  if (isEmpty(textAt)) fail("emptyText", [], { ...place, setting: headings.length > 2 ? "textColumn" : undefined });
+  if (isEmpty(roleAt)) fail("emptySpeakers", [], { ...place, setting: headings.length > 2 ? "roleColumn" : undefined });
   const width = rows.reduce((least, { cells }) => Math.min(least, cells.length), Number.POSITIVE_INFINITY);
-
-  /** Whether an unquoted delimiter cut the text in two. */
-  function isSplit(cells: string[]): boolean {
-    if (cells.slice(headings.length).some((cell) => cell.trim())) return true;
-    if (cells.length === width || !cells[textAt + 1]?.trim()) return false;
-    // Where rows omit their empty last cells, only the space after the delimiter gives it away.
-    return cells.length > headings.length || /^ \S/.test(cells[textAt + 1] ?? "");
+  for (const { cells, line } of rows) {
+    // An unquoted delimiter cuts the text in two. Where rows omit their empty last cells, only a space gives it away.
+    const next = cells[textAt + 1] ?? "";
+    const isSplit = cells.length > width && next.trim() && (cells.length > headings.length || /^ \S/.test(next));
+    const hasExtra = cells.slice(headings.length).some((cell) => cell.trim());
+    if (isSplit || hasExtra) fail("manyCells", [quote(delimiter)], { line });
+    if (cells.length <= Math.max(roleAt, textAt)) fail("fewCells", [], { line });
   }
-
-  const entries = rows.map(({ cells, line }) => {
-    const place = () => ({ line });
-    if (isSplit(cells)) fail("manyCells", [quote(header.delimiter)], { line });
-    const [name, content] = [roleAt, textAt].map((at) => cells[at]?.trim());
-    if (name === undefined || content === undefined) fail("fewCells", [], { line });
-    const id = locate(place, () => idOf((hasIds ? cells : rows[0]?.cells)?.[idAt]));
-    if (hasIds && !id && name) fail("noId", [], { line, setting: "conversationColumn" });
-    const message = { role: undefined, content };
-    reading.spoken.push({ message, name: notes.has(cells) ? INTERNAL_NOTE : name, place });
-    const texts = headings.flatMap((heading, at) =>
-      timeHeadings.includes(heading) ? timeText(heading, cells[at]) : [],
-    );
-    if (texts.length > 0) reading.stamps.push({ message, texts, place });
-    return { id, message, cells };
-  });
-  reading.ungrouped = { headings, rows: entries };
-  return group(entries);
 }
 
 /** The rows below the header, without blank ones and repeated headers. */
@@ -91,8 +54,9 @@ function readRows(text: string, { delimiter, headings, ...header }: Header): Row
     newline: "\n",
     step({ data: cells, errors, meta }) {
       if (errors.length > 0) fail("openQuote", [], { line });
-      const isHeader = headings.every((heading, at) => heading === cells[at]?.trim());
-      if (!isHeader && cells.some((cell) => cell.trim())) rows.push({ cells, line });
+      const isHeader = headings.every((heading, at) => heading.trim() === cells[at]?.trim());
+      const value = Object.fromEntries(headings.map((heading, at) => [heading, cells[at]?.trim() ?? ""]));
+      if (!isHeader && cells.some((cell) => cell.trim())) rows.push({ cells, value, text: "", line });
       line += lineAt(body.slice(offset, meta.cursor), Number.POSITIVE_INFINITY) - 1;
       offset = meta.cursor;
     },

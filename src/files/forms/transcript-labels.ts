@@ -1,5 +1,5 @@
-import type { GivenRole, ReadOptions } from "../common/conversation.js";
-import { cleanName, statedRole } from "../common/names.js";
+import { type GivenRole, INTERNAL_NOTE, type ReadOptions } from "../common/conversation.js";
+import { cleanName, isNoteName, statedRole } from "../common/names.js";
 import { fail } from "../common/problem.js";
 import { givenRoles } from "../common/speakers.js";
 import { readWrittenTime } from "../common/written-time.js";
@@ -15,7 +15,7 @@ const LABEL = new RegExp(
     String.raw`(?:\s\((?<aside>[^):]{1,40})\))?\s{0,9}(?<after>${STAMP})?(?:\k<bold>\s?[:：]|[:：]\k<bold>)(?!//)`,
   "iu",
 );
-const SENTENCE = /^[¿¡]|[.?!…]$/;
+export const SENTENCE = /^[¿¡]|[.?!…]$/;
 const PARTICLE = /^(?:de|del|la|las|los|y|i|da|do|dos|di|van|von|der|el|al|<?\S+@\S+|\P{L}+)$/u;
 const LONGEST_FIELD = 40;
 
@@ -27,7 +27,6 @@ export interface Label {
   stamped: boolean;
   /** Its timestamp without the brackets, or a date in brackets after the name. */
   time: string | undefined;
-  isSentence: boolean;
   /** The text is a few words and no sentence, like the value of a form's field. */
   terse: boolean;
 }
@@ -37,25 +36,18 @@ export function isProperName(name: string): boolean {
   return /^\p{Lu}/u.test(name) && name.split(" ").every((word) => /^\p{Lu}/u.test(word) || PARTICLE.test(word));
 }
 
-/** Tells the role of a name, if the user gave it one or it states its own. */
-export function rolesOf({ roles }: ReadOptions): (name: string) => GivenRole | undefined {
+/** Tells whether a line starts with a name that the user gave a role, or that states its own. */
+export function speakerTest({ roles }: ReadOptions): (line: string) => boolean {
   const givenRole = givenRoles(roles);
-  return (name) => (name ? (givenRole(name) ?? statedRole(name)) : undefined);
-}
-
-export function labelOf(line: string): string {
-  return cleanName(LABEL.exec(line)?.groups?.name ?? "");
-}
-
-export function firstSpeakerLine(text: string, options: ReadOptions): number {
-  const roleOf = rolesOf(options);
-  const isSpeaker = (line: string) => (roleOf(labelOf(line)) ?? "text") !== "text";
-  return text.split("\n", 50).findIndex(isSpeaker) + 1 || Number.POSITIVE_INFINITY;
+  return (line) => {
+    const name = cleanName(LABEL.exec(line)?.groups?.name ?? "");
+    return name !== "" && (givenRole(name) ?? statedRole(name) ?? "text") !== "text";
+  };
 }
 
 /** The lines that start with `Name:`, but for those in code fences or in an indented list of details. */
 export function findLabels(lines: string[], options: ReadOptions): Label[] {
-  const roleOf = rolesOf(options);
+  const givenRole = givenRoles(options.roles);
   const labels: Label[] = [];
   let margin = 0;
   let fence: number | undefined;
@@ -63,9 +55,10 @@ export function findLabels(lines: string[], options: ReadOptions): Label[] {
   for (const [index, line] of lines.entries()) {
     const label = LABEL.exec(line);
     const { indent = "", before, after, aside = "" } = label?.groups ?? {};
-    const name = cleanName(label?.groups?.name ?? "");
+    const written = cleanName(label?.groups?.name ?? "");
+    const name = isNoteName(written) || isNoteName(aside) ? INTERNAL_NOTE : written;
     const text = line.slice(label?.[0].length).trim();
-    const role = roleOf(name);
+    const role = (name && givenRole(name)) || statedRole(name) || (name === INTERNAL_NOTE ? "skip" : undefined);
     const speaks = role !== undefined && role !== "text";
     const fenced = fence !== undefined;
     if (line.split("```").length % 2 === 0) fence = fenced ? undefined : index;
@@ -73,18 +66,14 @@ export function findLabels(lines: string[], options: ReadOptions): Label[] {
     const stamp = (before ?? after)?.replace(/^[[(]|[\])]?\s*[-–|]?\s*$/g, "").trim();
     const isProse = name.length > LONGEST_FIELD && !role && !stamp && !isProperName(name);
     if (fenced || !name || isProse) continue;
-    const isSentence = SENTENCE.test(text);
-    const terse = !isSentence && text.split(/\s+/, 5).length <= 4;
+    const terse = !SENTENCE.test(text) && text.split(/\s+/, 5).length <= 4;
     const listed = indent.length > margin + 1 && /:\s*$|^\s*[^:]{1,40}: /.test(lines[index - 1] ?? "");
     const previous = labels.at(-1);
-    const followsTurn =
-      (previous?.role ?? "text") !== "text" &&
-      previous?.index === index - 1 &&
-      !lines[index - 1]?.trimEnd().endsWith(":");
-    if (listed && terse && !followsTurn) continue;
+    const followsTurn = previous?.index === index - 1 && (previous.role ?? "text") !== "text";
+    if (listed && terse && (!followsTurn || lines[index - 1]?.trimEnd().endsWith(":"))) continue;
     if (speaks) margin = indent.length;
     const time = stamp ?? (/\D/.test(aside) && readWrittenTime(aside) ? aside : undefined);
-    labels.push({ index, name, role, text, stamped: Boolean(stamp), time, isSentence, terse });
+    labels.push({ index, name, role, text, stamped: Boolean(stamp), time, terse });
   }
   if (fence !== undefined && fencedSpeaker) fail("openFence", [], { line: fence + 1 });
   return labels;

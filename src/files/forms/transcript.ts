@@ -1,9 +1,9 @@
 import { type Conversation, EVERYONE_ELSE, type ReadOptions } from "../common/conversation.js";
 import { fold, names } from "../common/names.js";
 import { fail, quote } from "../common/problem.js";
-import { type Reading, stamp } from "../common/reading.js";
+import { type Reading, tally } from "../common/reading.js";
 import { givenRoles } from "../common/speakers.js";
-import { findLabels, isProperName, type Label } from "./transcript-labels.js";
+import { findLabels, isProperName, type Label, SENTENCE } from "./transcript-labels.js";
 
 /** Labels that open a sentence without being anyone's name. */
 const NOTES = names(`note important warning tip example summary reason subject question answer status error ps
@@ -21,7 +21,7 @@ function doubtfulNames(labels: Label[], turns: Label[], options: ReadOptions): S
   const details = new Set(labels.filter(({ role, name }) => !role && FIELD.test(name)).map(({ index }) => index));
   const doubtful = new Set<string>();
   let next = 0;
-  for (const { index, name, role, text, stamped, isSentence, terse } of labels) {
+  for (const { index, name, role, text, stamped, terse } of labels) {
     if (role) {
       next++;
       if (stamped || !terse) continue;
@@ -35,11 +35,16 @@ function doubtfulNames(labels: Label[], turns: Label[], options: ReadOptions): S
       if (stamped && (timed || oneSided)) doubtful.add(name);
     } else if (text && !NOTES.has(fold(name)) && !(terse && /\d/.test(text))) {
       const fillsGap = oneSided || (next > 0 && turns[next - 1]?.role === turns[next]?.role);
-      const speaks = isProperName(name) && (next > 0 ? !terse : isSentence);
+      const speaks = isProperName(name) && (next > 0 ? !terse : SENTENCE.test(text));
       if (speaks || (fillsGap && (name.split(" ").length <= 3 || isProperName(name)))) doubtful.add(name);
     }
   }
   return doubtful;
+}
+
+/** What stands above the first speaker is a title, but a sentence there may be the end of a message. */
+export function countTitle(lines: string[], reading: Reading): void {
+  for (const line of lines) if (SENTENCE.test(line.trim())) tally(reading, "unreadText", { values: [quote(line)] });
 }
 
 export function readTranscript(text: string, reading: Reading): Conversation[] {
@@ -60,20 +65,17 @@ export function readTranscript(text: string, reading: Reading): Conversation[] {
       fail("longTitle", [], { line: first.index + 1, setting: all[0]?.role ? undefined : "roles" });
   }
 
-  const messages = new Map(
-    turns.map(({ index, text }, at) => {
-      const rest = lines.slice(index + 1, turns[at + 1]?.index).map((line) => line.trimEnd());
-      return [index, { role: undefined, content: [text, ...rest].join("\n").trim() }];
-    }),
-  );
+  countTitle(lines.slice(0, first?.index ?? 0), reading);
+  const ends = new Map(turns.map(({ index }, at) => [index, turns[at + 1]?.index]));
   const givenRole = givenRoles(options.roles);
-  for (const { index, name, role, text, time, stamped } of all) {
-    const place = () => ({ line: index + 1 });
-    const message = messages.get(index);
-    if (!message && !role && !doubtful.has(name)) continue;
+  const messages: object[] = [];
+  for (const { index, name, role, text, time = "", stamped } of all) {
+    if (!ends.has(index) && !role && !doubtful.has(name)) continue;
+    const rest = ends.has(index) ? lines.slice(index + 1, ends.get(index)).map((line) => line.trimEnd()) : [];
+    const message = { role: undefined, content: [text, ...rest].join("\n").trim() };
     const mayBeText = role === "text" || (!stamped && (doubtful.has(name) || givenRole(name) !== undefined));
-    reading.spoken.push({ message: message ?? { content: text }, name, place, mayBeText });
-    if (message) stamp(reading, message, time, place);
+    reading.entries.push({ message, name, place: { line: index + 1 }, times: time ? [time] : [], mayBeText });
+    if (ends.has(index)) messages.push(message);
   }
-  return [{ messages: [...messages.values()] }];
+  return [{ messages }];
 }

@@ -1,9 +1,9 @@
 // "Export chat" writes `[3/2/26, 9:10:00] Name: text` on an iPhone, and `3/2/26, 9:10 - Name: text` on Android.
 import type { Conversation, ReadOptions } from "../common/conversation.js";
 import { cleanName, statedRole } from "../common/names.js";
-import { leaveOut, type Reading, stamp } from "../common/reading.js";
-import { TITLE_LINES } from "./transcript.js";
-import { labelOf, rolesOf } from "./transcript-labels.js";
+import { type Reading, tally } from "../common/reading.js";
+import { countTitle, TITLE_LINES } from "./transcript.js";
+import { speakerTest } from "./transcript-labels.js";
 
 const MARKS = /[\u200e\u200f\u202a-\u202e\u2066-\u2069]/g;
 const DATE = String.raw`(?<date>\d{1,4}[-/.] ?\d\d?[-/.] ?\d{1,4})\.?`;
@@ -20,7 +20,6 @@ const STAMPS = [
   String.raw`${DATE},?\s${DIGITS}(?<half>${HALF})?:\s`,
 ].map((pattern) => new RegExp(String.raw`^\s{0,8}${pattern}`, "iu"));
 const SPEAKER = /^(.{1,200}?)(?::\*\*|:)(?:\s|$)/;
-const ENCRYPTED = /end-to-end encrypt|de extremo a extremo/i;
 
 function stampOf(lines: string[]): RegExp | undefined {
   const opening = lines.filter((line) => line.trim()).slice(0, TITLE_LINES + 1);
@@ -33,9 +32,7 @@ export function isWhatsApp(text: string, options: ReadOptions): boolean {
   if (!pattern) return false;
   const lines = text.replace(MARKS, "").split("\n");
   const names = lines.flatMap((line) => (pattern.test(line) && SPEAKER.exec(line.replace(pattern, ""))?.[1]) || []);
-  const roleOf = rolesOf(options);
-  const others = lines.filter((line) => !pattern.test(line) && (roleOf(labelOf(line)) ?? "text") !== "text");
-  if (others.length === 0) return names.length > 0;
+  if (!lines.filter((line) => !pattern.test(line)).some(speakerTest(options))) return names.length > 0;
   return new Set(names).size > 1 && !names.some((name) => statedRole(cleanName(name)));
 }
 
@@ -45,29 +42,22 @@ export function readWhatsApp(text: string, reading: Reading): Conversation[] {
   const lines = written.map((line) => line.replace(MARKS, ""));
   const pattern = stampOf(lines);
   const starts = lines.flatMap((line, index) => (pattern?.test(line) ? index : []));
-  const messages: object[] = [];
+  countTitle(lines.slice(0, starts[0]), reading);
   for (const [at, index] of starts.entries()) {
-    const place = () => ({ line: index + 1 });
+    const place = { line: index + 1 };
     const line = lines[index] ?? "";
     const { 0: head = "", groups: { date, clock = "", half = "" } = {} } = pattern?.exec(line) ?? {};
     const [label = "", name] = SPEAKER.exec(line.slice(head.length)) ?? [];
     const rest = lines.slice(index + 1, starts[at + 1]).map((next) => next.trimEnd());
     const content = [line.slice(head.length + label.length).trimEnd(), ...rest].join("\n").trim();
-    if (!name || isNotice(name, content, written[index] ?? "", messages.length === 0)) {
-      leaveOut(reading, "appNotices", 1, place);
+    if (!name || isNotice(name, content, written[index] ?? "", reading.entries.length === 0)) {
+      tally(reading, "appNotices", place);
       continue;
     }
-    const message = { role: undefined, content };
-    reading.spoken.push({ message, name: name.replaceAll("**", ""), place, mayBeNotice: readsAsSentence(name) });
-    messages.push(stamp(reading, message, `${date} ${clock.replaceAll(".", ":")}${half}`, place));
+    const times = [`${date} ${clock.replaceAll(".", ":")}${half}`];
+    reading.entries.push({ message: { role: name, content }, name: name.replaceAll("**", ""), place, times });
   }
-  return [{ messages }];
-}
-
-/** Android writes its notices with no speaker, as in `Ana added you to a group in the community: Sales`. */
-function readsAsSentence(name: string): boolean {
-  const words = name.split(/\s+/).filter((word) => /^\p{L}/u.test(word));
-  return words.length >= 3 && words.filter((word) => !/^\p{Lu}/u.test(word)).length >= 2;
+  return [{ messages: reading.entries.map(({ message }) => message) }];
 }
 
 /** Whether a line that seems to have a speaker is the app's. */
@@ -75,7 +65,7 @@ function isNotice(name: string, content: string, written: string, isFirst: boole
   // Android: `Ana changed the subject to "Re: …"`. After a digit, the odd mark is a name's inches: `Luis TV 55"`.
   const hasOddQuote = (name.match(/["„“”«»「」]/g)?.length ?? 0) % 2 === 1;
   if (hasOddQuote && !/\d["”][^"“”«»]*$/.test(name)) return true;
-  if (isFirst && ENCRYPTED.test(content) && content.includes("WhatsApp")) return true;
+  if (isFirst && /end-to-end encrypt|de extremo a extremo/i.test(content) && content.includes("WhatsApp")) return true;
   // An iPhone puts a direction mark before its own words, and another before the line if they stand for a file.
   const isApps = /^[^\u200e]*?\][^:]*: \u200e/.test(written);
   return isApps && !/[<:\n]|omit/.test(content);
