@@ -64,6 +64,9 @@ test("reads a dropped Windows-1252 CSV, and a transcript whose label is part of 
   await page.dispatchEvent("main", "dragover", { dataTransfer });
   await sees(page, ".drop", "Drop the file");
   await page.dispatchEvent("main", "drop", { dataTransfer });
+  // So few words are taken for Central European, which the screen says and lets one change.
+  await sees(page, "dialog", "Read as iso-8859-2.");
+  await page.getByLabel("Encoding", { exact: true }).selectOption("windows-1252");
   await page.getByLabel("María").selectOption("Customer");
   await page.getByLabel("Pepe").selectOption("Agent");
   await press(page, "Replay");

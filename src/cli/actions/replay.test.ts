@@ -60,7 +60,7 @@ describe("file forms", () => {
     ["title.csv", `\ufeff${["Chats de marzo;", ";", ...spanish].join("\r\n;\r\n")}`],
     ["unicode.tsv", utf16(`\ufeff${table("\t", ["Remitente", "Texto"], "usuario", "bot").join("\r\n")}`)],
     ["plain.txt", transcript],
-    ["big-endian.txt", utf16(transcript).swap16()],
+    ["big-endian.txt", utf16(`\ufeff${transcript}`).swap16()],
     ["title.txt", windows1252(`Chat de soporte\n\n${transcript}`.replaceAll("\n", "\r\n"))],
     ["bold.md", lines("User", "Assistant", (role, text) => `**${role}:** ${text}`).join("\n\n")],
     ["times.txt", lines("Cliente", "Agente", (role, text) => `1/3/25, 10:32 - ${role}: ${text}`).join("\n")],
