@@ -19,7 +19,7 @@ test("settles forty customers on one screen, remembers it for each conversation,
   await pick(page, "semana.csv", helpdesk);
   const dialog = page.getByRole("dialog");
   const choose = (label, option) => dialog.getByLabel(label, { exact: true }).selectOption({ label: option });
-  await sees(page, "dialog [role=status]", 'Line 3: no role column among "Ref", "Nombre", "Dicho", "Fecha".');
+  await sees(page, "dialog [role=status]", 'Line 3: no text column among "Ref", "Nombre", "Dicho", "Fecha".');
   await choose("Speaker", "Nombre");
   await choose("Text", "Dicho");
   await sees(page, "dialog [role=status]", "41 speakers still need a role.");
@@ -64,6 +64,9 @@ test("reads a dropped Windows-1252 CSV, and a transcript whose label is part of 
   await page.dispatchEvent("main", "dragover", { dataTransfer });
   await sees(page, ".drop", "Drop the file");
   await page.dispatchEvent("main", "drop", { dataTransfer });
+  // So few words are taken for Central European, which the screen says and lets one change.
+  await sees(page, "dialog", "Read as iso-8859-2.");
+  await page.getByLabel("Encoding", { exact: true }).selectOption("windows-1252");
   await page.getByLabel("María").selectOption("Customer");
   await page.getByLabel("Pepe").selectOption("Agent");
   await press(page, "Replay");
