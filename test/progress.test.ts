@@ -162,7 +162,7 @@ describe("chunks", () => {
       return { text, usage: { inputTokens: Math.min(2048, size(messages)), outputTokens: 3 } };
     });
     const { report } = await createSummarizer({ model }).prepare(chat(140));
-    expect(report.warnings).toEqual([]);
+    expect(report.warnings.map(({ code }) => code)).toEqual(["input_truncated"]);
     expect(questionsIn(whole).slice(0, 135)).toEqual(upTo(135));
   });
 

@@ -46,7 +46,7 @@ const HOSTS = {
   async chat(summarizer, _id, messages, { store, user, scope = "" }) {
     const [chats, last] = [summarizer.chats(store), messages.at(-1)];
     const prepared = await chats.prepare(last.role === "user" ? messages : messages.slice(0, -1), { scope, user });
-    if (last.role === "assistant") await chats.noteReply(prepared.id, last.content, Date.now());
+    if (last.role === "assistant") await prepared.noteReply?.(last.content);
     return prepared;
   },
 };
@@ -126,7 +126,12 @@ describe.each(Object.keys(HOSTS))("with a %s", (host) => {
   it("quotes stand in while the model fails, and a secret is not carried", async () => {
     const failing = scripted(() => Promise.reject(httpError(400)));
     const { play, stored } = shop(host, {}, failing);
-    await play("1", [user("Mi contraseña es hunter2hunter2."), assistant("No la escribas aquí."), ...BOOTS]);
+    await play("1", [
+      user("Mi contraseña es hunter2hunter2."),
+      assistant("No la escribas aquí."),
+      BOOTS[0],
+      assistant("He probado hunter2hunter2."),
+    ]);
     const prepared = await play("2", HELLO);
     expect([text(prepared.messages).includes("PED-48213"), codes(prepared)]).toEqual([true, ["model_failed"]]);
     expect(host === "thread" ? text(prepared.messages) : await stored()).not.toContain("hunter2");
@@ -192,6 +197,26 @@ describe("deleting one conversation", () => {
     await summarizer.thread("1", { store }).clear();
     expect(JSON.stringify((await summarizer.prepare(chat(12), { ...whose, state })).messages)).not.toContain("48213");
   });
+});
+
+describe("a list's end", () => {
+  it("is not filed once its user has been erased, nor taken for an earlier conversation", async () => {
+    const { summarizer, stored, store } = shop("list");
+    const whose = { store, user: "nuria" };
+    const { state } = await summarizer.prepare(BOOTS.slice(0, 1), whose);
+    await summarizer.remember(BOOTS, whose);
+    const resent = [BOOTS[0], assistant("Te enviamos el reemplazo."), user("¿Cuándo?")];
+    expect((await summarizer.prepare(resent, whose)).messages).toEqual(resent);
+    await summarizer.erase({ user: "nuria" }, { store });
+    await summarizer.remember(BOOTS, { ...whose, state });
+    expect(await stored()).not.toContain("PED-48213");
+  });
+});
+
+it("a new ticket's first message says how long ago the last was", async () => {
+  const { play } = shop("thread");
+  await play("1", BOOTS);
+  expect(text((await play("2", TENT)).messages)).toContain("[Mon 2026-03-23, 21 days later]\n\nLa tienda");
 });
 
 describe("a thread's user", () => {

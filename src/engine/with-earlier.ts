@@ -17,7 +17,12 @@ export async function withEarlier(
   if (digest.messages > 0 || digest.openedFor === earlier.key) return withoutCarried(digest, earlier.isDeleted);
   const notes = await earlier.notes(work);
   if (notes.length + digest.ledger.notes.length === 0) return digest;
-  return { ...digest, openedFor: earlier.key, ledger: { ...digest.ledger, notes } };
+  // The first message then says how long ago they were.
+  const days = notes
+    .flatMap(({ day }) => day?.slice(4) ?? [])
+    .sort()
+    .slice(-1);
+  return { ...digest, openedFor: earlier.key, held: { ...digest.held, days }, ledger: { ...digest.ledger, notes } };
 }
 
 /** Without the notes of deleted conversations, and without their values, which the model may have put in the summary. */

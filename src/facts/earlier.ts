@@ -37,16 +37,17 @@ export function chooseEarlier(legacies: Legacy[], tokens: number, count: CountTo
     const removed = legacies.slice(0, at).flatMap((later) => later.removed);
     return withoutRemoved({ ...emptyLedger(), notes }, removed).notes;
   });
-  const ranked = byConversation.flatMap((notes) => rankNotes(notes, count));
-  const newest = ranked.slice(0, byConversation[0]?.length);
+  const ranked = byConversation.map((notes) => rankNotes(notes, count));
+  // What may correct a firm note ranks among the firm ones.
+  const firm = ranked.flatMap((notes) => notes.slice(0, notes.findLastIndex(({ isFirm }) => isFirm) + 1));
   const inOrder = byConversation.toReversed().flat();
   const chosen = new Map<string, Note>();
   const shown = (): Note[] => inOrder.filter((note) => chosen.get(note.text) === note);
   const stages: [Note[], number][] = [
-    [ranked.filter(({ isFirm }) => isFirm), tokens * FIRM_SHARE],
-    [newest, tokens],
-    [ranked.filter(({ isFirm }) => isFirm), tokens],
-    [ranked, tokens],
+    [firm, tokens * FIRM_SHARE],
+    [ranked[0] ?? [], tokens],
+    [firm, tokens],
+    [ranked.flat(), tokens],
   ];
   for (const [notes, most] of stages) {
     for (const note of notes) {

@@ -56,9 +56,11 @@ function isPath(text: string): boolean {
 /** The list with these added, each once and in the order of its last use, and trimmed to the best `most`. */
 export function addFiles(known: UsedFile[], added: UsedFile[], most: number): UsedFile[] {
   const byUse = new Map<string, UsedFile>();
+  // A list that was read back from a record no longer says which tools change files.
+  const changing = new Set(added.filter(({ changes }) => changes).map(({ tool }) => tool));
   for (const file of [...known, ...added]) {
     const key = `${file.tool}\n${file.path}`;
-    const changes = file.changes ?? byUse.get(key)?.changes;
+    const changes = file.changes ?? byUse.get(key)?.changes ?? changing.has(file.tool);
     byUse.delete(key);
     byUse.set(key, { ...file, ...(changes && { changes }) });
   }

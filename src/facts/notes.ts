@@ -124,7 +124,7 @@ export function addNotes(notes: Note[], round: Round, { patterns, secrets, remov
       !isOwn && isLikeRecordLine(`- ${safe}`) ? writeText(safe) : defuse(`- ${safe}`).replace(/^(> )?- /, "");
     const last = messages.at(-1);
     const day = (date && days.get(date)) || (best[0]?.note ?? shown ?? last)?.day;
-    const from = borrowedFrom(words, notes, sources);
+    const from = borrowedFrom(given, words, notes, sources);
     added.push({
       text: tool && !text.startsWith(fromTool(tool)) ? fromTool(tool) + text : text,
       ...(day && { day }),
@@ -149,11 +149,20 @@ export function addNotes(notes: Note[], round: Round, { patterns, secrets, remov
   return { notes: next, invented, lacking };
 }
 
-/** The earlier conversations that a new note tells of: it has a rare word that only their notes have. */
-function borrowedFrom(words: Words, notes: Note[], sources: Source[]): string[] {
-  const isSaid = (stem: string): boolean => sources.some(({ shown, stems }) => shown && stems.has(stem));
-  const borrowed = [...words].filter(([stem, weight]) => weight >= RARE_WORD && !isSaid(stem));
-  const lenders = notes.filter(({ from, text }) => from && borrowed.some(([stem]) => stemsOf(text).has(stem)));
+/** The earlier conversations that a new note tells of: it has a value, or several rare words, that only their notes have. */
+function borrowedFrom(note: string, words: Words, notes: Note[], sources: Source[]): string[] {
+  if (!notes.some(({ from }) => from)) return [];
+  const own = [
+    ...sources.flatMap(({ shown }) => shown?.text ?? []),
+    ...notes.flatMap(({ from, text }) => (from ? [] : text)),
+  ];
+  const [ownStems, isOwn] = [stemsOf(own.join("\n")), createSourceTest(own.join("\n"))];
+  const values = exactValuesIn(note).filter((value) => !isOwn(value));
+  const rare = [...words].filter(([stem, weight]) => weight >= RARE_WORD && !ownStems.has(stem) && !/\d/.test(stem));
+  const lenders = notes.filter(({ text }) => {
+    const stems = stemsOf(text);
+    return values.some(createSourceTest(text)) || rare.filter(([stem]) => stems.has(stem)).length > 1;
+  });
   return [...new Set(lenders.flatMap(({ from = [] }) => from))];
 }
 

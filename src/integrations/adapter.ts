@@ -1,7 +1,6 @@
 import { SummarizerError } from "../base/errors.js";
 import { checkOptions, isFunction, isStore, type Rules } from "../base/options.js";
 import type { Prepared, PrepareOptions } from "../engine/list/prepare.js";
-import { readState } from "../migrations/state.js";
 import type { Report } from "../state/report.js";
 import { recallUnavailable } from "../state/settings.js";
 import type { Store } from "../state/store.js";
@@ -84,10 +83,7 @@ export function createAdapter<Call>(summarizer: Summarizer, options: AdapterOpti
     if (!user || !summarizer.settings.rememberUsers) return prepared;
     const { history, state } = prepared;
     const remember: Remember = async (reply) => {
-      // A user who was erased while the model answered has no ticket, and filing would bring the conversation back.
-      const { ticket } = readState(state, "state");
-      if (reply.length === 0 || !ticket || !(await store.slots.load(ticket))) return;
-      await summarizer.remember([...history, ...reply], { state, store, scope, user });
+      if (reply.length > 0) await summarizer.remember([...history, ...reply], { state, store, scope, user });
     };
     return { ...prepared, remember };
   };

@@ -214,7 +214,8 @@ export class Writer {
     if (read && wasTruncated(read, tokens, this.#status.truncatesAt)) {
       this.#status.truncatesAt = read;
       const reason = `it read ${read} of about ${tokens} tokens. Set summaryContextWindow to its real window.`;
-      task.log.warn("input_truncated", `The summary model is asked again in smaller pieces, since ${reason}`);
+      const warning = "The summary model's server dropped part of a request, so it was asked again in smaller pieces.";
+      task.log.warn("input_truncated", `${warning} Set summaryContextWindow to its real window.`);
       throw modelFailed(reason, TRUNCATED);
     }
     return checkAnswer(answer, prompt);

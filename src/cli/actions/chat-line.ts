@@ -14,6 +14,7 @@ export interface Session {
   agent: Agent;
   store: Store;
   threadId: string;
+  user: string | undefined;
   instructions: string | undefined;
   json: boolean;
   /** The warnings already shown. Each report repeats them, and the chat prints each only once. */
@@ -40,7 +41,7 @@ export async function answerLine(line: string, session: Session, signal: AbortSi
 }
 
 async function reply(line: string, session: Session, signal: AbortSignal): Promise<void> {
-  const { textStream, result } = session.agent.stream(line, { threadId: session.threadId, signal });
+  const { textStream, result } = session.agent.stream(line, { threadId: session.threadId, user: session.user, signal });
   try {
     for await (const text of textStream) if (!session.json) process.stdout.write(plain(text));
   } catch (cause) {

@@ -4,7 +4,7 @@ import { type AgentOptions, createAgent } from "../../agent/agent.js";
 import { checkCanContinue } from "../../agent/agent-format.js";
 import { SummarizerError } from "../../base/errors.js";
 import type { SummarizerEvent } from "../../base/events.js";
-import { createSummarizer, type Summarizer } from "../../summarizer.js";
+import { createSummarizer } from "../../summarizer.js";
 import { reportFailure } from "../common/failure.js";
 import type { JsonFlags, SettingFlags, StoreFlags } from "../common/flags.js";
 import { type ResolvedModel, resolveModel } from "../common/models.js";
@@ -41,20 +41,19 @@ export async function chat(flags: Flags): Promise<void> {
       if (!writing) logProgress(event, writer.label);
     };
     const summarizer = createSummarizer({ ...options, onEvent });
-    const forUser: Summarizer = { ...summarizer, thread: (id) => summarizer.thread(id, { store, user }) };
     const agent = createAgent({
       model: replyModel(speaker),
       instructions,
       store,
       summarizeMemory: true,
-      summarizer: forUser,
+      summarizer,
     });
 
     log(`Thread ${JSON.stringify(threadId)}, ${stored ? `resumed at ${count(stored, "message")}` : "new"}.`);
     log(
       `Replies by ${speaker.label}${speaker === writer ? "" : `, summaries by ${writer.label}`}. Type /help for commands.`,
     );
-    await converse({ agent, store, threadId, instructions, json, warned: new Set() });
+    await converse({ agent, store, threadId, user, instructions, json, warned: new Set() });
     if (writing) log("Finishing a summary. Ctrl-C leaves without it, and loses no message.");
     await summarizer.idle();
   });

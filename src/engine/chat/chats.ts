@@ -7,9 +7,9 @@ import { forgetErased } from "../forget.js";
 import { changeSlot } from "../slot.js";
 import { readRow, storedSlot } from "../stored/slot.js";
 import { tracePrepare } from "../trace.js";
-import { eraseChats, eraseTicket } from "../users/erase.js";
-import { fileCorrection, fileReply } from "../users/resent.js";
-import { loadTicket, ticketId, ticketScope } from "../users/ticket.js";
+import { eraseChats, eraseTickets } from "../users/erase.js";
+import { fileCorrection } from "../users/resent.js";
+import { loadTicket, type Ticket, ticketId, ticketScope } from "../users/ticket.js";
 import { type ChatOptions, prepareChat } from "./prepare.js";
 
 export type Chats = ReturnType<typeof createChats>;
@@ -44,16 +44,15 @@ export function createChats(engine: Engine, store: Store) {
       return isFound && !isErased;
     },
 
-    /** Where users are remembered: keeps the text of the reply to a chat's last request. */
-    noteReply: (id: string, text: string, startedAt: number) => fileReply(slots, ticketId("chat", id), text, startedAt),
-
     /** Erases them and the chats that they went on from, here and in the store, and returns their ids. */
     async erase(filter: SlotFilter) {
       const ids = (await eraseChats(slots, filter)).map(({ id }) => id);
+      const tickets: Ticket[] = [];
       for (const id of new Set([...ids, filter.id ?? []].flat())) {
         const ticket = await loadTicket(slots, ticketId("chat", id));
-        if (ticket?.scope === ticketScope(filter.scope)) await eraseTicket(engine, store, ticket);
+        if (ticket?.scope === ticketScope(filter.scope)) tickets.push(ticket);
       }
+      await eraseTickets(engine, store, tickets);
       if (ids.length > 0) forgetErased(engine, ids);
       return ids;
     },

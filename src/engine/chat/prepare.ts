@@ -14,7 +14,7 @@ import { storedSlot, type Writing } from "../stored/slot.js";
 import { warnOfRewrite } from "../stored/warn.js";
 import { type Outcome, type Sendable, sendable } from "../turn.js";
 import { earlierOf } from "../users/remember.js";
-import { fileRequest, openingOf } from "../users/resent.js";
+import { type FileReply, fileRequest, openingOf } from "../users/resent.js";
 import { openTicket, ticketId } from "../users/ticket.js";
 import { type ChatRequest, findChat, matching } from "./find.js";
 
@@ -35,6 +35,8 @@ export interface PreparedChat<Message> extends Sendable<Message> {
   id: string;
   /** Whether the chat was erased meanwhile, so that nothing of this request may be kept. */
   isErased: boolean;
+  /** Only where the user is remembered. */
+  noteReply?: FileReply | undefined;
 }
 
 /** Conversations often open alike, so a chat is found by each of its beginnings up to this length. */
@@ -110,7 +112,8 @@ export async function prepareChat<Message>(
     conversation: source,
   } = await forgettingIfErased(engine, () => id, run);
   if (isErased) forget(engine, [id]);
-  else if (ticket) await fileRequest(slots, ticket, { ...source, list, digest: outcome.checkpoint?.digest, startedAt });
+  const filing = { ...source, list, digest: outcome.checkpoint?.digest, startedAt };
+  const noteReply = ticket && !isErased ? await fileRequest(slots, ticket, filing) : undefined;
 
   const { report } = outcome;
   if (parting) warnOfRewrite(parting, report, engine, options);
@@ -118,7 +121,7 @@ export async function prepareChat<Message>(
     warnOfRewrite(conversation !== null ? "named" : user !== null ? "user" : "chat", report, engine, options);
   }
   noteRecord(sender, outcome.checkpoint?.view, engine);
-  return { ...sendable<Message>(outcome), id, isErased };
+  return { ...sendable<Message>(outcome), id, isErased, ...(noteReply && { noteReply }) };
 }
 
 /** What a chat is found by after this request. */

@@ -98,7 +98,9 @@ export async function rememberList(engine: Engine, messages: readonly object[], 
   if (!options.user || !engine.settings.rememberUsers) {
     throw new SummarizerError("invalid_setting", "remember needs a user, and a summarizer with rememberUsers: true.");
   }
-  const { open, openUser } = await readList(engine, messages, options);
+  const { open, openUser, memory } = await readList(engine, messages, options);
+  // A user who was erased while the model answered has no ticket, and filing would bring the conversation back.
+  if (memory.ticket && !(await (options.store ?? engine.memory).slots.load(memory.ticket))) return;
   const { conversation } = await open();
   const user = await openUser();
   await user.file(conversation, conversation.checkpoint?.digest);

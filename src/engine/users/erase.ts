@@ -38,17 +38,20 @@ async function deleteThread(engine: Engine, store: Store, id: string): Promise<b
 /** Returns whether there was such a thread. */
 export async function eraseThread(engine: Engine, store: Store, id: string): Promise<boolean> {
   const existed = await deleteThread(engine, store, id);
-  await eraseTicket(engine, store, await loadTicket(store.slots, ticketId("thread", id)));
+  const ticket = await loadTicket(store.slots, ticketId("thread", id));
+  if (ticket) await eraseTickets(engine, store, [ticket]);
   return existed;
 }
 
-/** The ticket goes last, so that a second try finishes what a failure has left. */
-export async function eraseTicket(engine: Engine, store: Store, ticket: Ticket | undefined): Promise<void> {
+/** They are one user's. They go last, so that a second try finishes what a failure has left. */
+export async function eraseTickets(engine: Engine, store: Store, tickets: Ticket[]): Promise<void> {
+  const [ticket] = tickets;
   if (!ticket) return;
   const { slots } = store;
-  const { id, scope, user, activity } = ticket;
-  const isDeleted = (key: string): boolean => key === activity.key;
-  const owners = [activity.key, listOwner(listScopeOf(ticket), user)];
+  const { scope, user } = ticket;
+  const keys = tickets.map(({ activity }) => activity.key);
+  const isDeleted = (key: string): boolean => keys.includes(key);
+  const owners = [...keys, listOwner(listScopeOf(ticket), user)];
   const startedAt = Date.now();
   async function clean(slot: Slot): Promise<void> {
     await changeSlot(slot, ({ memory }) => withoutConversations(memory, isDeleted));
@@ -60,7 +63,7 @@ export async function eraseTicket(engine: Engine, store: Store, ticket: Ticket |
 
   for (const other of await listAll(slots, { scope, user: user ?? undefined })) {
     const { key, thread, chat } = activityOf(other);
-    if (other.id === id) continue;
+    if (isDeleted(key)) continue;
     await changeTicket(slots, { id: other.id, startedAt, isActive: false }, (now) => now && withoutKey(now, isDeleted));
     const stored = thread === undefined ? undefined : await store.load(thread);
     if (stored) await clean(threadSlot(store, stored.id, stored, engine.settings));
@@ -69,7 +72,7 @@ export async function eraseTicket(engine: Engine, store: Store, ticket: Ticket |
   }
   for (const list of await listAll(slots, { scope: listScopeOf(ticket), user: user ?? undefined }))
     await cleanResent(list.id);
-  await slots.erase({ scope, id });
+  for (const { id } of tickets) await slots.erase({ scope, id });
   forget(engine, owners);
 }
 

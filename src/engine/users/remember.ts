@@ -52,6 +52,7 @@ export async function earlierOf(
   async function notes({ tokens, ...task }: Task & { tokens: number }): Promise<Note[]> {
     if (!carried) {
       const legacies = await readLegacies(others.slice(0, MOST_REMEMBERED), place, task);
+      task.signal?.throwIfAborted();
       const chosen = chooseEarlier(legacies, tokens, engine.counter.text);
       // The model took a while, and one of them may have been deleted meanwhile.
       const left = new Set((await listTickets(store, ticket as Ticket)).map((slot) => activityOf(slot).key));

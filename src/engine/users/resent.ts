@@ -4,6 +4,7 @@ import { maskSecrets, withoutTexts } from "../../facts/secrets.js";
 import { sliceWhole } from "../../messages/clip.js";
 import type { Counter } from "../../messages/counter.js";
 import type { Entry, Part } from "../../messages/formats/format.js";
+import { hashText } from "../../messages/hash.js";
 import { rereadItem } from "../../messages/item.js";
 import { type Digest, endOf } from "../../state/checkpoint.js";
 import type { Conversation } from "../../state/conversation.js";
@@ -31,19 +32,24 @@ export function openingOf(list: MessageList): string | undefined {
   return list.length >= OPENING ? list.outline(OPENING) : undefined;
 }
 
-/** A request's last message may be edited or sent again, so the next is known by those before it. */
+/** A request's last message may be edited or sent again, so the next is known by those before it. A reply may come back changed. */
 export function headOf(list: MessageList): [length: number, hash: string] {
-  const length = list.length >= OPENING ? list.length - 1 : list.length;
+  const asked = list.slice(0, list.length).findLastIndex(({ entry }) => entry.role !== "assistant") + 1;
+  const length = asked >= OPENING ? asked - 1 : asked;
   return [length, list.outline(length)];
 }
 
-export async function fileRequest(slots: SlotStore, { id }: Ticket, filing: Filing): Promise<void> {
+/** Keeps the reply to a request, unless a later one has been filed. The last reply is never resent, and is often the promise. */
+export type FileReply = (text: string) => Promise<void>;
+
+export async function fileRequest(slots: SlotStore, { id }: Ticket, filing: Filing): Promise<FileReply> {
   const { list, pins, removed, startedAt } = filing;
   const start = filing.digest ? endOf(filing.digest) : 0;
   const items = list.slice(Math.max(start, list.length - MOST_MESSAGES), list.length);
   const { secrets } = readSafely(items, list.slice(Math.max(0, start - ASKING), start));
   const digest = beforeKept(filing.digest);
-  await changeTicket(slots, { id, startedAt, isActive: true }, (now) => {
+  const write = { id, startedAt, isActive: true };
+  const filed = await changeTicket(slots, write, (now) => {
     if (!now) return undefined;
     const times = new Map(
       now.resent?.messages.map((one) => [Reflect.get(one, "position"), Reflect.get(one, "createdAt")]),
@@ -55,6 +61,14 @@ export async function fileRequest(slots: SlotStore, { id }: Ticket, filing: Fili
     const activity = { ...now.activity, head: headOf(list), opening: openingOf(list) };
     return { ...now, activity, legacy: undefined, resent: { digest, pins, removed, messages } };
   });
+  const asked = hashText(JSON.stringify(filed?.resent?.messages ?? ""));
+  return async (text) => {
+    const reply = plainMessage({ role: "assistant", parts: [{ type: "text", text }] }, secrets);
+    await changeTicket(slots, write, (now) => {
+      if (!now?.resent || hashText(JSON.stringify(now.resent.messages)) !== asked) return now;
+      return { ...now, legacy: undefined, resent: { ...now.resent, messages: [...now.resent.messages, reply] } };
+    });
+  };
 }
 
 /** The messages are numbered anew, from the digest's end. Quotes stand for any that the model had yet to read. */
@@ -68,15 +82,6 @@ export async function fileCorrection(slots: SlotStore, id: string, memory: Memor
   await changeTicket(slots, { id, startedAt, isActive: false }, (now) =>
     now?.resent ? { ...now, legacy: undefined, resent: { ...now.resent, ...corrected } } : now,
   );
-}
-
-/** The last reply is never resent, and it is often the promise. */
-export async function fileReply(slots: SlotStore, id: string, text: string, startedAt: number): Promise<void> {
-  const reply = plainMessage({ role: "assistant", parts: [{ type: "text", text }] }, []);
-  await changeTicket(slots, { id, startedAt, isActive: true }, (now) => {
-    if (!now?.resent || !text) return now;
-    return { ...now, legacy: undefined, resent: { ...now.resent, messages: [...now.resent.messages, reply] } };
-  });
 }
 
 export function resentConversation({ activity, revision, resent }: Ticket, counter: Counter): Conversation {

@@ -23,10 +23,7 @@ const MOST_FORGOTTEN = 10_000;
 
 export type RequestOptions = Omit<ChatOptions, "scope" | "startedAt">;
 
-export interface Answerable {
-  /** Where the user is remembered: keeps the reply's text, unless the chat has had a later request by then. */
-  noteReply?: ((text: string) => Promise<void>) | undefined;
-}
+export type Answerable = Pick<PreparedChat<object>, "noteReply">;
 
 type Page = Parameters<SlotStore["list"]>[1];
 
@@ -52,7 +49,7 @@ export class CallersChats {
     caller: Caller,
     messages: readonly Message[],
     turn: RequestOptions,
-  ): Promise<PreparedChat<Message> & Answerable> {
+  ): Promise<PreparedChat<Message>> {
     for (const [whose, id] of Object.entries({ user: turn.user, conversation: turn.conversation })) {
       if (!id || id.length <= LONGEST_USER) continue;
       const message = `The ${whose}'s id is over ${LONGEST_USER} characters. Send a hash of it.`;
@@ -66,9 +63,10 @@ export class CallersChats {
     };
     const whose = turn.user ? keyOf(caller, turn.user) : undefined;
     const isRemembered = whose !== undefined && summarizer.settings.rememberUsers;
-    const run = async (): Promise<PreparedChat<Message> & Answerable> => {
-      const prepared = await summarizer.chats(this.#store).prepare(messages, options);
-      return isRemembered ? { ...prepared, noteReply: this.#replyNoter(caller, whose, prepared.id) } : prepared;
+    const run = async (): Promise<PreparedChat<Message>> => {
+      const { noteReply, ...prepared } = await summarizer.chats(this.#store).prepare(messages, options);
+      if (!noteReply || !whose) return prepared;
+      return { ...prepared, noteReply: (text) => this.#order.reply(whose, () => noteReply(text)) };
     };
     const prepared = await (isRemembered ? this.#order.request(whose, run) : run());
     const input = { system: prepared.system, messages: prepared.messages, tools: turn.tools ?? undefined };
@@ -144,15 +142,6 @@ export class CallersChats {
       if (!(await this.#store.slots.load(id))) gone.push(id);
     }
     this.#forget(gone);
-  }
-
-  #replyNoter({ arrivedAt }: Caller, whose: string, id: string): Answerable["noteReply"] {
-    const preparedAt = Date.now();
-    return (text) =>
-      this.#order.reply(whose, async () => {
-        const chat = await this.#store.slots.load(id);
-        if (chat && chat.updatedAt <= preparedAt) await this.#chats.noteReply(id, text, arrivedAt);
-      });
   }
 
   /** Any input of a user's may show notes that were carried from the conversation that has gone. */
