@@ -1,4 +1,13 @@
-import { addBills, billOf, type Call, type Cost, costOf, priceOf, TYPICAL, wholeHistory } from "../src/replay/cost.js";
+import {
+  addBills,
+  billOf,
+  type Call,
+  type Cost,
+  costOf,
+  priceOf,
+  TYPICAL,
+  wholeHistory,
+} from "../src/tools/replay/cost.js";
 import type { Message } from "./data.js";
 import { count, repeatedPrefix, size } from "./measures.js";
 

@@ -1,6 +1,6 @@
 // Compiles src/ into dist/ in place, so that a running program keeps its files. `npm run typecheck` checks the types.
 import { spawnSync } from "node:child_process";
-import { chmodSync, existsSync, readdirSync, rmSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { fingerprint, recordBuild, root } from "./fingerprint.mjs";
@@ -21,6 +21,12 @@ for (const file of readdirSync(dist, { recursive: true })) {
   const stem = file.match(/^(.*)\.d\.ts$/)?.[1];
   if (!stem || existsSync(join(root, "src", `${stem}.ts`))) continue;
   for (const extension of [".js", ".d.ts"]) rmSync(join(dist, stem + extension), { force: true });
+}
+
+mkdirSync(join(dist, "integrations"), { recursive: true });
+for (const name of ["langchain", "ai-sdk", "openai-agents"]) {
+  for (const extension of [".js", ".d.ts"])
+    writeFileSync(join(dist, "integrations", name + extension), `export * from "../adapters/frameworks/${name}.js";\n`);
 }
 
 if (existsSync(join(dist, "cli/main.js"))) chmodSync(join(dist, "cli/main.js"), 0o755);

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll } from "vitest";
-import { sqliteStore } from "../src/stores/sqlite.js";
+import { sqliteStore } from "../src/adapters/stores/sqlite.js";
 import { customersStayApart } from "./support/customers.js";
 
 const root = mkdtempSync(join(tmpdir(), "summarizer-customers-"));

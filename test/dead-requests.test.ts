@@ -1,6 +1,6 @@
 // A request that ends on workerd takes its timers with it. Here `clearAllTimers` does that.
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { Queues, sleep } from "../src/base/async.js";
+import { Queues, sleep } from "../src/core/base/async.js";
 import { createSummarizer } from "../src/index.js";
 import { chat, gated, user } from "./support/chat.js";
 

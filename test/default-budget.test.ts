@@ -3,11 +3,11 @@ import { FakeListChatModel } from "@langchain/core/utils/testing";
 import { generateText, wrapLanguageModel } from "ai";
 import { createAgent } from "langchain";
 import { describe, expect, it } from "vitest";
+import * as aiSdk from "../src/adapters/frameworks/ai-sdk.js";
+import * as langchain from "../src/adapters/frameworks/langchain.js";
+import * as openAiAgents from "../src/adapters/frameworks/openai-agents.js";
 import { resolveModel } from "../src/cli/common/models.js";
 import { createSummarizer, type Report } from "../src/index.js";
-import * as aiSdk from "../src/integrations/ai-sdk.js";
-import * as langchain from "../src/integrations/langchain.js";
-import * as openAiAgents from "../src/integrations/openai-agents.js";
 import { scriptedProvider } from "./support/cli-process.js";
 import { bearer, longChat, proxied } from "./support/mock-upstream.js";
 

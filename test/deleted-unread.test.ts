@@ -1,9 +1,9 @@
 import { AIMessage, HumanMessage, ToolMessage } from "@langchain/core/messages";
 import { describe, expect, test } from "vitest";
+import { hashWithFiles } from "../src/core/messages/files.js";
+import { canonical } from "../src/core/messages/hash.js";
+import { readEntry } from "../src/core/messages/item.js";
 import { createSummarizer, type Report, type SummarizerOptions } from "../src/index.js";
-import { hashWithFiles } from "../src/messages/files.js";
-import { canonical } from "../src/messages/hash.js";
-import { readEntry } from "../src/messages/item.js";
 import { assistant, calling, chat, httpError, prose, scripted, system, user } from "./support/chat.js";
 
 const MARK = "zebrafish";

@@ -6,8 +6,8 @@ import { createInterface } from "node:readline";
 import { build } from "esbuild";
 import fc from "fast-check";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { sqliteStore } from "../src/adapters/stores/sqlite.js";
 import { createSummarizer } from "../src/index.js";
-import { sqliteStore } from "../src/stores/sqlite.js";
 import { text } from "./support/chat.js";
 import { listRounds, namesIn, ROUND_SETTINGS } from "./support/rounds.js";
 

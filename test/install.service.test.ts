@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
-import { sportsShop } from "../src/samples/index.js";
+import { sportsShop } from "../src/tools/samples/index.js";
 
 const temporary = mkdtempSync(join(tmpdir(), "summarizer-install-"));
 const clone = join(temporary, "clone");

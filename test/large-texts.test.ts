@@ -1,9 +1,9 @@
 // What a tool result of a megabyte costs, measured in the characters that are counted and not by the clock.
 import { expect, test } from "vitest";
-import { mentionsIn } from "../src/facts/scan.js";
-import { asTables } from "../src/facts/shorten-result.js";
+import { mentionsIn } from "../src/core/facts/scan.js";
+import { asTables } from "../src/core/facts/shorten-result.js";
+import { countO200k, createCounter } from "../src/core/messages/counter.js";
 import { createSummarizer } from "../src/index.js";
-import { countO200k, createCounter } from "../src/messages/counter.js";
 import { assistant, calling, result, user } from "./support/chat.js";
 
 const rows = Array.from({ length: 14_000 }, (_, at) => ({

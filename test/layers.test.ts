@@ -2,22 +2,21 @@ import { readdirSync, readFileSync } from "node:fs";
 import { posix, sep } from "node:path";
 import { describe, expect, it } from "vitest";
 
-/** Stands for the files directly in src/, other than the package's entry. */
-const ROOT = "(root)";
-
 /** A folder imports from its own row and the rows above it. docs/design.md says what each holds. */
 const LAYERS = [
-  ["base"],
-  ["messages"],
-  ["state"],
-  ["migrations"],
-  ["models", "facts", "recall", "stores"],
-  ["summary"],
-  ["plan"],
-  ["engine"],
-  [ROOT],
-  ["agent", "text", "replay", "files", "integrations", "samples"],
-  ["server", "cli"],
+  ["core/base"],
+  ["core/messages"],
+  ["core/state"],
+  ["core/migrations"],
+  ["core/facts", "core/recall"],
+  ["core/summary"],
+  ["core/plan"],
+  ["core/engine"],
+  ["core/summarizer.ts", "core/defaults.ts"],
+  ["adapters"],
+  ["tools"],
+  ["server"],
+  ["cli"],
   ["index.ts"],
 ];
 
@@ -34,9 +33,7 @@ function importsIn(file, source): Import[] {
 }
 
 function rowOf(file) {
-  const inRoot = !file.includes("/") && file !== "index.ts";
-  const name = inRoot ? ROOT : file.split("/")[0];
-  return LAYERS.findIndex((row) => row.includes(name));
+  return LAYERS.findIndex((row) => row.some((name) => file === name || file.startsWith(`${name}/`)));
 }
 
 function againstTheLayers(imports: Import[]) {
@@ -113,7 +110,7 @@ describe("the check itself", () => {
     'import "../cli/a.js";',
     'await import(\n  "../cli/a.js"\n);',
   ])("sees %j", (source) => {
-    expect(againstTheLayers(importsIn("base/b.ts", source))).toEqual([{ from: "base/b.ts", to: "cli/a.ts" }]);
+    expect(againstTheLayers(importsIn("tools/b.ts", source))).toEqual([{ from: "tools/b.ts", to: "cli/a.ts" }]);
   });
 
   it("sees a circle between a folder and its subfolder, through different files", () => {

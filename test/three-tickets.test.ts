@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { sqliteStore } from "../src/stores/sqlite.js";
+import { sqliteStore } from "../src/adapters/stores/sqlite.js";
 import { temporaryFolder } from "./support/cli-process.js";
 import { folderBytes } from "./support/stored-text.js";
 import { threeTickets } from "./support/three-tickets.js";

@@ -1,6 +1,6 @@
 import { batch, signal } from "@preact/signals";
-import type { Recording } from "../src/replay/replay.js";
 import type { PageFailure, PageThread } from "../src/server/page/protocol.js";
+import type { Recording } from "../src/tools/replay/replay.js";
 import { call, failureOf, stream, threadPath } from "./api.js";
 import { explain } from "./failures/explain.js";
 import { chosenTurn, done, liveChat, notice, type Scene, scene, sought, unopened, withEvents } from "./scene.js";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { createSummarizer } from "../src/index.js";
-import { sportsShop } from "../src/samples/index.js";
+import { sportsShop } from "../src/tools/samples/index.js";
 import { scriptedProvider } from "../test/support/cli-process.js";
 import {
   finished,

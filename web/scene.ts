@@ -1,8 +1,8 @@
 import { computed, signal } from "@preact/signals";
-import type { PricedModel } from "../src/replay/bill.js";
-import type { Recording } from "../src/replay/replay.js";
-import { totalsOf } from "../src/replay/totals.js";
 import type { Line, PageEvent, PageSettings, PageThread, PageTurn } from "../src/server/page/protocol.js";
+import type { PricedModel } from "../src/tools/replay/bill.js";
+import type { Recording } from "../src/tools/replay/replay.js";
+import { totalsOf } from "../src/tools/replay/totals.js";
 import type { Trouble } from "./chat/trouble.js";
 import type { OpenedFile } from "./files/opened.js";
 

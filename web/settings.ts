@@ -1,5 +1,5 @@
 import { computed, signal } from "@preact/signals";
-import { isTimeZone } from "../src/base/time.js";
+import { isTimeZone } from "../src/core/base/time.js";
 import type { PageFailure, PageInfo, PageSettings } from "../src/server/page/protocol.js";
 import { type Scene, scene } from "./scene.js";
 import { keptSignal, recall, remember } from "./storage.js";

@@ -3,7 +3,7 @@ import { MockLanguageModelV3 } from "ai/test";
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
 import { createSummarizer, memoryStore } from "../src/index.js";
-import { sportsShop } from "../src/samples/index.js";
+import { sportsShop } from "../src/tools/samples/index.js";
 import { scriptedProvider } from "../test/support/cli-process.js";
 import { finished, openPage, orders, press, rowsOf, sees, useBrowser } from "../test/support/page.js";
 

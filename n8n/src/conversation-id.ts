@@ -1,6 +1,6 @@
 import type { ISupplyDataFunctions } from "n8n-workflow";
-import { SummarizerError } from "../../src/base/errors.js";
-import { LONGEST_USER, type Whose } from "../../src/engine/users/ticket.js";
+import { SummarizerError } from "../../src/core/base/errors.js";
+import { LONGEST_USER, type Whose } from "../../src/core/engine/users/ticket.js";
 
 /** What is left of a thread id's 512 characters beside the ids of the workflow and the node. */
 const LONGEST_KEY = 400;

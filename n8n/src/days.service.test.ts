@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { HumanMessage } from "@langchain/core/messages";
 import { afterAll, afterEach, beforeAll, describe, expect, it, vi } from "vitest";
-import { decodeStored, encodeMessage } from "../../src/messages/formats/codec.js";
+import { decodeStored, encodeMessage } from "../../src/core/messages/formats/codec.js";
 import { type Postgres, startPostgres } from "../../test/support/postgres.js";
 import { supply } from "../test/supply.js";
 import { builtInStore, credentialStore } from "./stores.js";

@@ -1,5 +1,5 @@
 import type { INodeProperties, INodeTypeDescription } from "n8n-workflow";
-import { DEFAULTS } from "../../src/defaults.js";
+import { DEFAULTS } from "../../src/core/defaults.js";
 
 export const PROMPTS: INodeProperties[] = [
   {

@@ -1,5 +1,5 @@
 import { type ISupplyDataFunctions, NodeOperationError } from "n8n-workflow";
-import { messageOf } from "../../src/base/errors.js";
+import { messageOf } from "../../src/core/base/errors.js";
 import { withLabels } from "./description.js";
 
 /** An error that n8n shows on this node, and not on the agent. */

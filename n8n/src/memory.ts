@@ -1,7 +1,7 @@
 import { AIMessage, type BaseMessage, coerceMessageLikeToMessage, HumanMessage } from "@langchain/core/messages";
 import type { ISupplyDataFunctions } from "n8n-workflow";
-import type { Thread } from "../../src/engine/thread/thread.js";
-import type { Store } from "../../src/state/store.js";
+import type { Thread } from "../../src/core/engine/thread/thread.js";
+import type { Store } from "../../src/core/state/store.js";
 import { logged, warn } from "./log.js";
 import { beginRewrite, type Restore } from "./rewrite.js";
 import { withoutBrokenCalls } from "./tool-calls.js";

@@ -1,5 +1,5 @@
-import { SummarizerError } from "../../src/base/errors.js";
-import type { SqliteDatabase } from "../../src/stores/sql-sqlite.js";
+import type { SqliteDatabase } from "../../src/adapters/stores/sql-sqlite.js";
+import { SummarizerError } from "../../src/core/base/errors.js";
 
 interface DatabaseSync extends Pick<SqliteDatabase, "exec" | "close"> {
   isTransaction: boolean;

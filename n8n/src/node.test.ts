@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { AIMessage, HumanMessage, SystemMessage, ToolMessage } from "@langchain/core/messages";
 import { afterAll, expect, it, vi } from "vitest";
-import { createSummarizer } from "../../src/summarizer.js";
+import { createSummarizer } from "../../src/adapters/create-summarizer.js";
 import { node, scripted, supply } from "../test/supply.js";
 import { builtInStore, credentialStore, poolSettings } from "./stores.js";
 

@@ -1,9 +1,10 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import type { ISupplyDataFunctions } from "n8n-workflow";
-import { Lru } from "../../src/base/lru.js";
-import { isTimeZone } from "../../src/base/time.js";
-import type { LangChainModel } from "../../src/state/model.js";
-import { type Summarizer as Core, createSummarizer } from "../../src/summarizer.js";
+import { createSummarizer } from "../../src/adapters/create-summarizer.js";
+import { Lru } from "../../src/core/base/lru.js";
+import { isTimeZone } from "../../src/core/base/time.js";
+import type { LangChainModel } from "../../src/core/state/model.js";
+import type { Summarizer as Core } from "../../src/core/summarizer.js";
 import { description, PROMPTS } from "./description.js";
 import { nodeError, warn } from "./log.js";
 import { createMemory, type Memory } from "./memory.js";

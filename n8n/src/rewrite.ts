@@ -1,5 +1,5 @@
-import { decodeStored, encodeMessage } from "../../src/messages/formats/codec.js";
-import type { Store } from "../../src/state/store.js";
+import { decodeStored, encodeMessage } from "../../src/core/messages/formats/codec.js";
+import type { Store } from "../../src/core/state/store.js";
 
 /** Stores a message of a history that is being written again. */
 export type Restore = (message: object) => Promise<unknown>;

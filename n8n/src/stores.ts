@@ -1,11 +1,11 @@
 import { homedir } from "node:os";
 import { resolve } from "node:path";
 import type { PoolConfig } from "pg";
-import { SummarizerError } from "../../src/base/errors.js";
-import type { Store } from "../../src/state/store.js";
-import { postgresStore } from "../../src/stores/postgres.js";
-import { sqliteDriver } from "../../src/stores/sql-sqlite.js";
-import { sqlStore } from "../../src/stores/sql-store.js";
+import { postgresStore } from "../../src/adapters/stores/postgres.js";
+import { sqliteDriver } from "../../src/adapters/stores/sql-sqlite.js";
+import { sqlStore } from "../../src/adapters/stores/sql-store.js";
+import { SummarizerError } from "../../src/core/base/errors.js";
+import type { Store } from "../../src/core/state/store.js";
 import { NodeSqlite } from "./node-sqlite.js";
 
 /** n8n's Postgres credential. */

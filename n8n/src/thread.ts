@@ -1,9 +1,9 @@
 import type { BaseMessage } from "@langchain/core/messages";
 import type { ISupplyDataFunctions } from "n8n-workflow";
-import { SummarizerError } from "../../src/base/errors.js";
-import type { Thread } from "../../src/engine/thread/thread.js";
-import type { Store } from "../../src/state/store.js";
-import type { Summarizer } from "../../src/summarizer.js";
+import { SummarizerError } from "../../src/core/base/errors.js";
+import type { Thread } from "../../src/core/engine/thread/thread.js";
+import type { Store } from "../../src/core/state/store.js";
+import type { Summarizer } from "../../src/core/summarizer.js";
 import { conversationId, whoseOf } from "./conversation-id.js";
 
 /** The thread of one item's session and user. */

@@ -2,9 +2,9 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, it } from "vitest";
-import { TABLES } from "../../src/stores/sql-schema.js";
-import { sqliteDriver } from "../../src/stores/sql-sqlite.js";
-import { sqlStore } from "../../src/stores/sql-store.js";
+import { TABLES } from "../../src/adapters/stores/sql-schema.js";
+import { sqliteDriver } from "../../src/adapters/stores/sql-sqlite.js";
+import { sqlStore } from "../../src/adapters/stores/sql-store.js";
 import { storeConformance } from "../../test/support/store-conformance.js";
 import { NodeSqlite } from "../src/node-sqlite.js";
 

@@ -1,5 +1,5 @@
 import type { IncomingMessage } from "node:http";
-import { SummarizerError } from "../base/errors.js";
+import { SummarizerError } from "../core/base/errors.js";
 import type { ServerOptions } from "./common/options.js";
 import { Refusal } from "./http/refusal.js";
 

@@ -6,9 +6,9 @@ import { gzipSync } from "node:zlib";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { startCli, temporaryFolder } from "../../test/support/cli-process.js";
 import { bearer, gate, longChat, mockUpstream, testServer } from "../../test/support/mock-upstream.js";
-import { SummarizerError } from "../base/errors.js";
-import { memoryStore } from "../stores/memory.js";
-import { sqliteStore } from "../stores/sqlite.js";
+import { memoryStore } from "../adapters/stores/memory.js";
+import { sqliteStore } from "../adapters/stores/sqlite.js";
+import { SummarizerError } from "../core/base/errors.js";
 import { checkExposure } from "./guards.js";
 
 const CHAT = "/v1/chat/completions";

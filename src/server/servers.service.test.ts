@@ -2,7 +2,7 @@ import pg from "pg";
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { gate, longChat, mockUpstream, testServer } from "../../test/support/mock-upstream.js";
 import { type Postgres, startPostgres } from "../../test/support/postgres.js";
-import { postgresStore } from "../stores/postgres.js";
+import { postgresStore } from "../adapters/stores/postgres.js";
 
 let postgres: Postgres;
 beforeAll(async () => {

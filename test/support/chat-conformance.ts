@@ -1,7 +1,7 @@
 import assert from "node:assert";
 import { setTimeout } from "node:timers/promises";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import type { SlotChange, SlotFilter, SlotStore } from "../../src/state/slot-store.js";
+import type { SlotChange, SlotFilter, SlotStore } from "../../src/core/state/slot-store.js";
 import type { Fixture } from "./store-conformance.js";
 
 type Given = Partial<Omit<SlotChange, "request">> & { id: string; activity?: string; marks?: string[] };

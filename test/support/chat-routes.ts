@@ -2,9 +2,9 @@
 import { once } from "node:events";
 import { request } from "node:http";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import type { Store } from "../../src/core/state/store.js";
 import type { ServerOptions } from "../../src/server/common/options.js";
 import * as schemas from "../../src/server/rest/chat-schemas.js";
-import type { Store } from "../../src/state/store.js";
 import { bearer, gate, longChat, mockUpstream, SUMMARY, testServer } from "./mock-upstream.js";
 
 export interface Database {

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, it, onTestFinished } from "vitest";
-import type { Store } from "../../src/state/store.js";
+import type { Store } from "../../src/core/state/store.js";
 import { commit, sortedIds } from "./chat-conformance.js";
 
 /** What format 2 stored for the scope "kept". */

@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import { describe, expect, it } from "vitest";
-import type { SlotFilter } from "../../src/state/slot-store.js";
+import type { SlotFilter } from "../../src/core/state/slot-store.js";
 import { commit, sortedIds } from "./chat-conformance.js";
 import type { Fixture } from "./store-conformance.js";
 

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import Database from "libsql";
 import { onTestFinished } from "vitest";
-import { sqliteStore } from "../../src/stores/sqlite.js";
+import { sqliteStore } from "../../src/adapters/stores/sqlite.js";
 
 const read = (version, name) =>
   readFileSync(join(import.meta.dirname, "../fixtures", `version-${version}`, name), "utf8");

@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { defaultFormat, formatOf } from "../../src/messages/formats/detect.js";
+import { defaultFormat, formatOf } from "../../src/core/messages/formats/detect.js";
 
 /** The format is found as the engine finds it, so these exercise detection too. */
 export const formatFor = (message) => formatOf(message) ?? defaultFormat;

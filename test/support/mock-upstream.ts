@@ -5,9 +5,9 @@ import type { AddressInfo } from "node:net";
 import { buffer } from "node:stream/consumers";
 import { gunzipSync } from "node:zlib";
 import { onTestFinished } from "vitest";
+import { memoryStore } from "../../src/adapters/stores/memory.js";
 import type { ServerOptions } from "../../src/server/common/options.js";
 import { startServer } from "../../src/server/server.js";
-import { memoryStore } from "../../src/stores/memory.js";
 
 type Json = ReturnType<typeof JSON.parse>;
 

@@ -4,10 +4,10 @@ import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
+import { memoryStore } from "../../src/adapters/stores/memory.js";
 import { createSummarizer, type Summarizer } from "../../src/index.js";
 import type { ServerOptions } from "../../src/server/common/options.js";
 import { startServer } from "../../src/server/server.js";
-import { memoryStore } from "../../src/stores/memory.js";
 
 let browser: Browser;
 

@@ -1,6 +1,6 @@
-import { type FileOptions, readConversations } from "../../src/files/read-conversations.js";
+import { readEntry } from "../../src/core/messages/item.js";
 import { createSummarizer } from "../../src/index.js";
-import { readEntry } from "../../src/messages/item.js";
+import { type FileOptions, readConversations } from "../../src/tools/files/read-conversations.js";
 
 /** Reads a text, or any other value as JSON, and shows each conversation as the library understands its messages. */
 export function readFile(content: unknown, options: FileOptions = {}) {

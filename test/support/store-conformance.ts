@@ -1,7 +1,7 @@
 import assert from "node:assert";
 import { setTimeout } from "node:timers/promises";
 import { afterEach, beforeEach, describe, expect, it } from "vitest";
-import type { Store } from "../../src/state/store.js";
+import type { Store } from "../../src/core/state/store.js";
 import { chatConformance, commit } from "./chat-conformance.js";
 import { erasureConformance } from "./erasure-conformance.js";
 

@@ -1,5 +1,5 @@
 // A Worker whose summarizers outlive its requests, as one made at the top of a module does.
-import { sleep } from "../../src/base/async.js";
+import { sleep } from "../../src/core/base/async.js";
 import { createAgent, createSummarizer, type ModelFunction, memoryStore } from "../../src/index.js";
 
 export interface Order {

@@ -2,8 +2,8 @@
 // Arguments: file, outputMessagesKey, the writer's name, and how many rounds. It prints each round once it is stored.
 import { writeSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { sqliteStore } from "../../src/adapters/stores/sqlite.js";
 import { createSummarizer } from "../../src/index.js";
-import { sqliteStore } from "../../src/stores/sqlite.js";
 import { listRounds, ROUND_SETTINGS, round } from "./rounds.js";
 
 const [file, outputMessagesKey, name, rounds] = process.argv.slice(2) as [string, any, string, string];

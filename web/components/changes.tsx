@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import type { Change } from "../../src/replay/totals.js";
+import type { Change } from "../../src/tools/replay/totals.js";
 import { chooseTurn, scene, sought, totals, turn } from "../scene.js";
 import { number, texts } from "../texts/index.js";
 import { whyLost } from "../why/lost.js";

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { sliceWhole } from "../../src/messages/clip.js";
+import { sliceWhole } from "../../src/core/messages/clip.js";
 import type { Line } from "../../src/server/page/protocol.js";
 import type { Sought } from "../scene.js";
 import { number, texts } from "../texts/index.js";

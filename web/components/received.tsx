@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import { inputAt } from "../../src/replay/input.js";
 import type { Line, PageTurn } from "../../src/server/page/protocol.js";
+import { inputAt } from "../../src/tools/replay/input.js";
 import { type Scene, turn } from "../scene.js";
 import { number, texts } from "../texts/index.js";
 import { isCleared } from "../why/cleared.js";

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { chartSvg } from "../../src/replay/chart.js";
+import { chartSvg } from "../../src/tools/replay/chart.js";
 import { Cost } from "../replay/cost.js";
 import { Figures } from "../replay/figures.js";
 import { chooseTurn, type Scene, turn } from "../scene.js";

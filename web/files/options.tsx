@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { type Column, DATE_ORDERS, type ReadOptions } from "../../src/files/common/conversation.js";
+import { type Column, DATE_ORDERS, type ReadOptions } from "../../src/tools/files/common/conversation.js";
 import { texts } from "../texts/index.js";
 import { choose } from "./open.js";
 import type { OpenedFile } from "./opened.js";

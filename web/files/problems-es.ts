@@ -1,4 +1,4 @@
-import type { ProblemTexts } from "../../src/files/common/problem-texts.js";
+import type { ProblemTexts } from "../../src/tools/files/common/problem-texts.js";
 
 const COLUMNS: Record<string, string> = {
   role: "de quién habla",

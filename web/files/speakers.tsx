@@ -6,9 +6,9 @@ import {
   type GivenRole,
   INTERNAL_NOTE,
   NO_SPEAKER,
-} from "../../src/files/common/conversation.js";
-import { fold } from "../../src/files/common/names.js";
-import type { Speaker } from "../../src/files/common/speakers.js";
+} from "../../src/tools/files/common/conversation.js";
+import { fold } from "../../src/tools/files/common/names.js";
+import type { Speaker } from "../../src/tools/files/common/speakers.js";
 import { number, texts } from "../texts/index.js";
 import { choose } from "./open.js";
 import type { OpenedFile } from "./opened.js";

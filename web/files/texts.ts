@@ -1,6 +1,6 @@
 import { computed } from "@preact/signals";
-import type { Problem } from "../../src/files/common/problem.js";
-import { PROBLEM_TEXTS } from "../../src/files/common/problem-texts.js";
+import type { Problem } from "../../src/tools/files/common/problem.js";
+import { PROBLEM_TEXTS } from "../../src/tools/files/common/problem-texts.js";
 import { language } from "../texts/index.js";
 import { PROBLEMS_ES } from "./problems-es.js";
 

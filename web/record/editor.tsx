@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { StoredSummary } from "../../src/engine/stored-summary.js";
+import type { StoredSummary } from "../../src/core/engine/stored-summary.js";
 import type { PageFailure } from "../../src/server/page/protocol.js";
 import { call, failureOf } from "../api.js";
 import { Alert } from "../components/controls.js";

@@ -1,8 +1,8 @@
 import type { ComponentChildren, VNode } from "preact";
-import { type Cache, cachesOf } from "../../src/replay/cost.js";
-import type { Budget } from "../../src/replay/figures.js";
-import { dollars, percent, roundRatio, times } from "../../src/replay/format.js";
-import type { TracedValue } from "../../src/replay/values.js";
+import { type Cache, cachesOf } from "../../src/tools/replay/cost.js";
+import type { Budget } from "../../src/tools/replay/figures.js";
+import { dollars, percent, roundRatio, times } from "../../src/tools/replay/format.js";
+import type { TracedValue } from "../../src/tools/replay/values.js";
 import { explain } from "../failures/explain.js";
 import { language, number, texts } from "../texts/index.js";
 import type { Column } from "./other-budgets.js";

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { resolveModel } from "../../src/cli/common/models.js";
-import { compare } from "../../src/replay/compare.js";
-import { dollars, percent, times } from "../../src/replay/format.js";
-import { findPrice } from "../../src/replay/prices.js";
+import { compare } from "../../src/tools/replay/compare.js";
+import { dollars, percent, times } from "../../src/tools/replay/format.js";
+import { findPrice } from "../../src/tools/replay/prices.js";
 import { scriptedProvider } from "../../test/support/cli-process.js";
 import { mockUpstream } from "../../test/support/mock-upstream.js";
 import { finished, openPage, orders, pick, press, sees, useBrowser } from "../../test/support/page.js";

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { percent } from "../../src/replay/format.js";
+import { percent } from "../../src/tools/replay/format.js";
 import { totals } from "../scene.js";
 import { language, number } from "../texts/index.js";
 import { replayTexts } from "./texts.js";

@@ -1,6 +1,6 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { type Totals, totalsOf } from "../../src/replay/totals.js";
 import type { PageFailure } from "../../src/server/page/protocol.js";
+import { type Totals, totalsOf } from "../../src/tools/replay/totals.js";
 import { show } from "../actions.js";
 import { failureOf, stream } from "../api.js";
 import { type Scene, withEvents } from "../scene.js";

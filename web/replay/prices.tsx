@@ -1,10 +1,10 @@
 import { computed, type Signal, signal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect, useId } from "preact/hooks";
-import { type PricedModel, pairPrices } from "../../src/replay/bill.js";
-import { perMillion } from "../../src/replay/format.js";
 import type { PageFailure } from "../../src/server/page/protocol.js";
 import type { PagePrice } from "../../src/server/page/replay-protocol.js";
+import { type PricedModel, pairPrices } from "../../src/tools/replay/bill.js";
+import { perMillion } from "../../src/tools/replay/format.js";
 import { call, failureOf } from "../api.js";
 import { explain } from "../failures/explain.js";
 import { scene } from "../scene.js";

@@ -1,5 +1,5 @@
 import { computed } from "@preact/signals";
-import type { Cache } from "../../src/replay/cost.js";
+import type { Cache } from "../../src/tools/replay/cost.js";
 import { language } from "../texts/index.js";
 
 const en = {

@@ -1,5 +1,5 @@
 import { stemmer } from "stemmer";
-import { sliceWhole } from "../../src/messages/clip.js";
+import { sliceWhole } from "../../src/core/messages/clip.js";
 
 export interface Match {
   /** The place of the text among those that were searched. */

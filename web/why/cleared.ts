@@ -1,4 +1,4 @@
-// The agent preset sends an old tool result or argument as one line, which `src/messages/cleared.ts` writes.
+// The agent preset sends an old tool result or argument as one line, which `src/core/messages/cleared.ts` writes.
 import type { Line } from "../../src/server/page/protocol.js";
 import type { Scene } from "../scene.js";
 

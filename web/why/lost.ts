@@ -1,4 +1,4 @@
-import type { TracedValue } from "../../src/replay/values.js";
+import type { TracedValue } from "../../src/tools/replay/values.js";
 import type { Scene } from "../scene.js";
 import { clearedAt } from "./cleared.js";
 import { whyTexts } from "./texts.js";

@@ -1,6 +1,6 @@
 // Why something was dropped, and what to do about it.
 import { computed } from "@preact/signals";
-import type { Warning } from "../../src/base/events.js";
+import type { Warning } from "../../src/core/base/events.js";
 import { language } from "../texts/index.js";
 
 type Reasons = Partial<Record<Warning["code"], string>>;

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { Warning } from "../../src/base/events.js";
+import type { Warning } from "../../src/core/base/events.js";
 import { failureTexts } from "../failures/texts.js";
 import { texts } from "../texts/index.js";
 import { whyTexts } from "./texts.js";

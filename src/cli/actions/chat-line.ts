@@ -1,9 +1,9 @@
-import type { Agent } from "../../agent/agent.js";
-import { messageOf, SummarizerError } from "../../base/errors.js";
-import { storedSummary } from "../../engine/stored-summary.js";
-import { maskSecrets } from "../../facts/secrets.js";
-import type { Report } from "../../state/report.js";
-import type { Store } from "../../state/store.js";
+import type { Agent } from "../../adapters/agent/agent.js";
+import { messageOf, SummarizerError } from "../../core/base/errors.js";
+import { storedSummary } from "../../core/engine/stored-summary.js";
+import { maskSecrets } from "../../core/facts/secrets.js";
+import type { Report } from "../../core/state/report.js";
+import type { Store } from "../../core/state/store.js";
 import { CHAT_HELP } from "../common/chat-help.js";
 import { describeReport, failOnStandIn, logWarnings } from "../common/status.js";
 import { log, plain, print, printJson } from "../common/terminal.js";

@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { runCli, scriptedProvider, temporaryFolder } from "../../../test/support/cli-process.js";
-import { sqliteStore } from "../../stores/sqlite.js";
-import { createSummarizer } from "../../summarizer.js";
+import { createSummarizer } from "../../adapters/create-summarizer.js";
+import { sqliteStore } from "../../adapters/stores/sqlite.js";
 
 const SUMMARY = "The customer awaits a parcel.";
 const answer = ({ stream }) => (stream ? "\x1b[31mNoted." : SUMMARY);

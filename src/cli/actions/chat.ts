@@ -1,10 +1,10 @@
 import { createInterface } from "node:readline";
 import { defaultSettingsMiddleware, wrapLanguageModel } from "ai";
-import { type AgentOptions, createAgent } from "../../agent/agent.js";
-import { checkCanContinue } from "../../agent/agent-format.js";
-import { SummarizerError } from "../../base/errors.js";
-import type { SummarizerEvent } from "../../base/events.js";
-import { createSummarizer } from "../../summarizer.js";
+import { type AgentOptions, createAgent } from "../../adapters/agent/agent.js";
+import { checkCanContinue } from "../../adapters/agent/agent-format.js";
+import { createSummarizer } from "../../adapters/create-summarizer.js";
+import { SummarizerError } from "../../core/base/errors.js";
+import type { SummarizerEvent } from "../../core/base/events.js";
 import { reportFailure } from "../common/failure.js";
 import type { JsonFlags, SettingFlags, StoreFlags } from "../common/flags.js";
 import { type ResolvedModel, resolveModel } from "../common/models.js";

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { runCli } from "../../../test/support/cli-process.js";
-import { sportsShop } from "../../samples/index.js";
+import { sportsShop } from "../../tools/samples/index.js";
 
 it("fits a chat into the budget with a summary by a real model", async () => {
   const model = "local:HuggingFaceTB/SmolLM2-135M-Instruct";

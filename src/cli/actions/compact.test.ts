@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { runCli, scriptedProvider, temporaryFolder } from "../../../test/support/cli-process.js";
-import { sportsShop } from "../../samples/index.js";
+import { sportsShop } from "../../tools/samples/index.js";
 
 const chat = sportsShop("es").slice(1);
 const input = JSON.stringify(chat);

@@ -1,7 +1,7 @@
-import { SummarizerError } from "../../base/errors.js";
-import type { Correction } from "../../engine/correct.js";
-import type { Conversation } from "../../files/common/conversation.js";
-import { withoutAddedTime } from "../../files/times.js";
+import { SummarizerError } from "../../core/base/errors.js";
+import type { Correction } from "../../core/engine/correct.js";
+import type { Conversation } from "../../tools/files/common/conversation.js";
+import { withoutAddedTime } from "../../tools/files/times.js";
 import { CORRECTION_FLAGS, correctionOf } from "../common/correction.js";
 import type { FileFlags, JsonFlags, SettingFlags } from "../common/flags.js";
 import { readInputConversations } from "../common/input.js";

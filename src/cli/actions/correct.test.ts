@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { runCli, scriptedProvider, temporaryFolder } from "../../../test/support/cli-process.js";
-import { sportsShop } from "../../samples/index.js";
-import { sqliteStore } from "../../stores/sqlite.js";
-import { createSummarizer } from "../../summarizer.js";
+import { createSummarizer } from "../../adapters/create-summarizer.js";
+import { sqliteStore } from "../../adapters/stores/sqlite.js";
+import { sportsShop } from "../../tools/samples/index.js";
 
 const messages = sportsShop("en");
 

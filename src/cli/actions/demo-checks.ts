@@ -1,6 +1,6 @@
-import type { SampleMessage } from "../../samples/index.js";
-import { CLOSING, linesOf } from "../../state/record.js";
-import type { Report } from "../../state/report.js";
+import { CLOSING, linesOf } from "../../core/state/record.js";
+import type { Report } from "../../core/state/report.js";
+import type { SampleMessage } from "../../tools/samples/index.js";
 
 export type Sent = { messages: SampleMessage[]; report: Report };
 

@@ -1,5 +1,5 @@
-import type { SampleMessage } from "../../samples/index.js";
-import { CLOSING, HEADINGS, isDayLine, linesOf } from "../../state/record.js";
+import { CLOSING, HEADINGS, isDayLine, linesOf } from "../../core/state/record.js";
+import type { SampleMessage } from "../../tools/samples/index.js";
 import { count } from "../common/terminal.js";
 import type { Check } from "./demo-checks.js";
 

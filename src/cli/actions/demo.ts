@@ -1,8 +1,9 @@
-import { SummarizerError } from "../../base/errors.js";
-import { writesOnlyEnglish } from "../../models/local/languages.js";
-import { type SampleMessage, SPORTS_SHOP_ANSWER, sportsShop } from "../../samples/index.js";
-import type { Report } from "../../state/report.js";
-import { createSummarizer, type Summarizer } from "../../summarizer.js";
+import { createSummarizer } from "../../adapters/create-summarizer.js";
+import { SummarizerError } from "../../core/base/errors.js";
+import type { Report } from "../../core/state/report.js";
+import type { Summarizer } from "../../core/summarizer.js";
+import { writesOnlyEnglish } from "../../tools/local-model/languages.js";
+import { type SampleMessage, SPORTS_SHOP_ANSWER, sportsShop } from "../../tools/samples/index.js";
 import type { JsonFlags, SettingFlags } from "../common/flags.js";
 import { describeReport, failOnStandIn, logProgress, logWarnings } from "../common/status.js";
 import { summarizerOptions } from "../common/summarizer.js";

@@ -1,6 +1,6 @@
-import { SummarizerError } from "../../base/errors.js";
-import { resolveTextSettings, type TextOptions, type TextProgress } from "../../text/options.js";
-import { checkText, summarizeText } from "../../text/summarize-text.js";
+import { SummarizerError } from "../../core/base/errors.js";
+import { resolveTextSettings, type TextOptions, type TextProgress } from "../../tools/text/options.js";
+import { checkText, summarizeText } from "../../tools/text/summarize-text.js";
 import type { JsonFlags } from "../common/flags.js";
 import { readInputText } from "../common/input.js";
 import { runsLocally } from "../common/models.js";

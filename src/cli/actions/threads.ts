@@ -1,8 +1,8 @@
-import { SummarizerError } from "../../base/errors.js";
-import type { Correction } from "../../engine/correct.js";
-import { storedSummary } from "../../engine/stored-summary.js";
-import type { Store, StoredThread } from "../../state/store.js";
-import { createSummarizer } from "../../summarizer.js";
+import { createSummarizer } from "../../adapters/create-summarizer.js";
+import { SummarizerError } from "../../core/base/errors.js";
+import type { Correction } from "../../core/engine/correct.js";
+import { storedSummary } from "../../core/engine/stored-summary.js";
+import type { Store, StoredThread } from "../../core/state/store.js";
 import { CORRECTION_FLAGS, correctionOf } from "../common/correction.js";
 import type { JsonFlags, SettingFlags, StoreFlags } from "../common/flags.js";
 import { logWarnings } from "../common/status.js";

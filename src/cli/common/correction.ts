@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import type { Correction } from "../../engine/correct.js";
+import type { Correction } from "../../core/engine/correct.js";
 
 export const CORRECTION_FLAGS = "--summary, --remove, --pin or --unpin";
 

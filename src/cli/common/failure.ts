@@ -1,5 +1,5 @@
 import { CommanderError } from "commander";
-import { messageOf, SummarizerError } from "../../base/errors.js";
+import { messageOf, SummarizerError } from "../../core/base/errors.js";
 import { nameFlags } from "./flags.js";
 import { log } from "./terminal.js";
 

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { DATE_ORDERS, GIVEN_ROLES, type ReadOptions } from "../../files/common/conversation.js";
-import type { Settings } from "../../state/settings.js";
+import type { Settings } from "../../core/state/settings.js";
+import { DATE_ORDERS, GIVEN_ROLES, type ReadOptions } from "../../tools/files/common/conversation.js";
 
 export function wholeNumber(text: string): number {
   if (!/^\d+$/.test(text)) throw new InvalidArgumentError("Write a whole number, such as 4000.");

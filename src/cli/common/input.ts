@@ -1,8 +1,8 @@
 import { createReadStream } from "node:fs";
-import { messageOf, SummarizerError } from "../../base/errors.js";
-import type { Conversation } from "../../files/common/conversation.js";
-import { decodeText, MAX_FILE_BYTES } from "../../files/decode.js";
-import { type FileOptions, readConversations } from "../../files/read-conversations.js";
+import { messageOf, SummarizerError } from "../../core/base/errors.js";
+import type { Conversation } from "../../tools/files/common/conversation.js";
+import { decodeText, MAX_FILE_BYTES } from "../../tools/files/decode.js";
+import { type FileOptions, readConversations } from "../../tools/files/read-conversations.js";
 import type { FileFlags } from "./flags.js";
 import { log } from "./terminal.js";
 

@@ -1,4 +1,4 @@
-import type { LocalModelProgress } from "../../models/local/types.js";
+import type { LocalModelProgress } from "../../tools/local-model/types.js";
 
 interface Output {
   log(line: string): void;

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { mockUpstream } from "../../../test/support/mock-upstream.js";
-import { toGenerate } from "../../models/generate.js";
+import { toGenerate } from "../../adapters/models/generate.js";
 import { resolveModel } from "./models.js";
 
 /** Calls a model twice, where the server gives this error for `max_tokens`. Returns the limits that were sent. */

@@ -1,6 +1,6 @@
 import type { LanguageModelV3 } from "@ai-sdk/provider";
-import { messageOf, SummarizerError } from "../../base/errors.js";
-import { withOutputLimitRetry } from "../../models/output-limit.js";
+import { withOutputLimitRetry } from "../../adapters/models/output-limit.js";
+import { messageOf, SummarizerError } from "../../core/base/errors.js";
 
 export type Environment = Record<string, string | undefined>;
 type Provider = (name: string, env: Environment) => Promise<{ model: LanguageModelV3; contextWindow?: number }>;

@@ -1,5 +1,5 @@
 import type { LanguageModelV3 } from "@ai-sdk/provider";
-import { messageOf, SummarizerError } from "../../base/errors.js";
+import { messageOf, SummarizerError } from "../../core/base/errors.js";
 import { MODEL_FORMS } from "./flags.js";
 import { showProgress } from "./model-progress.js";
 import { type Environment, invalidModel, providers, serverModel } from "./model-providers.js";
@@ -58,7 +58,7 @@ async function local(
   source: string | undefined,
   { log, env, signal }: ResolveModelOptions & { env: Environment },
 ): Promise<LanguageModel> {
-  const { openLocalModel } = await import("../../models/local/open.js");
+  const { openLocalModel } = await import("../../tools/local-model/open.js");
   const progress = showProgress({ log, terminal: process.stderr });
   try {
     const model = await openLocalModel(source, { env, signal, onProgress: progress.update });

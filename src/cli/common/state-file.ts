@@ -1,8 +1,8 @@
 import { access, constants, readFile, rename, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
-import { messageOf, SummarizerError } from "../../base/errors.js";
-import { parseState } from "../../migrations/state.js";
-import { type State, writeState } from "../../state/stored.js";
+import { messageOf, SummarizerError } from "../../core/base/errors.js";
+import { parseState } from "../../core/migrations/state.js";
+import { type State, writeState } from "../../core/state/stored.js";
 
 /** The file of `--state`, which need not exist yet. One that holds anything but a state is refused and left alone. */
 export async function openStateFile(path: string): Promise<{ state: State; save(state: State): Promise<void> }> {

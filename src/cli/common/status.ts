@@ -1,5 +1,5 @@
-import type { SummarizerEvent } from "../../base/events.js";
-import type { Report } from "../../state/report.js";
+import type { SummarizerEvent } from "../../core/base/events.js";
+import type { Report } from "../../core/state/report.js";
 import { nameFlags } from "./flags.js";
 import { count, log } from "./terminal.js";
 

@@ -1,6 +1,7 @@
-import { lazyModel } from "../../models/lazy.js";
-import type { Settings, SummarizerOptions } from "../../state/settings.js";
-import { createSummarizer, type Summarizer } from "../../summarizer.js";
+import { createSummarizer } from "../../adapters/create-summarizer.js";
+import { lazyModel } from "../../adapters/models/lazy.js";
+import type { Settings, SummarizerOptions } from "../../core/state/settings.js";
+import type { Summarizer } from "../../core/summarizer.js";
 import { SETTING_NAMES, type SettingFlags } from "./flags.js";
 import { chooseModel, EXTRACTIVE, type ResolvedModel, resolveModel, runsLocally } from "./models.js";
 import { logProgress } from "./status.js";

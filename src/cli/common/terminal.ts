@@ -1,4 +1,4 @@
-import type { Fields } from "../../base/fields.js";
+import type { Fields } from "../../core/base/fields.js";
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are the sequences to remove
 const SEQUENCE = /\x1b\[[0-?]{0,32}[ -/]?[@-~]|\x1b\][^\x07\x1b\n]{0,2048}(?:\x07|\x1b\\)/g;

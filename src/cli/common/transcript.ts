@@ -1,5 +1,5 @@
-import type { Part } from "../../messages/formats/format.js";
-import { readEntry } from "../../messages/item.js";
+import type { Part } from "../../core/messages/formats/format.js";
+import { readEntry } from "../../core/messages/item.js";
 
 const SPEAKERS = { system: "System", user: "User", assistant: "Assistant", tool: "Tool" };
 

@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
 import type { LanguageModelV3ToolCall } from "@ai-sdk/provider";
 import type { SSEMessage } from "hono/streaming";
-import { type Fields, fieldsOf, isFields, stringOf } from "../../base/fields.js";
-import { markEnd } from "../../messages/formats/cache-marks.js";
-import { textOfContent } from "../../models/content.js";
-import { toFinishReason } from "../../models/finish-reason.js";
-import type { ModelAnswer } from "../../state/model.js";
+import { textOfContent } from "../../adapters/models/content.js";
+import { toFinishReason } from "../../adapters/models/finish-reason.js";
+import { type Fields, fieldsOf, isFields, stringOf } from "../../core/base/fields.js";
+import { markEnd } from "../../core/messages/formats/cache-marks.js";
+import type { ModelAnswer } from "../../core/state/model.js";
 import { parseToolInput, toCallOptions } from "./call-options.js";
 import type { ProviderApi, Reply, ReplyPiece, ReplyWriter } from "./provider-api.js";
 import { countOf, readChatRequest, toEvent } from "./shared.js";

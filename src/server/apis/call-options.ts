@@ -5,9 +5,9 @@ import type {
   LanguageModelV3ToolChoice,
 } from "@ai-sdk/provider";
 import { z } from "zod";
-import type { Fields } from "../../base/fields.js";
-import { readEntry, textOf } from "../../messages/item.js";
-import { textOfContent } from "../../models/content.js";
+import { textOfContent } from "../../adapters/models/content.js";
+import type { Fields } from "../../core/base/fields.js";
+import { readEntry, textOf } from "../../core/messages/item.js";
 import { check } from "../http/body.js";
 import { Refusal } from "../http/refusal.js";
 

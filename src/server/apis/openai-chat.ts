@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
 import type { LanguageModelV3ToolCall } from "@ai-sdk/provider";
 import type { SSEMessage } from "hono/streaming";
-import { type Fields, fieldsOf } from "../../base/fields.js";
-import { holdsRefusal, textOfContent } from "../../models/content.js";
-import { toFinishReason } from "../../models/finish-reason.js";
-import { asksForCompletionTokens } from "../../models/output-limit.js";
-import type { ModelAnswer } from "../../state/model.js";
+import { holdsRefusal, textOfContent } from "../../adapters/models/content.js";
+import { toFinishReason } from "../../adapters/models/finish-reason.js";
+import { asksForCompletionTokens } from "../../adapters/models/output-limit.js";
+import { type Fields, fieldsOf } from "../../core/base/fields.js";
+import type { ModelAnswer } from "../../core/state/model.js";
 import { toCallOptions } from "./call-options.js";
 import type { ProviderApi, Reply, ReplyPiece, ReplyWriter } from "./provider-api.js";
 import { countOf, readChatRequest, toEvent } from "./shared.js";

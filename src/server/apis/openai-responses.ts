@@ -1,8 +1,8 @@
 import type { LanguageModelV3CallOptions } from "@ai-sdk/provider";
-import { type Fields, fieldsOf, isFields, stringOf } from "../../base/fields.js";
-import { holdsRefusal } from "../../models/content.js";
-import { toFinishReason } from "../../models/finish-reason.js";
-import type { ModelAnswer } from "../../state/model.js";
+import { holdsRefusal } from "../../adapters/models/content.js";
+import { toFinishReason } from "../../adapters/models/finish-reason.js";
+import { type Fields, fieldsOf, isFields, stringOf } from "../../core/base/fields.js";
+import type { ModelAnswer } from "../../core/state/model.js";
 import { Refusal } from "../http/refusal.js";
 import { toCallOptions } from "./call-options.js";
 import type { ChatRequest, ProviderApi, ReplyPiece } from "./provider-api.js";

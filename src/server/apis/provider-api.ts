@@ -1,8 +1,8 @@
 import type { LanguageModelV3CallOptions, LanguageModelV3ToolCall } from "@ai-sdk/provider";
 import type { SSEMessage } from "hono/streaming";
-import type { Fields } from "../../base/fields.js";
-import type { ModelAnswer, ModelRequest } from "../../state/model.js";
-import type { Settings } from "../../state/settings.js";
+import type { Fields } from "../../core/base/fields.js";
+import type { ModelAnswer, ModelRequest } from "../../core/state/model.js";
+import type { Settings } from "../../core/state/settings.js";
 
 /** All that the server knows of one provider API. To add one, write its adapter and list it in `index.ts`. */
 export interface ProviderApi {

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { LanguageModelV3ToolCall } from "@ai-sdk/provider";
 import type { SSEMessage } from "hono/streaming";
-import type { Fields } from "../../base/fields.js";
+import type { Fields } from "../../core/base/fields.js";
 import type { Reply, ReplyWriter } from "./provider-api.js";
 import { toEvent } from "./shared.js";
 

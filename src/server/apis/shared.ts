@@ -1,6 +1,6 @@
 // What the APIs read alike. Gateways mix OpenAI's chat API and Anthropic's, so each accepts the other's names here.
 import type { SSEMessage } from "hono/streaming";
-import { type Fields, fieldsOf, stringOf } from "../../base/fields.js";
+import { type Fields, fieldsOf, stringOf } from "../../core/base/fields.js";
 import { Refusal } from "../http/refusal.js";
 import type { ChatRequest } from "./provider-api.js";
 

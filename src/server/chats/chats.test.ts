@@ -5,9 +5,9 @@ import { afterAll, expect, onTestFinished, test, vi } from "vitest";
 import { chatRoutes } from "../../../test/support/chat-routes.js";
 import { gate, longChat, proxied, SUMMARY, testServer } from "../../../test/support/mock-upstream.js";
 import { folderBytes } from "../../../test/support/stored-text.js";
-import { memoryStore } from "../../stores/memory.js";
-import { sqliteStore } from "../../stores/sqlite.js";
-import { createSummarizer } from "../../summarizer.js";
+import { createSummarizer } from "../../adapters/create-summarizer.js";
+import { memoryStore } from "../../adapters/stores/memory.js";
+import { sqliteStore } from "../../adapters/stores/sqlite.js";
 import { CallersChats } from "./chats.js";
 import { LastInputs } from "./inputs.js";
 

@@ -1,6 +1,6 @@
 import type { ServerResponse } from "node:http";
-import { Lru } from "../../base/lru.js";
-import type { Report } from "../../state/report.js";
+import { Lru } from "../../core/base/lru.js";
+import type { Report } from "../../core/state/report.js";
 
 /** The status of an error, or "unfinished" for an answer that broke off or that the client stopped reading. */
 export type Failure = number | "unfinished";

@@ -1,5 +1,5 @@
-import { Lru } from "../../base/lru.js";
-import type { Report } from "../../state/report.js";
+import { Lru } from "../../core/base/lru.js";
+import type { Report } from "../../core/state/report.js";
 
 const MOST_CHARACTERS = 32_000_000;
 /** So that there are at most 2,000. */

@@ -1,5 +1,5 @@
-import { type Fields, fieldsOf } from "../../base/fields.js";
-import { Lru } from "../../base/lru.js";
+import { type Fields, fieldsOf } from "../../core/base/fields.js";
+import { Lru } from "../../core/base/lru.js";
 import type { Caller } from "../http/caller.js";
 
 const MOST_CHARACTERS = 32_000_000;

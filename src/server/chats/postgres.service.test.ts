@@ -5,7 +5,7 @@ import { customersStayApart } from "../../../test/support/customers.js";
 import { startPostgres } from "../../../test/support/postgres.js";
 import { postgresRows } from "../../../test/support/stored-text.js";
 import { threeTickets } from "../../../test/support/three-tickets.js";
-import { postgresStore } from "../../stores/postgres.js";
+import { postgresStore } from "../../adapters/stores/postgres.js";
 
 let postgres;
 beforeAll(async () => {

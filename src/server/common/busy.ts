@@ -1,5 +1,5 @@
-import type { SummarizerEvent } from "../../base/events.js";
-import type { TurnOptions } from "../../engine/options.js";
+import type { SummarizerEvent } from "../../core/base/events.js";
+import type { TurnOptions } from "../../core/engine/options.js";
 import { Refusal } from "../http/refusal.js";
 
 const CODE = "too_many_summaries";

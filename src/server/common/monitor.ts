@@ -1,6 +1,6 @@
 import type { ServerResponse } from "node:http";
-import { SummarizerError } from "../../base/errors.js";
-import type { SummarizerEvent } from "../../base/events.js";
+import { SummarizerError } from "../../core/base/errors.js";
+import type { SummarizerEvent } from "../../core/base/events.js";
 import { Refusal } from "../http/refusal.js";
 import { Metrics } from "./metrics.js";
 import { UPSTREAM_REFUSED } from "./upstream-model.js";

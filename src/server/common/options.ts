@@ -1,6 +1,6 @@
 import type { LanguageModelV3 } from "@ai-sdk/provider";
-import type { Settings } from "../../state/settings.js";
-import type { Store } from "../../state/store.js";
+import type { Settings } from "../../core/state/settings.js";
+import type { Store } from "../../core/state/store.js";
 
 export type Overrides = Partial<Omit<Settings, "model">>;
 

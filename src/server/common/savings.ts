@@ -1,6 +1,6 @@
 // The fields that keep a summary call from paying for thinking or a cache entry that it does not need.
 import { z } from "zod";
-import { type Fields, stringOf } from "../../base/fields.js";
+import { type Fields, stringOf } from "../../core/base/fields.js";
 import type { ProviderApi } from "../apis/provider-api.js";
 
 const lowEffort = z.enum(["none", "minimal", "low"]);

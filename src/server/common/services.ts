@@ -1,7 +1,7 @@
 import type { LanguageModelV3 } from "@ai-sdk/provider";
 import type { HttpBindings } from "@hono/node-server";
-import { withOutputLimitRetry } from "../../models/output-limit.js";
-import type { Store } from "../../state/store.js";
+import { withOutputLimitRetry } from "../../adapters/models/output-limit.js";
+import type { Store } from "../../core/state/store.js";
 import { CallersChats } from "../chats/chats.js";
 import type { Caller } from "../http/caller.js";
 import { Refusal } from "../http/refusal.js";

@@ -1,8 +1,9 @@
-import type { SummarizerEvent } from "../../base/events.js";
-import { Lru } from "../../base/lru.js";
-import { toGenerate } from "../../models/generate.js";
-import type { Model } from "../../state/model.js";
-import { createSummarizer, type Summarizer } from "../../summarizer.js";
+import { createSummarizer } from "../../adapters/create-summarizer.js";
+import { toGenerate } from "../../adapters/models/generate.js";
+import type { SummarizerEvent } from "../../core/base/events.js";
+import { Lru } from "../../core/base/lru.js";
+import type { Model } from "../../core/state/model.js";
+import type { Summarizer } from "../../core/summarizer.js";
 import { DEFAULT_API } from "../apis/index.js";
 import type { ProviderApi } from "../apis/provider-api.js";
 import type { Caller } from "../http/caller.js";

@@ -1,4 +1,4 @@
-import type { Store, StoredThread } from "../../state/store.js";
+import type { Store, StoredThread } from "../../core/state/store.js";
 import type { Caller } from "../http/caller.js";
 import { Refusal } from "../http/refusal.js";
 

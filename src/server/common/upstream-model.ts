@@ -1,8 +1,8 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import type { OutgoingHttpHeaders } from "node:http";
 import { isDeepStrictEqual } from "node:util";
-import type { Fields } from "../../base/fields.js";
-import type { ModelAnswer, ModelFunction, ModelRequest } from "../../state/model.js";
+import type { Fields } from "../../core/base/fields.js";
+import type { ModelAnswer, ModelFunction, ModelRequest } from "../../core/state/model.js";
 import type { ProviderApi } from "../apis/provider-api.js";
 import { readBody } from "../http/body.js";
 import type { ProviderPath } from "../http/provider-path.js";

@@ -1,5 +1,5 @@
 import type { OutgoingHttpHeaders } from "node:http";
-import { SummarizerError } from "../../base/errors.js";
+import { SummarizerError } from "../../core/base/errors.js";
 import type { ProviderPath } from "../http/provider-path.js";
 import { Refusal } from "../http/refusal.js";
 

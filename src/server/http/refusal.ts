@@ -1,4 +1,4 @@
-import { type ErrorCode, SummarizerError } from "../../base/errors.js";
+import { type ErrorCode, SummarizerError } from "../../core/base/errors.js";
 
 /** An answer other than success. The message names the cause and the fix. */
 export class Refusal extends Error {

@@ -1,11 +1,11 @@
 import type { LanguageModelV3 } from "@ai-sdk/provider";
-import { createAgentWithHooks } from "../../agent/agent.js";
-import { checkCanContinue } from "../../agent/agent-format.js";
-import { messageOf, SummarizerError } from "../../base/errors.js";
-import { splitReport } from "../../replay/replay.js";
-import type { Report } from "../../state/report.js";
-import type { Store } from "../../state/store.js";
-import type { Summarizer } from "../../summarizer.js";
+import { createAgentWithHooks } from "../../adapters/agent/agent.js";
+import { checkCanContinue } from "../../adapters/agent/agent-format.js";
+import { messageOf, SummarizerError } from "../../core/base/errors.js";
+import type { Report } from "../../core/state/report.js";
+import type { Store } from "../../core/state/store.js";
+import type { Summarizer } from "../../core/summarizer.js";
+import { splitReport } from "../../tools/replay/replay.js";
 import { Refusal } from "../http/refusal.js";
 import { readLines, showTurn } from "./lines.js";
 import type { Run } from "./stream.js";

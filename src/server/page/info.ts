@@ -1,4 +1,4 @@
-import { DEFAULTS, defaultsFor } from "../../defaults.js";
+import { DEFAULTS, defaultsFor } from "../../core/defaults.js";
 import type { Overrides } from "../common/options.js";
 import type { Services } from "../common/services.js";
 import type { Caller } from "../http/caller.js";

@@ -1,11 +1,11 @@
-import { type Counter, createCounter } from "../../messages/counter.js";
-import { decodeMessages } from "../../messages/formats/codec.js";
-import type { Entry, Part } from "../../messages/formats/format.js";
-import { writePassages } from "../../recall/search.js";
-import { entryOf, type ReplayTurn } from "../../replay/replay.js";
-import { findRecord, writeRecord } from "../../state/record.js";
-import type { Settings } from "../../state/settings.js";
-import type { Store } from "../../state/store.js";
+import { type Counter, createCounter } from "../../core/messages/counter.js";
+import { decodeMessages } from "../../core/messages/formats/codec.js";
+import type { Entry, Part } from "../../core/messages/formats/format.js";
+import { writePassages } from "../../core/recall/search.js";
+import { findRecord, writeRecord } from "../../core/state/record.js";
+import type { Settings } from "../../core/state/settings.js";
+import type { Store } from "../../core/state/store.js";
+import { entryOf, type ReplayTurn } from "../../tools/replay/replay.js";
 import type { Line, PageTurn } from "./protocol.js";
 
 function counterOf({ countTokens, mediaTokens }: Settings): Counter {

@@ -1,9 +1,9 @@
 // What the page and its routes say to each other. It holds only types, and is no public API.
-import type { ChatDescription } from "../../engine/chat/describe.js";
-import type { Entry } from "../../messages/formats/format.js";
-import type { ReplayTurn, Summary } from "../../replay/replay.js";
-import type { Report } from "../../state/report.js";
-import type { Settings } from "../../state/settings.js";
+import type { ChatDescription } from "../../core/engine/chat/describe.js";
+import type { Entry } from "../../core/messages/formats/format.js";
+import type { Report } from "../../core/state/report.js";
+import type { Settings } from "../../core/state/settings.js";
+import type { ReplayTurn, Summary } from "../../tools/replay/replay.js";
 import type { Failure } from "../chats/failures.js";
 import type { ReplayEvent } from "./replay-protocol.js";
 

@@ -1,7 +1,7 @@
 import { Hono } from "hono";
 import { z } from "zod";
-import { DATE_ORDERS, GIVEN_ROLES } from "../../files/common/conversation.js";
-import { surveyFile } from "../../files/read-conversations.js";
+import { DATE_ORDERS, GIVEN_ROLES } from "../../tools/files/common/conversation.js";
+import { surveyFile } from "../../tools/files/read-conversations.js";
 import type { Env, Services } from "../common/services.js";
 import { check, parseJson, readBody } from "../http/body.js";
 import type { PageFile } from "./file-protocol.js";

@@ -1,5 +1,5 @@
 // What the page and its replay route say to each other. It holds only types, and is no public API.
-import type { PricedModel } from "../../replay/bill.js";
+import type { PricedModel } from "../../tools/replay/bill.js";
 
 /** The lines that only a replay answers with. */
 export type ReplayEvent<Line> = {

@@ -1,8 +1,8 @@
 import { Hono } from "hono";
 import { z } from "zod";
-import type { PricedModel } from "../../replay/bill.js";
-import { findHostedPrice, findPrice, findPriceAt } from "../../replay/prices.js";
-import { replay, turnPoints } from "../../replay/replay.js";
+import type { PricedModel } from "../../tools/replay/bill.js";
+import { findHostedPrice, findPrice, findPriceAt } from "../../tools/replay/prices.js";
+import { replay, turnPoints } from "../../tools/replay/replay.js";
 import type { Env, Services } from "../common/services.js";
 import { check, parseJson, readBody } from "../http/body.js";
 import { linesOf, showTurn } from "./lines.js";

@@ -1,6 +1,6 @@
 import { Hono } from "hono";
 import { z } from "zod";
-import { sportsShop } from "../../samples/index.js";
+import { sportsShop } from "../../tools/samples/index.js";
 import type { Env, Services } from "../common/services.js";
 import { storedId } from "../common/thread-ids.js";
 import { check, parseJson, readBody } from "../http/body.js";

@@ -1,6 +1,7 @@
 import { z } from "zod";
-import type { Settings } from "../../state/settings.js";
-import { createSummarizer, type Summarizer } from "../../summarizer.js";
+import { createSummarizer } from "../../adapters/create-summarizer.js";
+import type { Settings } from "../../core/state/settings.js";
+import type { Summarizer } from "../../core/summarizer.js";
 import type { Env, Services } from "../common/services.js";
 import type { PageSettings } from "./protocol.js";
 

@@ -1,7 +1,7 @@
 import type { Context } from "hono";
 import { stream } from "hono/streaming";
-import { SummarizerError } from "../../base/errors.js";
-import type { SummarizerEvent } from "../../base/events.js";
+import { SummarizerError } from "../../core/base/errors.js";
+import type { SummarizerEvent } from "../../core/base/events.js";
 import { refuseWhenBusy } from "../common/busy.js";
 import type { Env } from "../common/services.js";
 import { untilDisconnect } from "../http/disconnect.js";

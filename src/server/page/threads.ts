@@ -1,7 +1,7 @@
 import { Hono } from "hono";
 import { z } from "zod";
-import { storedSummary } from "../../engine/stored-summary.js";
-import type { Store, StoredThread } from "../../state/store.js";
+import { storedSummary } from "../../core/engine/stored-summary.js";
+import type { Store, StoredThread } from "../../core/state/store.js";
 import type { Env, Services } from "../common/services.js";
 import { listCallersThreads, storedId } from "../common/thread-ids.js";
 import { check } from "../http/body.js";
@@ -47,7 +47,7 @@ export function threadRoutes({ store, summarizers }: Services): Hono<Env> {
       const { messages, lines } = await readLines(store, id, [0, thread.length], summarizers.withoutModel.settings);
       const { summary = "", ...rest } = storedSummary(thread);
       const stored = rest.summarizedMessages > 0 || rest.facts.length > 0 ? { summary, ...rest } : undefined;
-      const { canContinue } = await import("../../agent/agent-format.js");
+      const { canContinue } = await import("../../adapters/agent/agent-format.js");
       const { generation } = thread;
       const answer: PageThread = { messages, lines, generation, stored, foreign: !canContinue(messages) };
       return context.json<object>(answer);

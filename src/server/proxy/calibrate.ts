@@ -1,6 +1,6 @@
-import { countO200k, createCounter } from "../../messages/counter.js";
-import type { Report } from "../../state/report.js";
-import type { Summarizer } from "../../summarizer.js";
+import { countO200k, createCounter } from "../../core/messages/counter.js";
+import type { Report } from "../../core/state/report.js";
+import type { Summarizer } from "../../core/summarizer.js";
 import type { ChatRequest } from "../apis/provider-api.js";
 
 /** Definitions longer than this are not worth the time that counting them would take. */

@@ -1,5 +1,5 @@
 import type { Context } from "hono";
-import { type Fields, fieldsOf } from "../../base/fields.js";
+import { type Fields, fieldsOf } from "../../core/base/fields.js";
 import type { ProviderApi } from "../apis/provider-api.js";
 import type { Env, Services } from "../common/services.js";
 import { readProviderPath } from "../http/provider-path.js";

@@ -1,5 +1,5 @@
 import { type Node, parseTree } from "jsonc-parser";
-import type { Fields } from "../../base/fields.js";
+import type { Fields } from "../../core/base/fields.js";
 import { parseJson } from "../http/body.js";
 import { Refusal } from "../http/refusal.js";
 

@@ -1,7 +1,7 @@
 import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from "node:http";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import type { Context } from "hono";
-import { isOverflowText } from "../../models/failure.js";
+import { isOverflowText } from "../../core/summary/failure.js";
 import type { Env } from "../common/services.js";
 import type { Upstream, UpstreamRequest } from "../common/upstream.js";
 import { decompress, readBytes } from "../http/body.js";

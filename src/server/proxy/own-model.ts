@@ -1,10 +1,10 @@
 import type { LanguageModelV3, LanguageModelV3CallOptions } from "@ai-sdk/provider";
 import type { Context } from "hono";
 import { type SSEMessage, streamSSE } from "hono/streaming";
-import { messageOf } from "../../base/errors.js";
-import type { Fields } from "../../base/fields.js";
-import { maskSecrets } from "../../facts/secrets.js";
-import { classifyFailure } from "../../models/failure.js";
+import { messageOf } from "../../core/base/errors.js";
+import type { Fields } from "../../core/base/fields.js";
+import { maskSecrets } from "../../core/facts/secrets.js";
+import { classifyFailure } from "../../core/summary/failure.js";
 import type { ProviderApi, Reply } from "../apis/provider-api.js";
 import type { Env } from "../common/services.js";
 import { Refusal } from "../http/refusal.js";

@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders, OutgoingHttpHeaders } from "node:http";
 import type { Context } from "hono";
-import { type Fields, fieldsOf } from "../../base/fields.js";
+import { type Fields, fieldsOf } from "../../core/base/fields.js";
 import type { ProviderApi } from "../apis/provider-api.js";
 import type { Env } from "../common/services.js";
 import { decompress, readBytes } from "../http/body.js";

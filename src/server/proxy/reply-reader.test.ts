@@ -3,8 +3,8 @@ import { MockLanguageModelV3, simulateReadableStream } from "ai/test";
 import { describe, expect, test, vi } from "vitest";
 import { gate, mockUpstream, proxied, sendEvents, testServer } from "../../../test/support/mock-upstream.js";
 import { ANSWER, strictProvider } from "../../../test/support/strict-provider.js";
-import { loadTicket, ticketId } from "../../engine/users/ticket.js";
-import { memoryStore } from "../../stores/memory.js";
+import { memoryStore } from "../../adapters/stores/memory.js";
+import { loadTicket, ticketId } from "../../core/engine/users/ticket.js";
 
 const settings = { rememberUsers: true, maxTokens: 1500 };
 const ANA = { "x-summarizer-user": "ana" };

@@ -1,6 +1,6 @@
-import { type Fields, stringOf } from "../../base/fields.js";
-import type { Report } from "../../state/report.js";
-import type { Summarizer } from "../../summarizer.js";
+import { type Fields, stringOf } from "../../core/base/fields.js";
+import type { Report } from "../../core/state/report.js";
+import type { Summarizer } from "../../core/summarizer.js";
 import type { ChatRequest } from "../apis/provider-api.js";
 import type { Answerable, RequestOptions } from "../chats/chats.js";
 import type { Resolved } from "../chats/output-items.js";

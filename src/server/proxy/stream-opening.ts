@@ -1,5 +1,5 @@
 import type { IncomingMessage } from "node:http";
-import { isOverflowText } from "../../models/failure.js";
+import { isOverflowText } from "../../core/summary/failure.js";
 
 /** How long, in milliseconds, and how many bytes a stream is held back while it has said nothing. */
 const LONGEST_HOLD = 2000;

@@ -1,5 +1,5 @@
 import type { OutgoingHttpHeaders } from "node:http";
-import { type Fields, fieldsOf } from "../../base/fields.js";
+import { type Fields, fieldsOf } from "../../core/base/fields.js";
 import { savingsFor } from "../common/savings.js";
 import type { SummaryRoute } from "../common/upstream-model.js";
 import type { Received } from "./received.js";

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import { StringDecoder } from "node:string_decoder";
 import { brotliDecompressSync, unzipSync } from "node:zlib";
-import { type Fields, fieldsOf } from "../../base/fields.js";
+import { type Fields, fieldsOf } from "../../core/base/fields.js";
 
 /** Hears an answer on its way to the client. */
 export interface AnswerListener {

@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import type { ChatDescription } from "../../engine/chat/describe.js";
+import type { ChatDescription } from "../../core/engine/chat/describe.js";
 import { refuseWhenBusy } from "../common/busy.js";
 import type { Services } from "../common/services.js";
 import type { Caller } from "../http/caller.js";

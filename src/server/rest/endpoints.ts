@@ -1,9 +1,9 @@
 import type { z } from "zod";
-import type { Fields } from "../../base/fields.js";
-import { storedSummary } from "../../engine/stored-summary.js";
-import type { Whose } from "../../engine/users/ticket.js";
-import { decodeMessages } from "../../messages/formats/codec.js";
-import type { Store, StoredThread } from "../../state/store.js";
+import type { Fields } from "../../core/base/fields.js";
+import { storedSummary } from "../../core/engine/stored-summary.js";
+import type { Whose } from "../../core/engine/users/ticket.js";
+import { decodeMessages } from "../../core/messages/formats/codec.js";
+import type { Store, StoredThread } from "../../core/state/store.js";
 import { refuseWhenBusy } from "../common/busy.js";
 import { listCallersThreads } from "../common/thread-ids.js";
 import type { Caller } from "../http/caller.js";

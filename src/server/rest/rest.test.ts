@@ -1,8 +1,8 @@
 import { expect, test, vi } from "vitest";
 import { bearer, longChat, mockUpstream, SUMMARY, testServer } from "../../../test/support/mock-upstream.js";
-import { sportsShop } from "../../samples/index.js";
-import { memoryStore } from "../../stores/memory.js";
-import { createSummarizer } from "../../summarizer.js";
+import { createSummarizer } from "../../adapters/create-summarizer.js";
+import { memoryStore } from "../../adapters/stores/memory.js";
+import { sportsShop } from "../../tools/samples/index.js";
 import * as schemas from "./schemas.js";
 
 const DELETE = { method: "DELETE" };

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import type { Brief } from "../../engine/brief.js";
-import type { Correction } from "../../engine/correct.js";
-import type { Report } from "../../state/report.js";
+import type { Brief } from "../../core/engine/brief.js";
+import type { Correction } from "../../core/engine/correct.js";
+import type { Report } from "../../core/state/report.js";
 import { USER_HEADER } from "../http/headers.js";
 
 const count = z.int().min(0);

@@ -1,11 +1,11 @@
-import type { Fields } from "../../base/fields.js";
-import { memoryOf } from "../../engine/stored-summary.js";
-import type { Whose } from "../../engine/users/ticket.js";
-import { decodeStored, encodeMessage } from "../../messages/formats/codec.js";
-import { checkShape, readEntry } from "../../messages/item.js";
-import type { Store, StoredThread } from "../../state/store.js";
-import { writeState } from "../../state/stored.js";
-import type { Summarizer } from "../../summarizer.js";
+import type { Fields } from "../../core/base/fields.js";
+import { memoryOf } from "../../core/engine/stored-summary.js";
+import type { Whose } from "../../core/engine/users/ticket.js";
+import { decodeStored, encodeMessage } from "../../core/messages/formats/codec.js";
+import { checkShape, readEntry } from "../../core/messages/item.js";
+import type { Store, StoredThread } from "../../core/state/store.js";
+import { writeState } from "../../core/state/stored.js";
+import type { Summarizer } from "../../core/summarizer.js";
 import { Refusal } from "../http/refusal.js";
 
 interface Posted extends Whose {

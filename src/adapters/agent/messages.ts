@@ -1,0 +1,59 @@
+import { type ModelMessage, modelMessageSchema, type ToolResultPart, type UserContent } from "ai";
+import { SummarizerError } from "../../core/base/errors.js";
+import { decodeMessages } from "../../core/messages/formats/codec.js";
+import type { Store } from "../../core/state/store.js";
+
+const NO_RESULT = "This call has no result: the conversation went on before it was answered.";
+/** How many of the last stored messages are searched for calls with no result. */
+const RECENT_MESSAGES = 64;
+
+/** Checked before it is stored, because a stored message that the AI SDK refuses would stop every later run. */
+export function toMessages(input: unknown): ModelMessage[] {
+  if (typeof input === "string" && input.trim()) return [{ role: "user", content: input }];
+  const wrong = Array.isArray(input) && input.findIndex((message) => !modelMessageSchema.safeParse(message).success);
+  if (wrong === -1) return input as ModelMessage[];
+  const fault = wrong === false ? "The input is empty or not text" : `Message ${wrong} of the input is not valid`;
+  const message = `${fault}. Pass the user's text, or AI SDK messages such as [{ role: "user", content: "Hello" }].`;
+  throw new SummarizerError("invalid_message", message);
+}
+
+/** Providers refuse a user's turn after a call with no result, so a call that was left waiting is closed first. */
+export async function closeWaitingCalls(store: Store, id: string, input: ModelMessage[]): Promise<ModelMessage[]> {
+  const firstAfterResults = input.findIndex(({ role }) => role !== "tool");
+  const length = firstAfterResults < 0 ? 0 : ((await store.load(id))?.length ?? 0);
+  if (length === 0) return input;
+  const rows = await store.read(id, [[Math.max(0, length - RECENT_MESSAGES), length]]);
+  const tail = [
+    ...((await decodeMessages(rows.map(({ json }) => json))) as ModelMessage[]),
+    ...input.slice(0, firstAfterResults),
+  ];
+  const parts = tail
+    .slice(
+      Math.max(
+        0,
+        tail.findLastIndex(({ role }) => role !== "tool"),
+      ),
+    )
+    .flatMap(({ content }) => (Array.isArray(content) ? [...content] : []));
+  const answered = new Set(parts.flatMap((part) => (part.type === "tool-result" ? [part.toolCallId] : [])));
+  const content = parts.flatMap((part): ToolResultPart[] => {
+    if (part.type !== "tool-call" || part.providerExecuted || answered.has(part.toolCallId)) return [];
+    const { toolCallId, toolName } = part;
+    return [{ type: "tool-result", toolCallId, toolName, output: { type: "error-text", value: NO_RESULT } }];
+  });
+  return content.length > 0 ? input.toSpliced(firstAfterResults, 0, { role: "tool", content }) : input;
+}
+
+/** A run that failed leaves a user's turn with no reply, and some chat templates refuse two of those in a row. */
+export function joinUserTurns(messages: ModelMessage[]): ModelMessage[] {
+  const parts = (content: UserContent): Exclude<UserContent, string> =>
+    typeof content === "string" ? [{ type: "text", text: content }] : content;
+  const joined: ModelMessage[] = [];
+  for (const message of messages) {
+    const last = joined.at(-1);
+    if (last?.role === "user" && message.role === "user") {
+      joined[joined.length - 1] = { ...last, ...message, content: [...parts(last.content), ...parts(message.content)] };
+    } else joined.push(message);
+  }
+  return joined;
+}

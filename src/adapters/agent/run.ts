@@ -1,0 +1,133 @@
+import type { LanguageModelV3 } from "@ai-sdk/provider";
+import { generateText, type ModelMessage, type StepResult, stepCountIs, streamText, type ToolSet } from "ai";
+import { abortable } from "../../core/base/async.js";
+import { SummarizerError } from "../../core/base/errors.js";
+import type { Thread } from "../../core/engine/thread/thread.js";
+import type { Report } from "../../core/state/report.js";
+import { type Store, threadDeleted } from "../../core/state/store.js";
+import type { Summarizer } from "../../core/summarizer.js";
+import { closeWaitingCalls, joinUserTurns, toMessages } from "./messages.js";
+import { storedReply, toError, withoutEmptyReply } from "./reply.js";
+import type { StepHooks } from "./step-hooks.js";
+import { describeTools, withRecall } from "./tools.js";
+import type { AgentInput, AgentResult, RunOptions } from "./types.js";
+
+interface Run extends Omit<RunOptions, "threadId" | "user" | "scope"> {
+  model: LanguageModelV3;
+  callsTools: boolean;
+  instructions: string | undefined;
+  tools: object;
+  maxSteps: number;
+  hooks: StepHooks;
+  store: Store;
+  thread: Thread<ModelMessage>;
+  startedAt: number;
+  /** Absent while `summarizeMemory` is off. */
+  summarizer?: Summarizer;
+  /** Given for a streamed run. */
+  onText: ((text: string) => void) | undefined;
+}
+
+/** Runs one input through the AI SDK's tool loop. Each step is stored, and the next is prepared from the thread. */
+export async function runAgent(input: AgentInput, run: Run): Promise<AgentResult> {
+  const { thread, summarizer, instructions, onText, onEvent } = run;
+  const stop = new AbortController();
+  const signal = run.signal ? AbortSignal.any([run.signal, stop.signal]) : stop.signal;
+  const own = run.tools as ToolSet;
+  const tools = summarizer?.settings.recall && run.callsTools ? withRecall(own, thread) : own;
+  const hasTools = Object.keys(tools).length > 0;
+  const definitions = hasTools && summarizer?.settings.contextWindow ? await describeTools(tools) : undefined;
+  const reports: Report[] = [];
+  let added: ModelMessage[] = [];
+  let saving: Promise<void> = Promise.resolve();
+  let hasThread = false;
+
+  /** The store refuses a run whose thread was deleted. A thread that has expired is only missing. */
+  async function checkThread(): Promise<void> {
+    if (await run.store.load(thread.id, run.startedAt)) hasThread = true;
+    else if (hasThread) throw threadDeleted();
+  }
+
+  async function prepare(): Promise<{ system?: string; messages: ModelMessage[] }> {
+    if (!summarizer) {
+      const history = await thread.history();
+      await checkThread();
+      return { system: instructions, messages: joinUserTurns(history) };
+    }
+    await run.hooks.beforePrepare?.();
+    const prepared = await thread.prepare({ system: instructions, tools: definitions, signal, onEvent });
+    await checkThread();
+    reports.push(prepared.report);
+    const messages = joinUserTurns(prepared.messages);
+    run.hooks.afterPrepare?.(messages, prepared.report);
+    return { system: prepared.system, messages };
+  }
+
+  /** Takes all that the loop has produced. A run that has ended stores nothing: the next may have begun. */
+  function save(produced: ModelMessage[]): Promise<void> {
+    const fresh = withoutEmptyReply(produced).slice(added.length);
+    if (signal.aborted || fresh.length === 0) return saving;
+    added = [...added, ...fresh];
+    saving = saving.then(checkThread).then(() => thread.append(...fresh));
+    return saving;
+  }
+
+  const messages = await closeWaitingCalls(run.store, thread.id, toMessages(input));
+  signal.throwIfAborted();
+  const stored = messages.length > 0 ? await thread.appendAll(messages, { key: run.key }) : undefined;
+  hasThread = stored !== undefined;
+  const earlier = stored?.repeated ? await storedReply(run.store, thread.id, stored.length) : undefined;
+  if (earlier) {
+    await checkThread();
+    if (earlier.text) onText?.(earlier.text);
+    return earlier;
+  }
+  const first = await prepare();
+  if (messages.length === 0 && (first.messages.at(-1)?.role ?? "assistant") === "assistant") {
+    throw new SummarizerError("invalid_message", "The input is empty, and nothing in the thread awaits a reply.");
+  }
+
+  const call = {
+    ...first,
+    model: run.model,
+    tools: hasTools ? tools : undefined,
+    stopWhen: stepCountIs(run.maxSteps),
+    abortSignal: signal,
+    allowSystemInMessages: true,
+    // Before the first step, the loop has produced something only if it ran a call that was approved.
+    async prepareStep(step: { stepNumber: number; messages: ModelMessage[] }) {
+      await save(step.messages.slice(first.messages.length));
+      if (step.stepNumber === 0 && added.length === 0) return first;
+      if (step.stepNumber === 0) reports.pop();
+      return prepare();
+    },
+    // The loop ignores an error here, so `saving` is awaited again before the next step and at the end.
+    onStepFinish({ response, usage }: StepResult<ToolSet>): Promise<void> {
+      const report = reports.at(-1);
+      if (report && !hasTools) summarizer?.calibrate(report, usage.inputTokens);
+      return save(response.messages);
+    },
+  };
+
+  async function stream(write: (text: string) => void): Promise<Ended> {
+    const result = streamText({ ...call, onError: ({ error }) => stop.abort(toError(error)) });
+    for await (const text of result.textStream) write(text);
+    return { text: await result.text, finishReason: await result.finishReason, totalUsage: await result.totalUsage };
+  }
+
+  try {
+    const { text, finishReason, totalUsage } = await abortable<Ended>(
+      onText ? stream(onText) : generateText(call),
+      signal,
+    );
+    const { inputTokens, outputTokens } = totalUsage;
+    return { text, finishReason, messages: added, reports, usage: { inputTokens, outputTokens } };
+  } catch (error) {
+    stop.abort(error);
+    throw error;
+  } finally {
+    await saving;
+  }
+}
+
+type Ended = Pick<AgentResult, "text" | "finishReason"> & { totalUsage: AgentResult["usage"] };

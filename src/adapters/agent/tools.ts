@@ -1,0 +1,24 @@
+import { asSchema, jsonSchema, type ToolSet, tool } from "ai";
+import type { Thread } from "../../core/engine/thread/thread.js";
+import { recallTool } from "../../core/recall/tool.js";
+
+/** Adds the tool that searches this thread, unless the caller has their own of that name. */
+export function withRecall(tools: ToolSet, thread: Pick<Thread<unknown>, "search">): ToolSet {
+  const recall = tool({
+    description: recallTool.description,
+    inputSchema: jsonSchema<{ query: string }>(recallTool.parameters),
+    execute: async ({ query }) => (await thread.search(query)).text,
+  });
+  return { [recallTool.name]: recall, ...tools };
+}
+
+/** The tools as the provider receives them, for counting. */
+export function describeTools(tools: ToolSet): Promise<object[]> {
+  return Promise.all(
+    Object.entries(tools).map(async ([name, { description, inputSchema }]) => ({
+      name,
+      description,
+      parameters: await asSchema(inputSchema).jsonSchema,
+    })),
+  );
+}

@@ -1,0 +1,90 @@
+import { z } from "zod";
+import type { Fields } from "../../core/base/fields.js";
+import { recallTool as definition } from "../../core/recall/tool.js";
+import type { Summarizer } from "../../core/summarizer.js";
+import { type AdapterOptions, checkRecall, createAdapter, type Remember } from "./adapter.js";
+import { type Part, remembering, replyOf } from "./ai-sdk-reply.js";
+
+/** The call options of a language model, as far as AI SDK 6 and 7 agree on them. */
+interface Call {
+  prompt: { role: string; content: unknown }[];
+  tools?: unknown;
+  maxOutputTokens?: number;
+  abortSignal?: AbortSignal;
+  headers?: Record<string, string | undefined>;
+  providerOptions?: Record<string, Fields>;
+}
+
+interface Middleware {
+  readonly specificationVersion: "v3";
+  transformParams<Params extends Call>(options: { params: Params }): Promise<Params>;
+  wrapGenerate<Result extends { content: Part[] }>(options: {
+    doGenerate(): PromiseLike<Result>;
+    params: Call;
+  }): Promise<Result>;
+  wrapStream<Result extends { stream: ReadableStream<Part> }>(options: {
+    doStream(): PromiseLike<Result>;
+    params: Call;
+  }): Promise<Result>;
+}
+
+interface RecallTool {
+  description: string;
+  inputSchema: z.ZodType<{ query: string }>;
+  execute(input: { query: string }, options: { messages: object[] }): Promise<string>;
+}
+
+// Asked for at run time, so that a bundle for an edge runtime still builds.
+const hooks = globalThis.process?.getBuiltinModule?.("node:async_hooks");
+/** Set while a summary is being written, for a summary model that is itself wrapped in this middleware. */
+const summarizing = hooks && new hooks.AsyncLocalStorage<true>();
+
+/** Middleware for `wrapLanguageModel` that fits every call, and every step of a tool loop, into the budget. */
+export function summarizerMiddleware(summarizer: Summarizer, options: AdapterOptions<Call> = {}): Middleware {
+  const prepare = createAdapter(summarizer, options, {
+    name: "summarizerMiddleware",
+    around: (work) => (summarizing ? summarizing.run(true, work) : work()),
+  });
+  // The SDK hands the wrappers the object that `transformParams` returned.
+  const remembers = new WeakMap<Call, Remember | undefined>();
+  return {
+    specificationVersion: "v3",
+    async transformParams({ params }) {
+      if (summarizing?.getStore()) return params;
+      const { prompt, tools, maxOutputTokens: replyTokens, abortSignal: signal } = params;
+      const { messages, remember } = await prepare(prompt, params, { tools, replyTokens, signal });
+      const fitted = { ...params, prompt: messages.map(withParts) };
+      remembers.set(fitted, remember);
+      return fitted;
+    },
+    async wrapGenerate({ doGenerate, params }) {
+      const result = await doGenerate();
+      await remembers.get(params)?.(replyOf(result.content));
+      return result;
+    },
+    async wrapStream({ doStream, params }) {
+      const result = await doStream();
+      const remember = remembers.get(params);
+      return remember ? { ...result, stream: result.stream.pipeThrough(remembering(remember)) } : result;
+    },
+  };
+}
+
+/** A prompt of nothing but text does not give its format away, and providers take a user's content only as a list. */
+function withParts(message: Call["prompt"][number]): Call["prompt"][number] {
+  const { role, content } = message;
+  if (role === "system" || typeof content !== "string") return message;
+  return { ...message, content: [{ type: "text", text: content }] };
+}
+
+/** Spread it into `tools`. It searches the messages of the call that runs it. */
+export function recallTool(summarizer: Summarizer): { recall_conversation: RecallTool } {
+  checkRecall(summarizer);
+  return {
+    recall_conversation: {
+      description: definition.description,
+      inputSchema: z.object({ query: z.string().describe(definition.parameters.properties.query.description) }),
+      execute: async ({ query }, { messages }) => (await summarizer.search(messages, query)).text,
+    },
+  };
+}

@@ -1,0 +1,120 @@
+import { abortable, sleep } from "../base/async.js";
+import { messageOf, SummarizerError } from "../base/errors.js";
+import type { Log } from "../base/events.js";
+import { maskSecrets } from "../facts/secrets.js";
+import type { CountTokens } from "../messages/counter.js";
+import type { Generate, Model, ModelAnswer, ModelRequest } from "../state/model.js";
+import { classifyFailure, isOutOfOutput } from "./failure.js";
+import type { ModelStatus } from "./model-status.js";
+import { traceCall } from "./trace.js";
+
+/** Who a piece of work is for. */
+export interface Task {
+  log: Log;
+  signal?: AbortSignal | undefined;
+}
+
+export interface Request extends Omit<ModelRequest, "signal"> {
+  /** Our own count of the messages, for a model that reports no usage. */
+  tokens: number;
+}
+
+const RETRIES = 2;
+const FIRST_BACKOFF = 400;
+const LONGEST_WAIT = 10_000;
+
+/** The cause of a `model_failed` error when no answer came in time. */
+export const TIMED_OUT = {};
+
+export function modelFailed(reason: string, cause?: unknown): SummarizerError {
+  return new SummarizerError("model_failed", `The summary model failed: ${maskSecrets(reason).slice(0, 500)}`, {
+    cause,
+  });
+}
+
+export function isModelFailure(error: unknown): error is SummarizerError {
+  return error instanceof SummarizerError && error.code === "model_failed";
+}
+
+export function warnOfFailure(log: Log, failure: SummarizerError): void {
+  const { code, status } = Object(failure.cause);
+  const cause = { ...(typeof code === "string" && { code }), ...(typeof status === "number" && { status }) };
+  log.warn("model_failed", failure.message, Object.keys(cause).length > 0 ? cause : undefined);
+}
+
+interface CallerOptions {
+  generate: Generate;
+  model: Model;
+  timeout: number;
+  count: CountTokens;
+  status: ModelStatus;
+}
+
+/** Calls the summary model with a time-out and retries, and leaves it alone for a while after a costly failure. */
+export class Caller {
+  readonly #generate: Generate;
+  readonly #model: Model;
+  readonly #timeout: number;
+  readonly #count: CountTokens;
+  readonly #status: ModelStatus;
+
+  constructor({ generate, model, timeout, count, status }: CallerOptions) {
+    this.#model = model;
+    this.#generate = generate;
+    this.#timeout = timeout;
+    this.#count = count;
+    this.#status = status;
+  }
+
+  /** Throws the signal's reason when aborted, and otherwise a `model_failed` error. */
+  call(request: Request, task: Task): Promise<ModelAnswer> {
+    return traceCall(this.#model, request, () => this.#callWithRetries(request, task));
+  }
+
+  async #callWithRetries(request: Request, task: Task): Promise<ModelAnswer> {
+    const started = Date.now();
+    for (let attempt = 0; ; attempt++) {
+      try {
+        const answer = await this.#attempt(request, task);
+        this.#status.succeeded();
+        return answer;
+      } catch (error) {
+        task.signal?.throwIfAborted();
+        if (isOutOfOutput(error)) return { text: "", finishReason: "length" };
+        const { kind, wait } = classifyFailure(error);
+        if (kind === "passing" && attempt < RETRIES && (wait ?? 0) <= LONGEST_WAIT) {
+          await sleep(wait ?? FIRST_BACKOFF * 2 ** attempt * (0.75 + Math.random() / 2), task.signal);
+          continue;
+        }
+        const spent = Date.now() - started;
+        // An overflow or a refusal is the fault of this request, and says nothing of the next.
+        const costly = kind !== "overflow" && kind !== "refused" && (spent >= FIRST_BACKOFF || isModelFailure(error));
+        this.#status.failed(costly ? spent : undefined, wait);
+        throw isModelFailure(error) ? error : modelFailed(messageOf(error), error);
+      }
+    }
+  }
+
+  async #attempt({ tokens, ...request }: Request, { log, signal }: Task): Promise<ModelAnswer> {
+    signal?.throwIfAborted();
+    const controller = new AbortController();
+    const abort = (): void => controller.abort(signal?.reason);
+    signal?.addEventListener("abort", abort);
+    const late = `no answer came in ${this.#timeout} ms. If the model is just slow, raise summaryTimeout.`;
+    const timer = setTimeout(() => controller.abort(modelFailed(late, TIMED_OUT)), this.#timeout);
+    let answer: ModelAnswer | undefined;
+    try {
+      answer = await abortable(this.#generate({ ...request, signal: controller.signal }), controller.signal);
+      return answer;
+    } finally {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", abort);
+      log.emit({
+        type: "usage",
+        inputTokens: answer ? (answer.usage?.inputTokens ?? tokens) : 0,
+        outputTokens: answer ? (answer.usage?.outputTokens ?? this.#count(answer.text)) : 0,
+        failed: !answer,
+      });
+    }
+  }
+}

@@ -1,0 +1,38 @@
+import { type Fields, fieldsOf, jsonText, stringOf } from "../../../core/base/fields.js";
+import { objectsIn } from "./values.js";
+
+/** A call as an OpenAI chat message holds it. */
+export function toolCall(id: unknown, name: unknown, args: unknown): Fields {
+  return { id, type: "function", function: { name, arguments: jsonText(args ?? {}) } };
+}
+
+export interface Calls {
+  call(name: string, args: unknown, id?: unknown): Fields;
+  /** The tool message for a result. With no id, it answers the oldest open call to its tool, or else the last one. */
+  answer(content: string, name?: string, id?: unknown): Fields;
+}
+
+/** Pairs one conversation's calls with their results, for the exports that give them no ids. */
+export function pairedCalls(): Calls {
+  const made: { id: string; name: string }[] = [];
+  const answered = new Set<object | undefined>();
+  return {
+    call(name, args, given) {
+      made.push({ id: stringOf(given) || `call_${made.length + 1}`, name });
+      return toolCall(made.at(-1)?.id, name, args);
+    },
+    answer(content, name, given) {
+      const fitting = made.filter((call) => (given ? call.id === given : !name || call.name === name));
+      const call = fitting.find((one) => !answered.has(one)) ?? fitting.at(-1);
+      answered.add(call);
+      return { role: "tool", ...(call ? { tool_call_id: call.id } : name && { name }), content };
+    },
+  };
+}
+
+/** LangChain keeps a message's calls as `{name, args}`, or as OpenAI's under `additional_kwargs`. */
+export function callsOf({ tool_calls, invalid_tool_calls, additional_kwargs }: Fields): Fields[] {
+  const own = [...objectsIn(tool_calls), ...objectsIn(invalid_tool_calls)];
+  const calls = own.length > 0 ? own : objectsIn(fieldsOf(additional_kwargs).tool_calls);
+  return calls.map((call) => (call.function ? call : toolCall(call.id, call.name, call.args ?? call.arguments)));
+}

@@ -1,0 +1,45 @@
+import { clip, sliceWhole } from "../../core/messages/clip.js";
+import type { CountTokens } from "../../core/messages/counter.js";
+
+/** Where a text may be cut, best first: paragraphs, sentences, lines, clauses, words. */
+const BOUNDARIES = [/\n[^\S\n]*\n\s*/g, /[.!?…]["'”»)]?\s+|[。！？]/g, /\n/g, /[,;:]\s+|[，；、]/g, /\s+/g];
+
+export interface Chunk {
+  text: string;
+  /** Where it starts in the whole text. */
+  start: number;
+}
+
+/** Chunks of at most `size` tokens that cover the text. Each repeats up to `overlap` tokens of the one before. */
+export function* splitText(text: string, size: number, overlap: number, count: CountTokens): Generator<Chunk> {
+  for (let start = 0, repeated = 0; start < text.length; ) {
+    const chunk = takeChunk(text, start, repeated, size, count);
+    yield { text: chunk, start };
+    if (start + chunk.length === text.length) return;
+    const tail = overlap > 0 ? clip(sliceWhole(chunk, Math.ceil(chunk.length / 2)), overlap, count, "end") : "";
+    const opening = boundariesIn(tail).flatMap((ends) => ends.filter((end) => end < tail.length).slice(0, 1));
+    repeated = tail.length - (opening[0] ?? 0);
+    start += chunk.length - repeated;
+  }
+}
+
+function takeChunk(text: string, start: number, repeated: number, size: number, count: CountTokens): string {
+  let length = size * 5;
+  const take = (): string => sliceWhole(text, start, start + Math.max(2, length));
+  let tokens = count(take());
+  while (tokens <= size && start + length < text.length) {
+    length *= 2;
+    tokens = count(take());
+  }
+  for (length = take().length; tokens > size && length > 2; tokens = count(take())) {
+    length = Math.floor((length * size) / tokens);
+    // A better boundary is worth up to half of what is new in the chunk.
+    const least = (length + repeated) / 2;
+    length = boundariesIn(take()).flatMap((ends) => ends.slice(-1).filter((end) => end > least))[0] ?? length;
+  }
+  return take();
+}
+
+function boundariesIn(text: string): number[][] {
+  return BOUNDARIES.map((pattern) => [...text.matchAll(pattern)].map((match) => match.index + match[0].length));
+}
