@@ -111,6 +111,19 @@ describe.each(Object.keys(HOSTS))("with a %s", (host) => {
     expect((await play("3", HELLO)).report.record).toMatch(/PED-48213.*PED-50977/s);
   });
 
+  it("a ticket with the same greeting leaves the last one whole", async () => {
+    const { play } = shop(host);
+    const greeted = [...HELLO, assistant("Dime.")];
+    for (const [id, ticket] of [
+      ["1", BOOTS],
+      ["2", TENT],
+    ] as const) {
+      await play(id, HELLO);
+      await play(id, [...greeted, ...ticket]);
+    }
+    expect((await play("3", HELLO)).report.record).toMatch(/PED-48213.*PED-50977/s);
+  });
+
   it("nothing goes to another user or scope, or anywhere by default", async () => {
     const { play } = shop(host);
     await play("1", BOOTS);
@@ -199,6 +212,29 @@ describe("deleting one conversation", () => {
   });
 });
 
+it.each(["list", "chat"])("a %s whose window slides keeps its earlier notes, for one call", async (host) => {
+  const { play, model } = shop(host);
+  await play("1", BOOTS);
+  for (let rounds = 1; rounds < 9; rounds++) {
+    const { record } = (await play("2", chat(rounds).slice(-5))).report;
+    expect([record.includes("No llamarla"), record.includes("Question")]).toEqual([true, false]);
+  }
+  expect(model.requests).toHaveLength(1);
+});
+
+it("earlier notes last in a replaced history with no state", async () => {
+  const { play, summarizer, store } = shop("list", { outputMessagesKey: "messages" });
+  await play("1", BOOTS);
+  let history: any[] = [];
+  for (const message of chat(30)) {
+    history = [...history, message];
+    if (message.role !== "user") continue;
+    const prepared = await summarizer.prepare(history, { store, user: "nuria" });
+    ({ history } = prepared);
+    expect(prepared.report.record).toContain("No llamarla");
+  }
+});
+
 describe("a list's end", () => {
   it("is not filed once its user has been erased, nor taken for an earlier conversation", async () => {
     const { summarizer, stored, store } = shop("list");
@@ -226,6 +262,7 @@ describe("a thread's user", () => {
     await play("2", TENT);
     const second = summarizer.thread("2", { store });
     await second.correct({ remove: ["No llamarla por la mañana"] });
+    await summarizer.thread("1", { store }).append(assistant("Cerramos este ticket."));
     for (const { report } of [await second.prepare(), await play("3", HELLO)])
       expect([report.record.includes("llamarla"), report.record.includes("PED-48213")]).toEqual([false, true]);
   });
@@ -233,9 +270,9 @@ describe("a thread's user", () => {
   it("is the only one who opens it", async () => {
     const { play, summarizer, store } = shop("thread");
     await play("1", BOOTS);
-    const other = summarizer.thread("1", { store, user: "marta" });
-    for (const call of [() => other.prepare(), () => other.history(), () => other.append(...HELLO), other.clear])
-      await expect(call()).rejects.toThrow("belongs to another user");
+    for (const other of [{ user: "marta" }, { scope: "b" }].map((whose) => summarizer.thread("1", { store, ...whose })))
+      for (const call of [() => other.prepare(), () => other.history(), () => other.append(...HELLO), other.clear])
+        await expect(call()).rejects.toThrow("belongs to another user");
   });
 
   it("stays erased against an append that began before", async () => {

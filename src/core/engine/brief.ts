@@ -53,7 +53,7 @@ export async function brief(engine: Engine, conversation: Conversation, options:
   const { digest, facts } = await tell(start, { engine, conversation, log, signal, focus, isBrief: true });
   const { summary } = digest;
   return {
-    text: `${summary}${withoutEnglish(facts)}`.trim(),
+    text: withoutEnglish(summary + facts).trim(),
     summary,
     notes: factLines(facts),
     warnings: log.warnings,

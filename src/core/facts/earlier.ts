@@ -8,6 +8,7 @@ import { withoutRemoved } from "./remove.js";
 /** What one conversation hands on. */
 export interface Legacy {
   notes: Note[];
+  openedAt: number;
   /** The keys of what was removed from it or dropped, which no later conversation is to get from an older one. */
   removed: string[];
 }
@@ -33,8 +34,10 @@ export function linesAsNotes(facts: string): Note[] {
 
 /** Chooses from what was handed on, newest conversation first. The firm notes of all go before the others. */
 export function chooseEarlier(legacies: Legacy[], tokens: number, count: CountTokens): Note[] {
-  const byConversation = legacies.map(({ notes }, at) => {
-    const removed = legacies.slice(0, at).flatMap((later) => later.removed);
+  const byConversation = legacies.map(({ notes, openedAt }) => {
+    const removed = legacies.flatMap((other) =>
+      other.openedAt >= openedAt && other.notes !== notes ? other.removed : [],
+    );
     return withoutRemoved({ ...emptyLedger(), notes }, removed).notes;
   });
   const ranked = byConversation.map((notes) => rankNotes(notes, count));

@@ -16,7 +16,7 @@ export function ledgerOfRecord({ summary, facts }: RecordText, context: LedgerCo
   const base = {
     ...emptyLedger(),
     pinned: linesOf(facts, "pins"),
-    notes,
+    notes: [...readNotes(linesOf(facts, "earlier")).map((note) => ({ ...note, isEarlier: true })), ...notes],
     lookups: readLookups(linesOf(facts, "lookups")),
     ...(context.size.requestTokens > 0 && {
       requests: readRequests(linesOf(facts, "requests").map(unbulleted), context.count),

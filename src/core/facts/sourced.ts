@@ -3,6 +3,7 @@ import { type Found, findValues } from "./values.js";
 
 /** With the "k", "mil" or "M" that may multiply it. */
 const NUMBER = /(\d{1,3}(?:[.,' ]\d{3})+(?:[.,]\d\d?)?(?!\d)|\d+(?:[.,']\d+)?)(?: ?(?:(k|mil)\b|(m\b|mill)))?/gi;
+const NOT_ALPHANUMERIC = /[^\p{L}\p{N}]+/gu;
 const YEAR = /(?<!\d)(?:19|20)\d\d(?!\d)/g;
 /** Notes are terse, so much looks like an identifier that is none: "mid-2023", "10-14h", "2x/week". These parts do not. */
 const CODE = /\d{3}|[A-Z]{2}|\b[A-Z]-?\d|[a-z]{2}\d+[a-z]|\d[a-z]{2,}\d|_/;
@@ -16,13 +17,20 @@ const WHOLE_OR_NOTHING = /^100 ?%$|^\D*0\D*$/;
 /** Makes a test of whether a value stands in a text, however either spaces or punctuates it. */
 export function createSourceTest(text: string): (found: Pick<Found, "kind" | "value">) => boolean {
   const lower = text.toLowerCase();
+  let bare: string | undefined;
   let numbers: Set<number> | undefined;
   const hasNumbers = (value: string): boolean => {
     numbers ??= new Set([text, splitUp(text)].flatMap(numbersIn).flat());
     return numbersIn(value).every(([, meant]) => numbers?.has(meant));
   };
   const hasText = (value: string): boolean => {
-    const characters = [...value.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "")];
+    const wanted = value.toLowerCase().replace(NOT_ALPHANUMERIC, "");
+    // Making the pattern is slow, and most values are plainly there or not.
+    bare ??= lower.replace(NOT_ALPHANUMERIC, "");
+    if (!bare.includes(wanted)) return false;
+    const at = lower.indexOf(value.toLowerCase());
+    if (at >= 0 && !/[a-z\d]/.test((lower[at - 1] ?? "") + (lower[at + value.length] ?? ""))) return true;
+    const characters = [...wanted];
     const edge = /^\d/.test(characters[0] ?? "") ? "\\d" : "(?<!\\\\)[a-z\\d]";
     return new RegExp(`(?<!${edge})${characters.join("[^\\p{L}\\p{N}]{0,3}")}(?![a-z\\d])`, "u").test(lower);
   };

@@ -14,7 +14,7 @@ import { storedSlot, type Writing } from "../stored/slot.js";
 import { warnOfRewrite } from "../stored/warn.js";
 import { type Outcome, type Sendable, sendable } from "../turn.js";
 import { earlierOf } from "../users/remember.js";
-import { type FileReply, fileRequest, openingOf } from "../users/resent.js";
+import { type FileReply, fileRequest } from "../users/resent.js";
 import { openTicket, ticketId } from "../users/ticket.js";
 import { type ChatRequest, findChat, matching } from "./find.js";
 
@@ -89,7 +89,7 @@ export async function prepareChat<Message>(
     const ticket = isRemembered
       ? await openTicket(slots, { id: ticketId("chat", id), user, scope, startedAt }, { chat: id })
       : undefined;
-    const earlier = await earlierOf(ticket, { engine, store, startedAt }, openingOf(list));
+    const earlier = await earlierOf(ticket, { engine, store, startedAt }, conversation === null ? list : undefined);
     const source = { ...listConversation(resent, { owner: id, known }, engine), earlier };
     function remember(outcome: Outcome): Memory {
       const next = { ...known, ...savedAfter(source, outcome) };

@@ -181,6 +181,6 @@ export function inherit(
 
 function digestOf(record: RecordText, { ledgerContext }: Engine): Digest {
   const ledger = ledgerOfRecord(record, ledgerContext);
-  const usesForm = ledger.notes.length > 0 && !record.asSent;
+  const usesForm = ledger.notes.some(({ isEarlier }) => !isEarlier) && !record.asSent;
   return { ...emptyDigest(), messages: factLines(record.facts).length + 1, ledger, usesForm };
 }

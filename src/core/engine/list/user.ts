@@ -1,8 +1,9 @@
 import type { Digest } from "../../state/checkpoint.js";
 import type { Conversation, Earlier } from "../../state/conversation.js";
 import type { MessageList } from "../../state/list.js";
+import type { StoredSlot } from "../../state/slot-store.js";
 import { earlierOf, listTickets, type Place } from "../users/remember.js";
-import { fileRequest, headOf, openingOf } from "../users/resent.js";
+import { fileRequest, signsOf } from "../users/resent.js";
 import { activityOf, openTicket, ticketId, ticketScope } from "../users/ticket.js";
 
 export interface ListUser {
@@ -21,21 +22,30 @@ interface Sent {
   known: string | undefined;
 }
 
-/** A list has no id. Its ticket is the one in its state, or else the one of its user's that it goes on from. */
+/** In milliseconds. The same request after longer than this is a new conversation, and no retry. */
+const RESENT_WITHIN = 3_600_000;
+
+/** A list has no id. Its ticket is the one in its state, or else the newest of its user's that it goes on from. */
 export async function openListUser({ list, scope, user, known }: Sent, place: Place): Promise<ListUser> {
   const { engine, store, startedAt } = place;
   if (user === null || !engine.settings.rememberUsers) return { ticket: known, async file() {} };
   const listed = await listTickets(store, { scope: ticketScope(scope), user });
-  const goesOn = listed.filter((slot) => {
-    const { thread, chat, head: [length = 0, hash] = [] } = activityOf(slot);
-    return !thread && !chat && length <= list.length && list.outline(length) === hash;
-  });
-  const [longest] = goesOn.sort((a, b) => (activityOf(b).head?.[0] ?? 0) - (activityOf(a).head?.[0] ?? 0));
-  const id = (listed.find((slot) => slot.id === known) ?? longest)?.id ?? ticketId("list", crypto.randomUUID());
-  const ticket = await openTicket(store.slots, { id, user, scope, startedAt }, { head: headOf(list) });
+  const lists = listed.filter((slot) => !activityOf(slot).thread && !activityOf(slot).chat);
+  const goesOn = (slot: StoredSlot): boolean => {
+    const [length = 0, hash] = activityOf(slot).head ?? [];
+    const isAskedAnew = length === list.length && slot.updatedAt < startedAt - RESENT_WITHIN;
+    return length <= list.length && list.outline(length) === hash && !isAskedAnew;
+  };
+  const isEdit = (slot: StoredSlot): boolean => {
+    const { head: [length = 0] = [], beforeLast } = activityOf(slot);
+    return length > 0 && length <= list.length && list.outline(length - 1) === beforeLast;
+  };
+  const own = lists.find((slot) => slot.id === known) ?? lists.find(goesOn) ?? lists.find(isEdit);
+  const id = own?.id ?? ticketId("list", crypto.randomUUID());
+  const ticket = await openTicket(store.slots, { id, user, scope, startedAt }, signsOf(list));
   return {
     ticket: id,
-    earlier: await earlierOf(ticket, place, openingOf(list)),
+    earlier: await earlierOf(ticket, place, list),
     async file(conversation, digest) {
       if (ticket) await fileRequest(store.slots, ticket, { ...conversation, list, digest, startedAt });
     },

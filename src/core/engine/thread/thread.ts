@@ -86,9 +86,15 @@ export function createThread<Message>(
   }
   const queues = engine.shared.threadQueues(store);
 
+  async function ownTicket(): Promise<Ticket | undefined> {
+    const ticket = await loadTicket(store.slots, ticketId("thread", id));
+    if (user || scope) checkOwner(ticket, { user, scope });
+    return ticket;
+  }
+
   /** A thread stays its first user's, whether or not a later call names them. */
   async function claim(startedAt: number): Promise<Ticket | undefined> {
-    if (!user) return loadTicket(store.slots, ticketId("thread", id));
+    if (!user) return ownTicket();
     const ticket = await openTicket(
       store.slots,
       { id: ticketId("thread", id), user, scope, startedAt },
@@ -114,7 +120,7 @@ export function createThread<Message>(
   function reading<Value>(work: (open: () => Promise<Opened>) => Promise<Value>): Promise<Value> {
     let owner = "";
     async function open(): Promise<Opened> {
-      if (user) checkOwner(await loadTicket(store.slots, ticketId("thread", id)), { user, scope });
+      if (user || scope) await ownTicket();
       const opened = await openThread(engine, store, id);
       owner ||= opened.conversation.owner;
       return opened;
@@ -193,7 +199,7 @@ export function createThread<Message>(
     unpin: (text) => correct({ unpin: [text] }),
 
     async clear() {
-      if (user) checkOwner(await loadTicket(store.slots, ticketId("thread", id)), { user, scope });
+      if (user || scope) await ownTicket();
       return eraseThread(engine, store, id);
     },
 

@@ -8,6 +8,7 @@ import { correctionsKeyOf } from "../../plan/view.js";
 import { type Digest, emptyDigest, hasBacklog } from "../../state/checkpoint.js";
 import type { Conversation, Earlier } from "../../state/conversation.js";
 import type { Note } from "../../state/ledger.js";
+import type { MessageList } from "../../state/list.js";
 import type { StoredSlot } from "../../state/slot-store.js";
 import type { Store } from "../../state/store.js";
 import type { Task } from "../../summary/caller.js";
@@ -15,7 +16,7 @@ import { type Told, tell } from "../brief.js";
 import type { Engine } from "../engine.js";
 import { forget } from "../forget.js";
 import { openThread } from "../stored/open-thread.js";
-import { resentConversation } from "./resent.js";
+import { isForerunner, resentConversation } from "./resent.js";
 import { activityOf, changeTicket, loadTicket, MOST_LISTED, saveTicket, type Ticket } from "./ticket.js";
 
 export interface Place {
@@ -35,25 +36,31 @@ export function listTickets({ slots }: Store, { scope, user }: Pick<Ticket, "sco
   return slots.list({ scope, user: user ?? undefined }, { limit: MOST_LISTED });
 }
 
-/** `opening` stands for the first few messages of a resent conversation. */
+/** `list` is given for a conversation with no name, which may have had another ticket before. */
 export async function earlierOf(
   ticket: Ticket | undefined,
   place: Place,
-  opening?: string,
+  list?: MessageList,
 ): Promise<Earlier | undefined> {
   const { engine, store, startedAt } = place;
   if (!ticket || !engine.settings.rememberUsers) return undefined;
   const listed = await listTickets(store, ticket);
   const keys = new Set(listed.map((slot) => activityOf(slot).key));
   const isDeleted = (key: string): boolean => listed.length < MOST_LISTED && !keys.has(key);
-  const others = listed.filter((slot) => slot.id !== ticket.id && (!opening || activityOf(slot).opening !== opening));
+  const others = listed.filter((slot) => slot.id !== ticket.id);
   let { carried } = ticket;
+
+  async function choose(tokens: number, task: Task): Promise<Note[]> {
+    const forerunner = list && others.find((slot) => isForerunner(activityOf(slot), list));
+    if (forerunner) return (await loadTicket(store.slots, forerunner.id))?.carried ?? [];
+    const legacies = await readLegacies(others.slice(0, MOST_REMEMBERED), place, task);
+    task.signal?.throwIfAborted();
+    return chooseEarlier(legacies, tokens, engine.counter.text);
+  }
 
   async function notes({ tokens, ...task }: Task & { tokens: number }): Promise<Note[]> {
     if (!carried) {
-      const legacies = await readLegacies(others.slice(0, MOST_REMEMBERED), place, task);
-      task.signal?.throwIfAborted();
-      const chosen = chooseEarlier(legacies, tokens, engine.counter.text);
+      const chosen = await choose(tokens, task);
       // The model took a while, and one of them may have been deleted meanwhile.
       const left = new Set((await listTickets(store, ticket as Ticket)).map((slot) => activityOf(slot).key));
       const kept = withoutDeleted(chosen, (key) => listed.length < MOST_LISTED && !left.has(key));
@@ -131,5 +138,9 @@ function legacyOf(
     (note) => ({ ...note, day: note.day ?? opened, from: [...(note.from ?? []), ticket.activity.key] }),
   );
   const dropped = start ? (ticket.carried ?? []).filter((old) => !known.some(({ text }) => text === old.text)) : [];
-  return { notes, removed: [...conversation.removed, ...dropped.map(({ text }) => removalKey(text))] };
+  return {
+    notes,
+    openedAt: ticket.activity.openedAt,
+    removed: [...conversation.removed, ...dropped.map(({ text }) => removalKey(text))],
+  };
 }

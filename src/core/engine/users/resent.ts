@@ -4,21 +4,23 @@ import { maskSecrets, withoutTexts } from "../../facts/secrets.js";
 import { sliceWhole } from "../../messages/clip.js";
 import type { Counter } from "../../messages/counter.js";
 import type { Entry, Part } from "../../messages/formats/format.js";
-import { hashText } from "../../messages/hash.js";
+import { hashText, outline } from "../../messages/hash.js";
 import { rereadItem } from "../../messages/item.js";
 import { type Digest, endOf } from "../../state/checkpoint.js";
 import type { Conversation } from "../../state/conversation.js";
 import { emptyHeld } from "../../state/held.js";
-import type { MessageList } from "../../state/list.js";
+import type { Beginning, MessageList } from "../../state/list.js";
 import type { SlotStore } from "../../state/slot-store.js";
 import type { Memory } from "../../state/stored.js";
-import { changeTicket, type Ticket } from "./ticket.js";
+import { changeTicket, type Signs, type Ticket } from "./ticket.js";
 
 /** In characters, of one text, call or result. Its start and its end are kept. */
 const LONGEST_PART = 8000;
 const MOST_MESSAGES = 1000;
 /** Two conversations may open with a greeting and its reply. Those that share this many messages are branches of one. */
 const OPENING = 3;
+/** How many messages a client is taken to add between two requests, at most. */
+const MOST_ADDED = 32;
 /** How many messages before the kept ones may have asked for a secret. */
 const ASKING = 3;
 
@@ -28,15 +30,29 @@ interface Filing extends Pick<Conversation, "pins" | "removed"> {
   startedAt: number;
 }
 
-export function openingOf(list: MessageList): string | undefined {
-  return list.length >= OPENING ? list.outline(OPENING) : undefined;
+/** How a resent conversation is known again. A reply may come back changed, so the last is left out. */
+export function signsOf(list: MessageList): Signs {
+  let asked = list.length;
+  while (asked > 0 && list.slice(asked - 1, asked)[0]?.entry.role === "assistant") asked--;
+  const head: Beginning = [asked, list.outline(asked)];
+  if (asked < OPENING) return { head };
+  return { head, beforeLast: list.outline(asked - 1), opening: list.outline(OPENING), ending: endingOf(list, asked) };
 }
 
-/** A request's last message may be edited or sent again, so the next is known by those before it. A reply may come back changed. */
-export function headOf(list: MessageList): [length: number, hash: string] {
-  const asked = list.slice(0, list.length).findLastIndex(({ entry }) => entry.role !== "assistant") + 1;
-  const length = asked >= OPENING ? asked - 1 : asked;
-  return [length, list.outline(length)];
+function endingOf(list: MessageList, end: number): string {
+  return hashText(
+    list
+      .slice(end - OPENING, end)
+      .map(({ entry }) => outline(entry))
+      .join(),
+  );
+}
+
+/** Whether a ticket is of this very conversation, before an edit or before its client's window slid. */
+export function isForerunner({ opening, ending }: Partial<Signs>, list: MessageList): boolean {
+  if (!opening || list.length < OPENING) return false;
+  const ends = Array.from({ length: Math.min(MOST_ADDED, list.length - OPENING + 1) }, (_, back) => list.length - back);
+  return opening === list.outline(OPENING) || ends.some((end) => endingOf(list, end) === ending);
 }
 
 /** Keeps the reply to a request, unless a later one has been filed. The last reply is never resent, and is often the promise. */
@@ -58,7 +74,7 @@ export async function fileRequest(slots: SlotStore, { id }: Ticket, filing: Fili
       const createdAt = entry.time ?? times.get(position) ?? new Date().toISOString();
       return { ...plainMessage(entry, secrets), position, createdAt };
     });
-    const activity = { ...now.activity, head: headOf(list), opening: openingOf(list) };
+    const activity = { ...now.activity, ...signsOf(list) };
     return { ...now, activity, legacy: undefined, resent: { digest, pins, removed, messages } };
   });
   const asked = hashText(JSON.stringify(filed?.resent?.messages ?? ""));

@@ -27,16 +27,21 @@ export const WHOSE_RULES: Rules<keyof Whose> = {
   scope: isText,
 };
 
+/** Of a resent conversation: its last request, and the hashes of that less its last message, and of its first and last few. */
+export interface Signs {
+  head: Beginning;
+  beforeLast?: string;
+  opening?: string;
+  ending?: string;
+}
+
 /** It holds no message text. A ticket with neither `thread` nor `chat` is a list's. */
-export interface TicketActivity {
+export interface TicketActivity extends Partial<Signs> {
   /** Random, so that a conversation that is deleted and begun again under its id is another. */
   key: string;
   openedAt: number;
   thread?: string;
   chat?: string;
-  /** Where the client resends: the beginning by which its next request is known, and a hash of its first few messages. */
-  head?: Beginning;
-  opening?: string | undefined;
 }
 
 export interface TicketContent {
@@ -123,7 +128,7 @@ export function openTicket(
 }
 
 export function checkOwner(ticket: Ticket | undefined, { user, scope = "" }: Whose): void {
-  if (!ticket || (ticket.scope === ticketScope(scope) && ticket.user === user)) return;
+  if (!ticket || (ticket.scope === ticketScope(scope) && ticket.user === (user ?? ticket.user))) return;
   const message = "This conversation belongs to another user or scope. Give each conversation an id of its own.";
   throw new SummarizerError("invalid_input", message, { setting: "user" });
 }
