@@ -40,3 +40,29 @@ test("trusts an app's own tree above its times", () => {
   const mapping = { a: node(null, "0", 1772447529), b: node("a", "1", 1772447520) };
   expect(orderOf(readFile({ mapping }))).toEqual(["01"]);
 });
+
+test.each([
+  ["crosses midnight", ["23:59", "00:01"]],
+  ["crosses noon on a clock of twelve", ["12:58", "12:58", "1:01"]],
+])("keeps a chat with no days that %s", (_name, times) => {
+  const file = readFile(table(...times));
+  expect([orderOf(file), file.notices]).toEqual([["012".slice(0, times.length)], []]);
+});
+
+test("does not call a shuffled file newest first", () => {
+  const file = readFile(table(...["10:10", "10:00", "10:15", "10:05"].map((hour) => `2026-03-02 ${hour}`)));
+  expect([orderOf(file), file.notices]).toEqual([
+    ["0123"],
+    [expect.stringContaining("dated before the one above (2)")],
+  ]);
+});
+
+test("keeps a log whose questions were saved just after their answers", () => {
+  const file = readFile(table(...["00:05", "00:04", "03:09", "03:08"].map((time) => `2026-03-02 10:${time}`)));
+  expect([orderOf(file), file.notices]).toEqual([["0123"], []]);
+});
+
+test("keeps a ticket with one step back in a file that runs forward", () => {
+  const rows = ["1;cliente;0;10:00:05", "1;cliente;1;10:00:03", "2;cliente;2;10:01", "2;cliente;3;10:02"];
+  expect(orderOf(readFile(["ticket;rol;texto;hora", ...rows].join("\n")))).toEqual(["01", "23"]);
+});

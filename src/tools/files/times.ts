@@ -2,7 +2,6 @@ import type { Fields } from "../../core/base/fields.js";
 import { timeOf } from "../../core/base/time.js";
 import type { DateOrder, ReadOptions } from "./common/conversation.js";
 import { fail, type Problem, quote } from "./common/problem.js";
-import type { ProblemCode } from "./common/problem-texts.js";
 import type { Entry, Reading } from "./common/reading.js";
 import { readWrittenTime, type WrittenTime } from "./common/written-time.js";
 
@@ -46,7 +45,7 @@ export function addTimes({ entries, options, layout, app }: Reading): Problem | 
   return { ...first.entry.place, code: "unreadDate", values: [quote(first.text), String(unread.length)], setting };
 }
 
-function noticeOf(code: ProblemCode, ...cells: [Cell, ...Cell[]]): Problem {
+function noticeOf(code: Problem["code"], ...cells: [Cell, ...Cell[]]): Problem {
   return { ...cells[0].entry.place, code, values: cells.map(({ text }) => quote(text)), setting: "dateOrder" };
 }
 

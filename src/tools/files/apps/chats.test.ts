@@ -135,6 +135,14 @@ describe("Slack", () => {
     for (const name of ["Eva", "U1"]) expect(readFile(content, { roles: { [name]: "user" } }).said).toEqual([said]);
   });
 
+  test("says when a thread's replies are not in the file", () => {
+    const first = at(1, { user: "U1", text: "a", thread_ts: at(1, {}).ts, reply_count: 1 });
+    const reply = at(2, { user: "U1", text: "b", thread_ts: first.ts });
+    const roles = { U1: "user" } as const;
+    expect(readFile([first], { roles }).notices).toEqual([expect.stringContaining("lack replies")]);
+    expect(readFile([first, reply], { roles }).notices).toEqual([]);
+  });
+
   test("keeps a thread apart, unless told not to", () => {
     const content = [...day, at(4, { user: "U2", text: "Otra cosa", thread_ts: "1772447524.000100" })];
     const roles = { "*": "user" } as const;

@@ -3,7 +3,7 @@ import { isUtf8 } from "node:buffer";
 import { decodeHTML } from "entities/decode";
 import { type Fields, fieldsOf, stringOf } from "../../../core/base/fields.js";
 import { attachment, joinLines } from "../common/texts.js";
-import { objectsIn } from "../common/values.js";
+import { groupBy, objectsIn } from "../common/values.js";
 import { type App, nameWithId, type Said } from "./app.js";
 
 const DISCORD_NOTICE = /^([1-9]|1[0-8]|Recipient\w+|Call|Channel\w+|GuildMemberJoin|ThreadCreated)$/;
@@ -39,7 +39,9 @@ export const slack: App = {
       const leftOut = SLACK_SAID.test(stringOf(subtype)) ? undefined : "appNotices";
       return { record, name, role: bot_id ? "assistant" : undefined, text: words, conversation, leftOut };
     });
-    return [{ said }];
+    const threads = groupBy(records, ({ thread_ts }) => thread_ts);
+    const cut = records.filter(({ ts, reply_count }) => Number(reply_count) >= (threads.get(ts)?.length ?? 1));
+    return [{ said: [...said, ...cut.map((record): Said => ({ record, leftOut: "noReplies" }))] }];
   },
 };
 

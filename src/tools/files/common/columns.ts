@@ -26,7 +26,7 @@ const PARTS = {
     among("role rol"),
     among("speaker sender author from hablante remitente emisor autor interlocutor quien"),
     among("sendername authorname speakername sentby enviadopor"),
-    among("name nombre user usuario username nombredeusuario de"),
+    among("name nombre user usuario username nombredeusuario de origen direction direccion sentido"),
   ],
   textColumn: [
     among("content text message body value utterance messagetext contenido texto mensaje cuerpo"),
@@ -41,10 +41,10 @@ const PARTS = {
   timeColumn: [(heading) => TIMES.has(fold(heading.split("(")[0] ?? "").replace(/utc$/, ""))],
   number: [among("n no nro num numero")],
   kind: [among("type tipo kind messagetype tipodemensaje sendertype authortype tipodeusuario visibility visibilidad")],
-  shown: [among("public ispublic publico publica espublico publiccomment comentariopublico")],
+  shown: [among("public ispublic publico publica espublico publiccomment comentariopublico jsdpublic")],
   hidden: [
     among(`private isprivate privado privada esprivado privatenote notaprivada internal isinternal interno interna
-      internalnote notainterna`),
+      internalnote notainterna isnote esnota`),
   ],
   files: [among("attachments attachment adjuntos adjunto files photos videos audiofiles gifs stickers media")],
   media: [among("file photo image audio video document sticker mediaurl archivo foto imagen documento")],
@@ -58,12 +58,10 @@ const PARTS = {
 export type Layout = Record<keyof typeof PARTS | "headings", string[]> & { place: Place };
 
 export function findLayout(headings: string[], options: ReadOptions, place: Place = {}): Layout {
-  const { roleColumn, textColumn, conversationColumn, timeColumn } = options;
-  const given: Record<string, string | undefined> = { roleColumn, textColumn, conversationColumn, timeColumn };
-  const taken = [roleColumn, textColumn, conversationColumn].map((name) => name && fold(name));
+  const taken = [options.roleColumn, options.textColumn, options.conversationColumn].map((name) => name && fold(name));
   const free = headings.filter((heading) => !taken.includes(fold(heading)));
   const parts = Object.entries(PARTS).map(([part, tests]) => {
-    const name = given[part];
+    const name: string | undefined = Reflect.get(options, part);
     const named: Test[] = name ? [(heading) => heading.trim() === name, among(fold(name))] : [];
     const found = name === undefined ? tests.map((one) => free.filter(one)) : named.map((one) => headings.filter(one));
     return [part, found.find((matches) => matches.length > 0) ?? []];

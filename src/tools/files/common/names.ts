@@ -8,7 +8,7 @@ export function fold(name: string): string {
 
 export const names = (list: string): Set<string> => new Set(list.split(/\s+/));
 
-export const isYes = (cell: unknown): boolean => /^(true|verdadero|yes|si|1|x)$/.test(fold(String(cell)));
+export const isYes = (cell: unknown): boolean => /^(true|t|verdadero|yes|y|si|s|1|x)$/.test(fold(String(cell)));
 
 const NOTE = /^((internal|private)(note|comment)|(nota|comentario)(intern|privad)[ao])$/;
 const ROLES: [Role, Set<string>][] = [

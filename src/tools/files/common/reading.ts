@@ -2,7 +2,6 @@ import type { Fields } from "../../../core/base/fields.js";
 import { findLayout, type Layout } from "./columns.js";
 import type { ReadOptions, Role } from "./conversation.js";
 import type { Place, Problem } from "./problem.js";
-import type { ProblemCode } from "./problem-texts.js";
 
 /** A JSON text, one of JSON Lines or a table's row, and what it holds. */
 export interface Source {
@@ -49,7 +48,7 @@ export function layoutOf(record: Fields, { layouts, options }: Reading): Layout 
 }
 
 /** One notice counts all that its code stands for. It has the place, and any other values, of the first. */
-export function tally(reading: Reading, code: ProblemCode, more: Partial<Problem> = {}): void {
+export function tally(reading: Reading, code: Problem["code"], more: Partial<Problem> = {}): void {
   const notice = reading.notices.find((known) => known.code === code);
   if (notice) notice.values[0] = String(Number(notice.values[0]) + 1);
   else reading.notices.push({ ...more, code, values: ["1", ...(more.values ?? [])] });

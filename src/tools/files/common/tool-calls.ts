@@ -6,22 +6,19 @@ export function toolCall(id: unknown, name: unknown, args: unknown): Fields {
   return { id, type: "function", function: { name, arguments: jsonText(args ?? {}) } };
 }
 
-export interface Calls {
-  call(name: string, args: unknown, id?: unknown): Fields;
-  /** The tool message for a result. With no id, it answers the oldest open call to its tool, or else the last one. */
-  answer(content: string, name?: string, id?: unknown): Fields;
-}
+export type Calls = ReturnType<typeof pairedCalls>;
 
 /** Pairs one conversation's calls with their results, for the exports that give them no ids. */
-export function pairedCalls(): Calls {
+export function pairedCalls() {
   const made: { id: string; name: string }[] = [];
   const answered = new Set<object | undefined>();
   return {
-    call(name, args, given) {
+    call(name: string, args: unknown, given?: unknown): Fields {
       made.push({ id: stringOf(given) || `call_${made.length + 1}`, name });
       return toolCall(made.at(-1)?.id, name, args);
     },
-    answer(content, name, given) {
+    /** The tool message for a result. With no id, it answers the oldest open call to its tool, or else the last one. */
+    answer(content: string, name?: string, given?: unknown): Fields {
       const fitting = made.filter((call) => (given ? call.id === given : !name || call.name === name));
       const call = fitting.find((one) => !answered.has(one)) ?? fitting.at(-1);
       answered.add(call);

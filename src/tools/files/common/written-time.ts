@@ -29,7 +29,6 @@ const MONTHS = [
 ].map((months) => months.split(" "));
 /** Spreadsheets count days from here. The counts that are read lie between 2000 and 2100. */
 const SERIAL = { start: Date.UTC(1899, 11, 30), least: 36_526, most: 73_050 };
-const DAY_MILLISECONDS = 86_400_000;
 
 /** Reads a date, an hour or both. Returns nothing unless all of the text is understood. */
 export function readWrittenTime(written: string): WrittenTime | undefined {
@@ -53,7 +52,7 @@ export function readWrittenTime(written: string): WrittenTime | undefined {
 
 function readNumber(count: number): WrittenTime | undefined {
   const isSerial = count >= SERIAL.least && count < SERIAL.most;
-  const serialTime = () => new Date(SERIAL.start + Math.round((count * DAY_MILLISECONDS) / 1000) * 1000).toISOString();
+  const serialTime = () => new Date(SERIAL.start + Math.round(count * 86_400) * 1000).toISOString();
   const time = isSerial ? serialTime().slice(0, 19) : timeOf({ createdAt: count });
   const [day, clock] = time?.split("T") ?? [];
   if (!day) return undefined;

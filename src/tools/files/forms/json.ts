@@ -4,7 +4,7 @@ import { findColumn } from "../common/columns.js";
 import type { Conversation } from "../common/conversation.js";
 import { listKeys, listUnder, readEnvelope } from "../common/envelope.js";
 import { fail, quote, quoteAll } from "../common/problem.js";
-import { layoutOf, type Reading } from "../common/reading.js";
+import { layoutOf, type Reading, tally } from "../common/reading.js";
 import { idOf, objectsIn } from "../common/values.js";
 import { withReplies } from "../records/branches.js";
 import { readRecords } from "../records/read-records.js";
@@ -41,7 +41,8 @@ function listsIn(fields: Fields, reading: Reading): string[] {
   const known = listKeys(fields);
   if (known.length > 0 || "role" in fields || "type" in fields || isMessage(fields, reading)) return known;
   const holdsMessages = (one: Fields): boolean => isMessage(one, reading) || listKeys(one).length > 0;
-  return Object.keys(fields).filter((key) => objectsIn(fields[key]).some(holdsMessages));
+  const lists = Object.keys(fields).filter((key) => objectsIn(fields[key]).some(holdsMessages));
+  return lists.length > 0 ? lists : Object.keys(fields).filter((key) => Array.isArray(fieldsOf(fields[key]).messages));
 }
 
 function readConversation(value: unknown, reading: Reading, depth: number): Conversation[] {
@@ -52,6 +53,7 @@ function readConversation(value: unknown, reading: Reading, depth: number): Conv
   const { [key]: _list, ...around } = record;
   // The text of a ticket may stand beside its replies.
   countUnread(isMessage(around, reading) ? { [key]: around } : around, reading, { record });
+  if (around.description) tally(reading, "unreadText", { record, values: [quote("description")] });
   notePages(around, reading);
   const plain = Object.fromEntries(Object.entries(around).filter(([, value]) => typeof value !== "object"));
   const id = idOf(plain[findColumn(layoutOf(plain, reading), "conversationColumn") ?? "id"], record);

@@ -1,4 +1,4 @@
-import { type Conversation, EVERYONE_ELSE, type ReadOptions } from "../common/conversation.js";
+import { type Conversation, EVERYONE_ELSE } from "../common/conversation.js";
 import { fold, names } from "../common/names.js";
 import { fail, quote } from "../common/problem.js";
 import { type Reading, tally } from "../common/reading.js";
@@ -13,8 +13,7 @@ const FIELD = /^[\p{L}+][\p{L}\p{M}\p{N} .'_@+-]*$/u;
 export const TITLE_LINES = 10;
 
 /** The names of the labels that could as well be a speaker as a line of the message above. */
-function doubtfulNames(labels: Label[], turns: Label[], options: ReadOptions): Set<string> {
-  const givenRole = givenRoles(options.roles);
+function doubtfulNames(labels: Label[], turns: Label[], givenRole: (name: string) => unknown): Set<string> {
   const timed = turns.some((turn) => turn.stamped);
   const oneSided = !turns.some(({ role }) => role === "user") || !turns.some(({ role }) => role === "assistant");
   const firstNames = new Map(turns.toReversed().map(({ role, name }) => [role, fold(name)]));
@@ -57,7 +56,8 @@ export function readTranscript(text: string, reading: Reading): Conversation[] {
     .map((label) => (label.stamped && !label.role ? { ...label, role: others } : label))
     .filter(({ role }) => role !== "text");
   const turns = labels.filter(({ role }) => role);
-  const doubtful = doubtfulNames(labels, turns, options);
+  const givenRole = givenRoles(options.roles);
+  const doubtful = doubtfulNames(labels, turns, givenRole);
   const [first] = turns;
   if (doubtful.size === 0) {
     if (!first) fail("unknownForm", [], { line: 1, setting: all.length > 0 ? "roles" : undefined });
@@ -67,7 +67,6 @@ export function readTranscript(text: string, reading: Reading): Conversation[] {
 
   countTitle(lines.slice(0, first?.index ?? 0), reading);
   const ends = new Map(turns.map(({ index }, at) => [index, turns[at + 1]?.index]));
-  const givenRole = givenRoles(options.roles);
   const messages: object[] = [];
   for (const { index, name, role, text, time = "", stamped } of all) {
     if (!ends.has(index) && !role && !doubtful.has(name)) continue;

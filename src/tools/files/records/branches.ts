@@ -21,7 +21,7 @@ export function latestLeaf<T>(nodes: T[], parentOf: ParentOf<T>, timeOf: (node: 
   return leaves.sort((one, other) => countOf(one) - countOf(other) || 0).at(-1);
 }
 
-/** Takes the replies that a record holds out of it, and puts them after it. */
+/** Takes the replies that a record holds out of it, and puts them after it. Only children can be versions. */
 export function withReplies(records: Fields[], reading: Reading): (Said & { record: Fields })[] {
   const all: (Said & { record: Fields })[] = [];
   const waiting: typeof all = records.map((record) => ({ record })).reverse();
@@ -30,7 +30,8 @@ export function withReplies(records: Fields[], reading: Reading): (Said & { reco
     const key = layoutOf(record, reading).replies.find((key) => isMessage(objectsIn(record[key])[0], reading));
     const { [key ?? "\n"]: replies, ...value } = record;
     all.push(key ? { ...next, value } : next);
-    for (const reply of objectsIn(replies).reverse()) waiting.push({ record: reply, parent: record });
+    const parent = key === "children" ? record : undefined;
+    for (const reply of objectsIn(replies).reverse()) waiting.push({ record: reply, parent });
   }
   return all;
 }

@@ -13,11 +13,10 @@ type Read = Pick<Entry, "message" | "name">;
 
 /** Returns a message in one of the library's formats as it is, and LangChain's as an OpenAI chat message. */
 export function readLibraryMessage(value: Fields, layout: Layout, options: ReadOptions): Read | undefined {
-  const { roleColumn, textColumn, roles = {} } = options;
   const { role, type } = value;
-  const named = roleColumn || textColumn;
+  const named = options.roleColumn || options.textColumn;
   if (typeof role === "string" && !named && BODY_KEYS.some((key) => key in value)) {
-    const native = NATIVE_ROLE.test(role) && !Object.keys(roles).some((given) => fold(given) === role);
+    const native = NATIVE_ROLE.test(role) && !Object.keys(options.roles ?? {}).some((given) => fold(given) === role);
     return native ? { message: value } : { message: { ...value }, name: role };
   }
   const isGemini =

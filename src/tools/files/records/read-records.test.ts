@@ -25,6 +25,19 @@ describe("headings", () => {
     expect(readFile(numbered(heading, [7, 7, 8, 8])).conversations).toMatchObject([{ id: "7" }, { id: "8" }]);
   });
 
+  test.each([[[1, 1, 2, 2, 3, 4]], [[48, 48, 49, 50, 51]], [[48, 49, 48, 49]]])(
+    "groups by tickets like %j",
+    (numbers) => {
+      expect(readFile(numbered("N.º", numbers)).conversations).toHaveLength(new Set(numbers).size);
+    },
+  );
+
+  test.each(["Origen", "Dirección"])("asks whether the customer's name or %s is the speaker", (heading) => {
+    const text = `Nombre;${heading};Mensaje\nEva;Entrante;a\nEva;Soporte;b`;
+    expect(() => readFile(text, { roles })).toThrow(/could each be.*--role-column/);
+    expect(readFile(text, { roles, roleColumn: heading }).said).toEqual(said);
+  });
+
   test.each([[[1, 2, 3, 4]], [[4, 3, 2, 1]], [[1, 2, 3, 1, 1, 2]]])("does not group by a count like %j", (numbers) => {
     expect(readFile(numbered("N.º", numbers)).conversations).toHaveLength(1);
   });
@@ -33,6 +46,7 @@ describe("headings", () => {
 describe("what looks like a message", () => {
   test.each([
     ["under a key of any name", { count: 2, results: chat }],
+    ["in a chat within a record", [{ id: "7", title: "Pedido", chat: { messages: chat } }]],
     ["in an object of its own", chat.map(({ from, text }) => ({ from, text: { body: text } }))],
     ["in the replies to another", [{ ...chat[0], replies: [chat[1]] }]],
     ["in a ticket's comments", { ...chat[0], comments: [chat[1]] }],
@@ -42,6 +56,7 @@ describe("what looks like a message", () => {
     ["within a message", [{ ...chat[0], extra: { thread: [say("agente", "c")] } }, chat[1]], "thread"],
     ["beside the list", { messages: chat, earlier: [say("agente", "c")] }, "earlier"],
     ["around the list", { ...say("cliente", "c"), messages: chat }, "messages"],
+    ["in a ticket's description", { description: "No llega.", comments: chat }, "description"],
     ["in a column of answers", "Usuario;Mensaje;Respuesta\ncliente;a;c\nagente;b;", "Respuesta"],
     ["above the first speaker", "y llegó roto.\nCliente: a\nAgente: b", "y llegó roto."],
   ])("is counted %s", (_name, content, where) => {
@@ -80,6 +95,11 @@ describe("branches", () => {
     expect(readFile([1, 2].flatMap(pair))).toMatchObject({ said: [{ length: 4 }], notices: [] });
   });
 
+  test("are not made by one agent's comments on a ticket", () => {
+    const ticket = { ...chat[0], comments: [chat[1], say("agente", "c")] };
+    expect(readFile(ticket)).toMatchObject({ said: [["user: a", "assistant: b", "assistant: c"]], notices: [] });
+  });
+
   test("are not made by answers to one message", () => {
     const thread = [say("cliente", "a", { id: 1 }), ...chat.toReversed().map((one) => ({ ...one, parent_id: 1 }))];
     expect(readFile(thread)).toMatchObject({ said: [["user: a", "assistant: b", "user: a"]], notices: [] });
@@ -90,6 +110,12 @@ test.each([
   ["a flag", [...chat, say("agente", "c", { private: true })]],
   ["a flag on a model's message", [...chat, { role: "assistant", content: "c", internal: true }]],
   ["a type", "Autor;Tipo;Texto\nCliente;;a\nAgente;Respuesta;b\nAgente;Nota interna;c"],
+  ["a whisper", [...chat, say("agente", "c", { type: "whisper" })]],
+  ["its visibility", [...chat, say("agente", "c", { visibility: "agents" })]],
+  ["Jira's flag", [...chat, say("agente", "c", { jsdPublic: false })]],
+  ["Postgres's t", "role,text,private\nuser,a,f\nagent,b,f\nagent,c,t"],
+  ["Postgres's f", "role,text,public\nuser,a,t\nagent,b,t\nagent,c,f"],
+  ["an S", "Rol;Texto;Es nota\ncliente;a;N\nagente;b;N\nagente;c;S"],
   ["a speaker's name", "Autor;Texto\nCliente;a\nAgente;b\nAgente (nota privada);c"],
   ["a transcript's label", "Cliente: a\nAgente: b\nNota interna: podemos llegar a 80 €"],
   ["a transcript's aside", "Cliente: a\nAgente: b\nAgente (nota interna): c"],
@@ -104,4 +130,8 @@ test.each([
   ["an empty cell", "Rol;Texto;Adjunto\ncliente;;fotos/a.jpg\nagente;b;No"],
 ])("reads an attachment with %s", (_name, content) => {
   expect(readFile(content)).toMatchObject({ said: [["user: [attachment: a.jpg]", "assistant: b"]], notices: [] });
+});
+
+test.each(["2", "NULL", "N/A", "-", "whatsapp"])("does not take %s beside a text for an attachment", (cell) => {
+  expect(readFile(`rol;texto;media\ncliente;a;${cell}\nagente;b;`).said).toEqual(said);
 });

@@ -54,11 +54,10 @@ function byConversation(rows: Row[], { options }: Reading): Map<string | undefin
   return new Map([[[...groups.keys()].find(Boolean), rows]]);
 }
 
-/** A bare "N.º" numbers tickets if it stays the same from row to row at least as often as it counts up or down. */
+/** A bare "N.º" numbers tickets if it repeats. One that has a 1 may count rows, so it must repeat often and not restart. */
 function ticketNumbers(rows: Row[]): string {
   const [key = "\n"] = rows[0]?.layout.number ?? [];
-  const steps = rows.slice(1).map(({ fields }, index) => [rows[index]?.fields[key], fields[key]]);
-  const same = steps.filter(([before, after]) => before && before === after).length;
-  const counted = steps.filter(([before, after]) => Math.abs(Number(after) - Number(before)) === 1).length;
-  return same > 0 && same >= counted ? key : "\n";
+  const numbers = rows.map(({ fields }) => fields[key]).filter(Boolean);
+  const starts = numbers.filter((number, at) => Number(number) <= 1 && number !== numbers[at - 1]).length;
+  return starts < 2 && new Set(numbers).size < numbers.length * (starts ? 0.75 : 1) ? key : "\n";
 }

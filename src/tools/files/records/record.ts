@@ -8,16 +8,16 @@ import { attachment, joinLines } from "../common/texts.js";
 import { unwrap } from "../common/values.js";
 import { readLibraryMessage } from "./library-message.js";
 
-const NO = names("false falso no 0");
-const NOTE = names("note nota private privado privada internal interno interna");
+const NO = names("false f falso no n 0");
+const NOTE = names("note nota private privado privada internal interno interna whisper agents");
 
 /** What a form or an app's mapping knows of a record. The general reader finds the rest in its keys. */
 export interface Said {
   record?: Fields;
   /** What to read in the record's place, such as a message in one of the library's formats. */
   value?: Fields;
-  /** The record that holds it among its replies. */
-  parent?: Fields;
+  /** The record that holds it among its children. */
+  parent?: Fields | undefined;
   /** It is a table's, so its other columns are no part of the message. */
   isRow?: boolean;
   name?: unknown;
@@ -39,7 +39,7 @@ export function readRecord(said: Said, reading: Reading): Row {
   const { content, parts } = read.message;
   // An "image" beside a text may be the speaker's own picture, and the library's messages stay as they are.
   const keys = content || parts ? (native ? [] : layout.files) : [...layout.files, ...layout.media];
-  const text = filesIn(fields, keys);
+  const text = filesIn(fields, keys, Boolean(content));
   if (text && Array.isArray(content)) content.push({ type: "text", text });
   else if (text) read.message.content = joinLines([content, text]);
   const times = said.time && !reading.options.timeColumn ? [String(said.time)] : timesOf(fields, reading);
@@ -53,8 +53,8 @@ function fromColumns(said: Said, fields: Fields, layout: Layout, { options }: Re
   const speaker = pick("roleColumn", said.name) ?? "";
   const name = jsonText(isFields(speaker) ? (speaker.role ?? speaker.name ?? speaker.id ?? speaker) : speaker);
   // Beside a "Tipo" of "agente", the "Usuario" may be the customer whom the agent answers.
-  const kinds = statedRole(name) || options.roleColumn ? [] : layout.kind.map((key) => stringOf(fields[key]));
-  const role = said.role ?? kinds.map(statedRole).find(Boolean);
+  const kind = layout.kind.map((key) => statedRole(stringOf(fields[key]))).find(Boolean);
+  const role = said.role ?? (kind && !options.roleColumn && !statedRole(name) ? kind : undefined);
   const cell = pick("textColumn", said.text);
   const text = isFields(cell) ? (cell.text ?? cell.body ?? cell.content) : cell;
   const content = typeof text === "number" ? String(text) : Array.isArray(text) ? text : stringOf(text);
@@ -62,9 +62,11 @@ function fromColumns(said: Said, fields: Fields, layout: Layout, { options }: Re
   return { message: { role, content, ...Object.fromEntries(tools) }, name, role };
 }
 
-function filesIn(fields: Fields, keys: string[]): string {
+/** Beside a text, a cell that names no file is a count, a channel or a word for none. */
+function filesIn(fields: Fields, keys: string[], hasText: boolean): string {
   const files = keys.flatMap((key) => unwrap(fields[key])).filter((file) => file && !NO.has(fold(jsonText(file))));
   const lines = files.map((file) => {
+    if (hasText && typeof file !== "object" && !/\.\w|:\/\//.test(String(file))) return "";
     const { name, file_name, fileName, filename, title, uri, url = file } = fieldsOf(file);
     const last = stringOf(uri ?? url).replace(/^[^?]*\/|\?.*$/g, "");
     return attachment(name || file_name || fileName || filename || title || last);
