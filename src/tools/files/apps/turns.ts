@@ -1,6 +1,5 @@
 // Tables and data sets whose every record is a model's message, in a dialect of its own.
 import { type Fields, isFields, jsonText, stringOf } from "../../../core/base/fields.js";
-import { fold } from "../common/names.js";
 import { fail } from "../common/problem.js";
 import { pairedCalls } from "../common/tool-calls.js";
 import { objectsIn, unwrap } from "../common/values.js";
@@ -8,7 +7,7 @@ import type { App, Said } from "./app.js";
 
 /** A spreadsheet's user may have retyped the headings in capitals. */
 function cell(row: Fields, heading: string): unknown {
-  return row[heading] ?? Object.entries(row).find(([key]) => key.length < 20 && fold(key) === heading)?.[1];
+  return row[Object.keys(row).find((key) => key.trim().toLowerCase() === heading) ?? heading];
 }
 
 /** The table of Postgres Chat Memory, n8n_chat_histories: id, session_id, and a LangChain message as JSON. */

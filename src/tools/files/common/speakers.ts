@@ -40,7 +40,8 @@ export function givenRoles(
 /** Gives each message the role of its speaker, which may be "skip". The problem is about those who have none. */
 export function settleSpeakers(reading: Reading): { speakers: Speaker[]; problem: Problem | undefined } {
   const spoken = reading.entries.filter(({ name }) => name !== undefined);
-  const byName = groupBy(spoken, (entry) => keyOf(nameOf(entry)));
+  const keys = new Map([...groupBy(spoken, ({ name }) => name)].map(([name, [one]]) => [name, keyOf(nameOf(one))]));
+  const byName = groupBy(spoken, ({ name }) => keys.get(name) ?? "");
   const { roles = {} } = reading.options;
   const givenRole = givenRoles(roles, byName);
   const speakers = [...byName.values()].map((all): Speaker => {

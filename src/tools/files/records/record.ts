@@ -44,7 +44,7 @@ export function readRecord(said: Said, reading: Reading): Row {
   else if (text) read.message.content = joinLines([content, text]);
   const times = said.time && !reading.options.timeColumn ? [String(said.time)] : timesOf(fields, reading);
   const isPlaced = Boolean(reading.app && said.value);
-  return { ...read, said, fields, layout, times, place: { record: said.record }, isNative: Boolean(native), isPlaced };
+  return { said, fields, layout, times, place: { record: said.record }, isNative: Boolean(native), isPlaced, ...read };
 }
 
 function fromColumns(said: Said, fields: Fields, layout: Layout, { options }: Reading): Omit<Entry, "place"> {
