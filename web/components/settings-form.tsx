@@ -1,4 +1,3 @@
-import { useSignal } from "@preact/signals";
 import type { ComponentChildren, VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
 import type { PageSettings } from "../../src/server/page/protocol.js";
@@ -18,6 +17,7 @@ import {
   upstreamModel,
 } from "../settings.js";
 import { number, texts } from "../texts/index.js";
+import { CopyButton } from "./copy-button.js";
 
 const PROMPTS = [
   ["initialSummarizationPrompt", "Initial Summarization Prompt"],
@@ -178,18 +178,6 @@ function Code(): VNode {
   const code = info.value ? codeFor(settings.value, info.value, name) : "";
   const isUnnamed = settings.value.model === "server" && !name;
   const block = useRef<HTMLPreElement>(null);
-  const done = useSignal<{ code: string; label: "copied" | "copyByHand" }>();
-
-  async function copy(): Promise<void> {
-    try {
-      await navigator.clipboard.writeText(code);
-      done.value = { code, label: "copied" };
-    } catch {
-      // Browsers offer no clipboard over plain HTTP, except on loopback.
-      if (block.current) getSelection()?.selectAllChildren(block.current);
-      done.value = { code, label: "copyByHand" };
-    }
-  }
 
   return (
     <section class="code" aria-label={t.code}>
@@ -198,9 +186,7 @@ function Code(): VNode {
         <button type="button" class="quiet" disabled={!Object.keys(edits.value).length} onClick={() => edit(undefined)}>
           {t.reset}
         </button>
-        <button type="button" aria-live="polite" disabled={!settingsValid.value || isUnnamed} onClick={copy}>
-          {t[done.value?.code === code ? done.value.label : "copy"]}
-        </button>
+        <CopyButton text={code} shownIn={block} disabled={!settingsValid.value || isUnnamed} />
       </div>
       {isUnnamed ? <small>{t.upstreamNeeded}</small> : <pre ref={block}>{code}</pre>}
     </section>

@@ -1,6 +1,8 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { deleteThread, exportThread } from "../actions.js";
+import { BriefDialog } from "../brief/dialog.js";
+import { briefTexts } from "../brief/texts.js";
 import { RecordDialog } from "../record/dialog.js";
 import { recordTexts } from "../record/texts.js";
 import { scene } from "../scene.js";
@@ -10,7 +12,7 @@ import { Dialog } from "./controls.js";
 
 export function ThreadActions({ thread }: { thread: string }): VNode {
   const t = texts.value;
-  const [dialog, setDialog] = useState<"search" | "record" | "delete">();
+  const [dialog, setDialog] = useState<"search" | "record" | "brief" | "delete">();
   const close = (): void => setDialog(undefined);
   function run(): void {
     close();
@@ -22,9 +24,14 @@ export function ThreadActions({ thread }: { thread: string }): VNode {
         {t.search}
       </button>
       {scene.value?.kind === "chat" && (
-        <button type="button" onClick={() => setDialog("record")}>
-          {recordTexts.value.record}
-        </button>
+        <>
+          <button type="button" onClick={() => setDialog("record")}>
+            {recordTexts.value.record}
+          </button>
+          <button type="button" onClick={() => setDialog("brief")}>
+            {briefTexts.value.brief}
+          </button>
+        </>
       )}
       <button type="button" onClick={() => exportThread(thread)}>
         {t.export}
@@ -34,6 +41,7 @@ export function ThreadActions({ thread }: { thread: string }): VNode {
       </button>
       {dialog === "search" && <SearchDialog lines={scene.value?.lines ?? []} onClose={close} />}
       {dialog === "record" && <RecordDialog thread={thread} onClose={close} />}
+      {dialog === "brief" && <BriefDialog thread={thread} onClose={close} />}
       {dialog === "delete" && (
         <Dialog title={t.deleteTitle} onClose={close} submit={{ label: t.delete, danger: true, run }}>
           <p class="mono">{thread}</p>

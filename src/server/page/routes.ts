@@ -4,6 +4,7 @@ import { sportsShop } from "../../tools/samples/index.js";
 import type { Env, Services } from "../common/services.js";
 import { storedId } from "../common/thread-ids.js";
 import { check, parseJson, readBody } from "../http/body.js";
+import { briefRoutes } from "./brief.js";
 import { infoFor } from "./info.js";
 import { liveRoutes } from "./live.js";
 import { readFileRoutes } from "./read-file.js";
@@ -39,6 +40,7 @@ export function pageRoutes(services: Services): Hono<Env> {
 
   app.route("/", readFileRoutes(services));
   app.route("/", threadRoutes(services));
+  app.route("/", briefRoutes(services));
   app.route("/", liveRoutes(services));
   app.route("/", replayRoutes(services));
 
