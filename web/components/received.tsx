@@ -1,7 +1,9 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
+import { HEADINGS, linesOf } from "../../src/core/state/record.js";
 import type { Line, PageTurn } from "../../src/server/page/protocol.js";
 import { inputAt } from "../../src/tools/replay/input.js";
+import { recordTexts } from "../record/texts.js";
 import { type Scene, turn } from "../scene.js";
 import { number, texts } from "../texts/index.js";
 import { isCleared } from "../why/cleared.js";
@@ -55,6 +57,25 @@ function paragraph(text: string, brief = false): VNode {
   );
 }
 
+/** The facts as they are sent, with those of earlier conversations set apart. */
+function factParagraphs(factsText: string): ComponentChildren {
+  const text = `\n\n${factsText}`;
+  const earlier = HEADINGS.earlier + linesOf(text, "earlier").join("\n");
+  const at = text.indexOf(earlier);
+  const shown = (part: string) => part.trim() && <p dir="auto">{part.trim()}</p>;
+  if (at < 0) return shown(factsText);
+  return (
+    <>
+      {shown(text.slice(0, at))}
+      <div class="earlier">
+        <h4>{recordTexts.value.sections.earlier}</h4>
+        {shown(earlier)}
+      </div>
+      {shown(text.slice(at + earlier.length))}
+    </>
+  );
+}
+
 function recordBlocks(record: Scene["stored"], tokens?: PageTurn["sections"]): VNode[] {
   if (!record) return [];
   const t = texts.value;
@@ -66,7 +87,7 @@ function recordBlocks(record: Scene["stored"], tokens?: PageTurn["sections"]): V
   );
   const facts = (
     <Block section="facts" tokens={tokens && tokens.facts + (record.summarizedMessages > 0 ? 0 : tokens.summary)}>
-      <p dir="auto">{record.factsText}</p>
+      {factParagraphs(record.factsText)}
     </Block>
   );
   // Pins are sent before there is a summary. A turn whose last pin has gone still finds the record of an earlier one.

@@ -9,7 +9,7 @@ import { recordTexts } from "./texts.js";
 /** Resolves to whether the change was made. */
 export type Correct = (correction: Correction) => Promise<boolean>;
 
-const SECTIONS = ["requests", "files", "notes", "quotes", "lookups", "values"] as const;
+const SECTIONS = ["earlier", "requests", "files", "notes", "quotes", "lookups", "values"] as const;
 /** Stands among the user's messages for those that are not listed. */
 const LEFT_OUT = /^» \(\d+ left out\)$/;
 
@@ -30,7 +30,7 @@ function valuesIn(line: string): string[] {
 /** What pinning a line would pin. A row means nothing without its heading, so it cannot be pinned. */
 function pinOf(section: Section, text: string, day: string): string | undefined {
   // A note that is pinned by its own text is not sent twice.
-  if (section === "notes") return text;
+  if (section === "notes" || section === "earlier") return text;
   // A pin stands under no day, and "next Friday" means nothing without one.
   if (section === "quotes") return day !== NO_DAY && DAY_LINE.test(day) ? `(${day}) ${text}` : text;
   return undefined;

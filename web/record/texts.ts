@@ -10,6 +10,7 @@ const en = {
   changedMeanwhile: "The summary has changed since you began. Saving replaces this newer one:",
   sections: {
     pins: "Pinned",
+    earlier: "From the user's earlier conversations",
     notes: "Notes",
     requests: "The user's earlier messages",
     files: "Files that tools were called on",
@@ -41,6 +42,7 @@ const es: typeof en = {
   changedMeanwhile: "El resumen ha cambiado desde que empezaste. Al guardar sustituyes este, que es más reciente:",
   sections: {
     pins: "Fijado",
+    earlier: "De conversaciones anteriores del usuario",
     notes: "Notas",
     requests: "Mensajes anteriores del usuario",
     files: "Archivos usados por las herramientas",
