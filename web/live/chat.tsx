@@ -35,7 +35,7 @@ function Erase({ path, name, kind }: { path: string; name: string; kind: "erase"
         <Dialog title={t[`${kind}Title`]} onClose={() => ask(false)} submit={{ label: t[kind], danger: true, run }}>
           <p class="mono">{name}</p>
           <p>
-            {t.eraseBody} {kind === "eraseCustomer" && t.threadsStay}
+            {t.eraseBody} {kind === "eraseCustomer" && t.threadsGo}
           </p>
         </Dialog>
       )}
@@ -68,9 +68,7 @@ export function LiveChat({ id }: { id: string }): VNode {
         </div>
         <div class="row wrap actions">
           <Erase kind="erase" path={path} name={id} />
-          {user !== null && (
-            <Erase kind="eraseCustomer" path={`v1/chats?${new URLSearchParams({ user })}`} name={user} />
-          )}
+          {user !== null && <Erase kind="eraseCustomer" path={`v1/users/${encodeURIComponent(user)}`} name={user} />}
         </div>
       </div>
       <div class="panes live">

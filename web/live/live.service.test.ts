@@ -140,9 +140,13 @@ test("corrects the summary, and removes and pins quotes, for the app's next requ
 
 test("says why a message was dropped, and erases a conversation and a customer, on a phone in Spanish", async () => {
   const phone = { viewport: { width: 320, height: 640 }, isMobile: true, hasTouch: true, locale: "es" };
-  const { page, ask, chats } = await liveApp({}, phone);
+  const { page, url, store, ask, chats } = await liveApp({}, phone);
   for (const name of ["Ana", "Ana María"]) await ask(history(name), "ana & co/ñ");
   await ask(history("Luis"), "luis");
+  for (const [id, user] of Object.entries({ hers: "ana & co/ñ", his: "luis" })) {
+    const [headers, body] = [{ authorization: `Bearer ${KEY}` }, JSON.stringify({ messages: orders(2), user })];
+    await fetch(`${url}/v1/threads/${id}/messages`, { method: "POST", headers, body });
+  }
   await ask([{ role: "user", content: "Quiero cambiar unas botas. ".repeat(400) }]);
   await giveKey(page);
   await press(page, "Ver una app en marcha");
@@ -161,8 +165,10 @@ test("says why a message was dropped, and erases a conversation and a customer, 
   );
   expect(widths).toEqual([0, 0, 0, 0]);
   await press(page, "Borrar cliente");
+  await sees(page, "dialog", "También se eliminan los hilos a nombre de este cliente");
   await page.getByRole("dialog").getByRole("button", { name: "Borrar cliente" }).tap();
-  await sees(page, "[role=status]", "Se han borrado 2 conversaciones.");
+  await sees(page, "[role=status]", "Se han borrado 3 conversaciones.");
+  expect(await store.list({ limit: 10 })).toMatchObject([{ id: expect.stringMatching(/\/his$/) }]);
   expect(await chats()).toMatchObject([{ user: "luis" }]);
 });
 

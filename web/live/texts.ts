@@ -37,7 +37,7 @@ const en = {
   eraseCustomerTitle: "Erase all of this customer's conversations?",
   eraseBody:
     "The summaries, notes, quotes and pins go for good. Your app's own copy stays, and if it sends that again, a new record begins.",
-  threadsStay: "Threads name no customer, and are deleted one by one.",
+  threadsGo: "The threads that name this customer are deleted too, with all their messages.",
   erased: (count: string): string =>
     count === "1" ? "1 conversation was erased." : `${count} conversations were erased.`,
 };
@@ -79,7 +79,7 @@ const es: typeof en = {
   eraseCustomerTitle: "¿Borrar todas las conversaciones de este cliente?",
   eraseBody:
     "Los resúmenes, las notas, las citas y lo fijado se borran para siempre. Tu aplicación conserva su copia y, si vuelve a enviarla, empieza una memoria nueva.",
-  threadsStay: "Los hilos no indican su cliente y se eliminan uno a uno.",
+  threadsGo: "También se eliminan los hilos a nombre de este cliente, con todos sus mensajes.",
   erased: (count) => (count === "1" ? "Se ha borrado 1 conversación." : `Se han borrado ${count} conversaciones.`),
 };
 
