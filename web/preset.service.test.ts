@@ -56,6 +56,8 @@ test("replays under the agent preset, and marks exactly the messages that were c
   const input = await rowsOf(page, ".received");
   const sent = input.filter((row) => row.includes("[Cleared to save room"));
   expect(sent.length).toBeGreaterThan(2);
+  // The first reading of a run may be its rules, so it stays.
+  expect(sent.join()).not.toContain("long-0");
   expect(input.filter((row) => row.startsWith("Toolcleared"))).toEqual(sent);
   expect(input.join()).toContain(`cleared in ${sent.length} messages`);
   const marked = (await rowsOf(page, ".history")).filter((row) => /^\w+#\d+cleared/.test(row));
@@ -63,7 +65,7 @@ test("replays under the agent preset, and marks exactly the messages that were c
     sent.map((row) => Number(/long-(\d+)/.exec(row)?.[1])),
   );
   await page.getByRole("radio", { name: "Values" }).check();
-  await sees(page, ".value", /BUG-7000.*cleared to one line.*recall tool/);
+  await sees(page, ".value", /BUG-7001.*cleared to one line.*recall tool/);
 });
 
 test("starts from a server's preset, and can leave it", async () => {
@@ -90,7 +92,7 @@ test("shows what a live agent's request had cleared, and its whole record", asyn
   await page.keyboard.press("Enter");
   await press(page, "See a live app");
   await page.getByRole("link", { name: "ana" }).click();
-  await sees(page, ".received .message.cleared", "src/long-0.ts");
+  await sees(page, ".received .message.cleared", "src/long-1.ts");
   const count = String(upstream.chats()[0]?.bytes).match(/Cleared to save room/g)?.length;
   await sees(page, ".received", `cleared to one line in ${count} messages`);
 
