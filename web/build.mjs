@@ -9,6 +9,11 @@ const withoutLookAlikes = {
   setup({ onResolve, onLoad }) {
     onResolve({ filter: /^unhomoglyph\// }, ({ path }) => ({ path, namespace: "empty" }));
     onLoad({ filter: /./, namespace: "empty" }, () => ({ contents: "null", loader: "json" }));
+    // The tests that use the table compile on their first call, so those that are never called can go too.
+    onLoad({ filter: /state[\\/]record\.ts$/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replaceAll("= lookAlikeTest(", "= /* @__PURE__ */ lookAlikeTest("),
+      loader: "ts",
+    }));
   },
 };
 
@@ -23,6 +28,12 @@ const { metafile } = await build({
   plugins: [withoutLookAlikes],
   bundle: true,
   minify: true,
+  charset: "utf8",
+  // The notices are in licences.txt.
+  legalComments: "none",
+  // Calls of `h` are shorter than those of the automatic runtime, which name their children.
+  tsconfigRaw: { compilerOptions: { jsx: "react", jsxFactory: "h", jsxFragmentFactory: "Fragment" } },
+  inject: ["preact"],
   format: "esm",
   target: "es2022",
   logLevel: "warning",
