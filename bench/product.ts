@@ -2,7 +2,5 @@
 const built = (path: string): Promise<unknown> => import(new URL(`../dist/${path}`, import.meta.url).href);
 
 export const { createSummarizer, memoryStore } = (await built("index.js")) as typeof import("../src/index.js");
-export const { sqliteStore } = (await built(
-  "adapters/stores/sqlite.js",
-)) as typeof import("../src/adapters/stores/sqlite.js");
-export const { resolveModel } = (await built("cli/common/models.js")) as typeof import("../src/cli/common/models.js");
+export const { sqliteStore } = (await built("stores/sqlite.js")) as typeof import("../src/adapters/stores/sqlite.js");
+export const { resolveModel } = (await built("cli/models.js")) as typeof import("../src/cli/common/models.js");

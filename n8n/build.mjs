@@ -1,7 +1,8 @@
 // Bundles the node and the core into one file, since n8n wants a community package to have no dependencies.
-import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { build } from "esbuild";
+import { notices } from "../scripts/notices.mjs";
 
 const here = import.meta.dirname;
 const output = resolve(process.argv[2] ?? join(here, "dist"));
@@ -21,17 +22,4 @@ const { metafile } = await build({
   supported: { "dynamic-import": false },
 });
 copyFileSync(join(here, "src/summarizer.svg"), join(output, "summarizer.svg"));
-
-const bundled = Object.keys(metafile.inputs).flatMap(
-  (path) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? [],
-);
-const notices = [...new Set(bundled)].sort().map((path) => {
-  const read = (file) => readFileSync(resolve(here, path, file), "utf8");
-  const { name, version, license } = JSON.parse(read("package.json"));
-  const files = readdirSync(resolve(here, path));
-  const file = files.find((one) => /^licen[cs]e/i.test(one));
-  const readme = files.find((one) => /^readme\.md$/i.test(one));
-  const text = file ? read(file) : (/^#+ licen[cs]e\s(.*)/ims.exec(read(readme))?.[1] ?? "");
-  return `# ${name} ${version} (${license})\n\n${text.trim()}\n`;
-});
-writeFileSync(join(output, "THIRD-PARTY-NOTICES.txt"), notices.join("\n"));
+writeFileSync(join(output, "THIRD-PARTY-NOTICES.txt"), notices(metafile, here));

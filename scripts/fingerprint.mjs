@@ -4,7 +4,15 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("..", import.meta.url));
-const inputs = ["src", "web", "package.json", "package-lock.json", "tsconfig.json", "scripts/build.mjs"];
+const inputs = [
+  "src",
+  "web",
+  "package.json",
+  "package-lock.json",
+  "tsconfig.json",
+  "scripts/build.mjs",
+  "scripts/notices.mjs",
+];
 const stamp = join(root, "node_modules/.cache/summarizer-node/build");
 
 function describe(path) {

@@ -7,6 +7,8 @@ import { describe, expect, it, vi } from "vitest";
 import { z } from "zod";
 import { createAgent, createSummarizer, memoryStore, recallTool } from "../../index.js";
 
+/** agent-on-ai-7.test.ts runs this file again. Only there can a model of v4 run. */
+const onSeven = Object.is(tool, tool7);
 const threadId = "ticket-1";
 const say = (text) => [{ type: "text", text }];
 const call = (id, toolName = "lookUp", input: object = {}) => [
@@ -82,12 +84,14 @@ describe("a failed reply", () => {
   );
 });
 
-describe.each([
-  ["generate", "v3", MockLanguageModelV3, tool],
-  ["stream", "v3", MockLanguageModelV3, tool],
-  ["generate", "v4", MockLanguageModelV4, tool7],
-  ["stream", "v4", MockLanguageModelV4, tool7],
-])("%s on a %s model", (method, _, Mock, define: any) => {
+describe.each(
+  [
+    ["generate", "v3", MockLanguageModelV3, tool],
+    ["stream", "v3", MockLanguageModelV3, tool],
+    ["generate", "v4", MockLanguageModelV4, tool7],
+    ["stream", "v4", MockLanguageModelV4, tool7],
+  ].filter(([, version]) => onSeven || version === "v3"),
+)("%s on a %s model", (method: any, _, Mock, define: any) => {
   function run(agent, input, more = {}) {
     const options = { threadId, ...more };
     return method === "stream" ? agent.stream(input, options).result : agent.generate(input, options);
@@ -379,7 +383,28 @@ describe("models", () => {
     expect(Object.keys(invoke.mock.calls[0][1])).toEqual(["signal"]);
   });
 
-  it("tags files for a v4 model, and skips the parts that only v4 has", async () => {
+  it.runIf(!onSeven)("says that a v4 model needs version 7", async () => {
+    const agent = createAgent({ model: scripted(() => say("Hi"), { Mock: MockLanguageModelV4 }).model });
+    const refusal = { code: "invalid_setting", message: expect.stringContaining("npm install ai@7") };
+    await expect(agent.generate("Hi", { threadId })).rejects.toMatchObject(refusal);
+    await expect(agent.stream("Hi", { threadId }).result).rejects.toMatchObject(refusal);
+  });
+
+  it.runIf(onSeven).each(["generate", "stream"])("stores and resends the parts that only v4 has (%s)", async (how) => {
+    const parts = [
+      { type: "custom", kind: "acme.compaction" },
+      { type: "reasoning-file", mediaType: "image/png", data: { type: "data", data: "AQID" } },
+    ];
+    const { model, calls } = scripted(() => [...parts, ...say("A dot.")], { Mock: MockLanguageModelV4 });
+    const agent = createAgent({ model, summarizeMemory: true });
+    for (const text of ["Draw", "Again"]) {
+      const started = agent[how](text, { threadId });
+      await (started.result ?? started);
+    }
+    expect(calls[1].prompt[1].content).toMatchObject([...parts, ...say("A dot.")]);
+  });
+
+  it.runIf(onSeven)("tags files for a v4 model, and takes its pings", async () => {
     const { model, calls } = scripted(() => [{ type: "ping" }, ...say("A dot.")], { Mock: MockLanguageModelV4 });
     const data = new Uint8Array([1, 2, 3]);
     const content = [{ type: "file" as const, data, mediaType: "application/pdf" }];

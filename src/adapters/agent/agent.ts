@@ -11,6 +11,8 @@ import type { Store } from "../../core/state/store.js";
 import type { Summarizer } from "../../core/summarizer.js";
 import { createSummarizer } from "../create-summarizer.js";
 import { agentModel } from "./model.js";
+import { runAgent } from "./run.js";
+import { loadSdk, type Sdk } from "./sdk.js";
 import type { StepHooks } from "./step-hooks.js";
 import type { AgentInput, AgentResult, RunOptions } from "./types.js";
 
@@ -64,12 +66,20 @@ const RUN_RULES: Rules<keyof RunOptions> = {
 /** Agents that share a store take turns on its threads. */
 const runsByStore = new WeakMap<Store, Queues>();
 
+/** Its runs need the package `ai`, version 6 or 7. */
 export function createAgent(options: AgentOptions): Agent {
-  return createAgentWithHooks(options, {});
+  return createAgentWith(options, {});
 }
 
-/** `arrivedAt` is for an agent that serves one request: its runs count as begun then. */
-export function createAgentWithHooks(given: AgentOptions, hooks: StepHooks, arrivedAt?: number): Agent {
+/** What the CLI and the server give an agent. Not public. */
+interface Host extends StepHooks {
+  /** By default, the application's own. */
+  sdk?: Sdk;
+  /** For an agent that serves one request: its runs count as begun then. */
+  arrivedAt?: number;
+}
+
+export function createAgentWith(given: AgentOptions, { sdk, arrivedAt, ...hooks }: Host): Agent {
   const options = checkOptions(given, RULES, "createAgent");
   const { instructions, tools = {}, summarizeMemory = false, maxSteps = 20 } = options;
   if (options.summarizer && !summarizeMemory) {
@@ -97,7 +107,7 @@ export function createAgentWithHooks(given: AgentOptions, hooks: StepHooks, arri
     const startedAt = arrivedAt ?? Date.now();
     const turn = { ...setup, ...rest, onText, startedAt, thread: thread(threadId, { user, scope }).since(startedAt) };
     const work = async (): Promise<AgentResult> =>
-      (await import("./run.js")).runAgent(input, summarizeMemory ? { ...turn, summarizer } : turn);
+      runAgent(sdk ?? (await loadSdk()), input, summarizeMemory ? { ...turn, summarizer } : turn);
     return runs.run(threadId, work, rest.signal);
   }
 

@@ -1,14 +1,15 @@
-import { type ModelMessage, modelMessageSchema, type ToolResultPart, type UserContent } from "ai";
+import type { ModelMessage, ToolResultPart, UserContent } from "ai";
 import { SummarizerError } from "../../core/base/errors.js";
 import { decodeMessages } from "../../core/messages/formats/codec.js";
 import type { Store } from "../../core/state/store.js";
+import type { Sdk } from "./sdk.js";
 
 const NO_RESULT = "This call has no result: the conversation went on before it was answered.";
 /** How many of the last stored messages are searched for calls with no result. */
 const RECENT_MESSAGES = 64;
 
 /** Checked before it is stored, because a stored message that the AI SDK refuses would stop every later run. */
-export function toMessages(input: unknown): ModelMessage[] {
+export function toMessages({ modelMessageSchema }: Sdk, input: unknown): ModelMessage[] {
   if (typeof input === "string" && input.trim()) return [{ role: "user", content: input }];
   const wrong = Array.isArray(input) && input.findIndex((message) => !modelMessageSchema.safeParse(message).success);
   if (wrong === -1) return input as ModelMessage[];

@@ -3,17 +3,13 @@ import { SummarizerError } from "../../core/base/errors.js";
 import type { Model } from "../../core/state/model.js";
 import { isAiSdkModel, toGenerate } from "../models/generate.js";
 import { textModel } from "./text-model.js";
-import { fromV4 } from "./v4-model.js";
 
 /** Converts any kind of model into the one that the AI SDK's loop calls. */
 export function agentModel(
   model: Model | undefined,
   { needsTools }: { needsTools: boolean },
 ): { model: LanguageModelV3; callsTools: boolean } {
-  if (isAiSdkModel(model)) {
-    const given = model as LanguageModelV3;
-    return { model: model.specificationVersion === "v4" ? fromV4(given) : given, callsTools: true };
-  }
+  if (isAiSdkModel(model)) return { model: model as LanguageModelV3, callsTools: true };
   const generate = typeof model === "string" || model === undefined ? undefined : toGenerate(model, "reply");
   if (!generate) {
     const message =

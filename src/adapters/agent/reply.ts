@@ -33,9 +33,12 @@ export async function storedReply(store: Store, id: string, from: number): Promi
   return { ...repeated, text: text.join(""), messages: later.slice(0, end + 1) };
 }
 
-/** An error in the middle of a stream arrives as the provider's own JSON. */
+/** An error in the middle of a stream arrives as the provider's own JSON, which version 7 wraps as `data`. */
 export function toError(thrown: unknown): Error {
-  if (thrown instanceof Error) return thrown;
+  if (thrown instanceof Error) {
+    if (thrown.name === "AI_StreamProviderError") thrown.cause ??= Object(thrown).data;
+    return thrown;
+  }
   const { message, error } = Object(thrown);
   const words = [thrown, message, Object(error).message, error].find((one) => typeof one === "string" && one);
   return Object.assign(new Error(words ?? JSON.stringify(thrown), { cause: thrown }), fieldsToKeep(thrown));

@@ -1,5 +1,5 @@
 import type { LanguageModelV3 } from "@ai-sdk/provider";
-import { generateText, type ModelMessage, type StepResult, stepCountIs, streamText, type ToolSet } from "ai";
+import type { ModelMessage, StepResult, ToolSet } from "ai";
 import { abortable } from "../../core/base/async.js";
 import { SummarizerError } from "../../core/base/errors.js";
 import type { Thread } from "../../core/engine/thread/thread.js";
@@ -8,6 +8,7 @@ import { type Store, threadDeleted } from "../../core/state/store.js";
 import type { Summarizer } from "../../core/summarizer.js";
 import { closeWaitingCalls, joinUserTurns, toMessages } from "./messages.js";
 import { storedReply, toError, withoutEmptyReply } from "./reply.js";
+import { explainVersion, type Sdk } from "./sdk.js";
 import type { StepHooks } from "./step-hooks.js";
 import { describeTools, withRecall } from "./tools.js";
 import type { AgentInput, AgentResult, RunOptions } from "./types.js";
@@ -29,14 +30,14 @@ interface Run extends Omit<RunOptions, "threadId" | "user" | "scope"> {
 }
 
 /** Runs one input through the AI SDK's tool loop. Each step is stored, and the next is prepared from the thread. */
-export async function runAgent(input: AgentInput, run: Run): Promise<AgentResult> {
+export async function runAgent(sdk: Sdk, input: AgentInput, run: Run): Promise<AgentResult> {
   const { thread, summarizer, instructions, onText, onEvent } = run;
   const stop = new AbortController();
   const signal = run.signal ? AbortSignal.any([run.signal, stop.signal]) : stop.signal;
   const own = run.tools as ToolSet;
-  const tools = summarizer?.settings.recall && run.callsTools ? withRecall(own, thread) : own;
+  const tools = summarizer?.settings.recall && run.callsTools ? withRecall(sdk, own, thread) : own;
   const hasTools = Object.keys(tools).length > 0;
-  const definitions = hasTools && summarizer?.settings.contextWindow ? await describeTools(tools) : undefined;
+  const definitions = hasTools && summarizer?.settings.contextWindow ? await describeTools(sdk, tools) : undefined;
   const reports: Report[] = [];
   let added: ModelMessage[] = [];
   let saving: Promise<void> = Promise.resolve();
@@ -72,7 +73,7 @@ export async function runAgent(input: AgentInput, run: Run): Promise<AgentResult
     return saving;
   }
 
-  const messages = await closeWaitingCalls(run.store, thread.id, toMessages(input));
+  const messages = await closeWaitingCalls(run.store, thread.id, toMessages(sdk, input));
   signal.throwIfAborted();
   const stored = messages.length > 0 ? await thread.appendAll(messages, { key: run.key }) : undefined;
   hasThread = stored !== undefined;
@@ -87,16 +88,19 @@ export async function runAgent(input: AgentInput, run: Run): Promise<AgentResult
     throw new SummarizerError("invalid_message", "The input is empty, and nothing in the thread awaits a reply.");
   }
 
+  /** Version 7 gives `prepareStep` what the loop has produced, and a step only its own. In 6 a step has it all. */
+  let beforeStep: ModelMessage[] = [];
   const call = {
     ...first,
     model: run.model,
     tools: hasTools ? tools : undefined,
-    stopWhen: stepCountIs(run.maxSteps),
+    stopWhen: ({ steps }: { steps: unknown[] }) => steps.length >= run.maxSteps,
     abortSignal: signal,
     allowSystemInMessages: true,
     // Before the first step, the loop has produced something only if it ran a call that was approved.
-    async prepareStep(step: { stepNumber: number; messages: ModelMessage[] }) {
-      await save(step.messages.slice(first.messages.length));
+    async prepareStep(step: { stepNumber: number; messages: ModelMessage[]; responseMessages?: ModelMessage[] }) {
+      beforeStep = step.responseMessages ?? [];
+      await save(step.responseMessages ?? step.messages.slice(first.messages.length));
       if (step.stepNumber === 0 && added.length === 0) return first;
       if (step.stepNumber === 0) reports.pop();
       return prepare();
@@ -105,26 +109,26 @@ export async function runAgent(input: AgentInput, run: Run): Promise<AgentResult
     onStepFinish({ response, usage }: StepResult<ToolSet>): Promise<void> {
       const report = reports.at(-1);
       if (report && !hasTools) summarizer?.calibrate(report, usage.inputTokens);
-      return save(response.messages);
+      return save([...beforeStep, ...response.messages]);
     },
   };
 
   async function stream(write: (text: string) => void): Promise<Ended> {
-    const result = streamText({ ...call, onError: ({ error }) => stop.abort(toError(error)) });
+    const result = sdk.streamText({ ...call, onError: ({ error }) => stop.abort(toError(error)) });
     for await (const text of result.textStream) write(text);
     return { text: await result.text, finishReason: await result.finishReason, totalUsage: await result.totalUsage };
   }
 
   try {
     const { text, finishReason, totalUsage } = await abortable<Ended>(
-      onText ? stream(onText) : generateText(call),
+      onText ? stream(onText) : sdk.generateText(call),
       signal,
     );
     const { inputTokens, outputTokens } = totalUsage;
     return { text, finishReason, messages: added, reports, usage: { inputTokens, outputTokens } };
   } catch (error) {
     stop.abort(error);
-    throw error;
+    throw explainVersion(error);
   } finally {
     await saving;
   }

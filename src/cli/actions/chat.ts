@@ -1,10 +1,10 @@
 import { createInterface } from "node:readline";
 import { defaultSettingsMiddleware, wrapLanguageModel } from "ai";
-import { type AgentOptions, createAgent } from "../../adapters/agent/agent.js";
-import { checkCanContinue } from "../../adapters/agent/agent-format.js";
+import { type AgentOptions, createAgentWith } from "../../adapters/agent/agent.js";
 import { createSummarizer } from "../../adapters/create-summarizer.js";
 import { SummarizerError } from "../../core/base/errors.js";
 import type { SummarizerEvent } from "../../core/base/events.js";
+import { checkCanContinue, sdk } from "../../tools/chat/own-sdk.js";
 import { reportFailure } from "../common/failure.js";
 import type { JsonFlags, SettingFlags, StoreFlags } from "../common/flags.js";
 import { type ResolvedModel, resolveModel } from "../common/models.js";
@@ -41,13 +41,10 @@ export async function chat(flags: Flags): Promise<void> {
       if (!writing) logProgress(event, writer.label);
     };
     const summarizer = createSummarizer({ ...options, onEvent });
-    const agent = createAgent({
-      model: replyModel(speaker),
-      instructions,
-      store,
-      summarizeMemory: true,
-      summarizer,
-    });
+    const agent = createAgentWith(
+      { model: replyModel(speaker), instructions, store, summarizeMemory: true, summarizer },
+      { sdk },
+    );
 
     log(`Thread ${JSON.stringify(threadId)}, ${stored ? `resumed at ${count(stored, "message")}` : "new"}.`);
     log(

@@ -1,10 +1,10 @@
 import type { LanguageModelV3 } from "@ai-sdk/provider";
-import { createAgentWithHooks } from "../../adapters/agent/agent.js";
-import { checkCanContinue } from "../../adapters/agent/agent-format.js";
+import { createAgentWith } from "../../adapters/agent/agent.js";
 import { messageOf, SummarizerError } from "../../core/base/errors.js";
 import type { Report } from "../../core/state/report.js";
 import type { Store } from "../../core/state/store.js";
 import type { Summarizer } from "../../core/summarizer.js";
+import { checkCanContinue, sdk } from "../../tools/chat/own-sdk.js";
 import { splitReport } from "../../tools/replay/replay.js";
 import { Refusal } from "../http/refusal.js";
 import { readLines, showTurn } from "./lines.js";
@@ -61,10 +61,9 @@ export async function chat(given: Chat, { send, signal, onEvent }: Run): Promise
     // The reply was stored, and only its way to the page failed.
     if (text === undefined && history.at(-1)?.role === "assistant") return { finishReason: "repeated", replied: true };
 
-    const agent = createAgentWithHooks(
+    const agent = createAgentWith(
       { model, store, summarizeMemory: true, summarizer },
-      { beforePrepare: sendStored, afterPrepare: sendTurn },
-      given.arrivedAt,
+      { sdk, arrivedAt: given.arrivedAt, beforePrepare: sendStored, afterPrepare: sendTurn },
     );
     const { textStream, result } = agent.stream(text ?? [], { threadId, key, signal, onEvent });
     for await (const piece of textStream) send({ type: "text", text: piece });

@@ -1,9 +1,11 @@
 import { readFile } from "node:fs/promises";
+import { createRequire } from "node:module";
+import { join } from "node:path";
 import { Hono } from "hono";
 import { Refusal } from "../http/refusal.js";
 
-/** The same folder from src/server/page and from dist/server/page. */
-const BUILT = new URL("../../../dist/web/", import.meta.url);
+/** The same folder from the source and from the bundle. */
+const BUILT = join(createRequire(import.meta.url).resolve("summarizer-node/package.json"), "../dist/web");
 
 const FILES = [
   ["/", "index.html", "text/html"],
@@ -25,7 +27,7 @@ export function pageFiles(): Hono {
   const app = new Hono();
   for (const [path, name, type] of FILES) {
     app.get(path, async () => {
-      const text = await readFile(new URL(name, BUILT), "utf8").catch(() => {
+      const text = await readFile(join(BUILT, name), "utf8").catch(() => {
         throw new Refusal(500, "page_not_built", "The page has not been built. Run `npm run build`.");
       });
       return new Response(text, { headers: { ...HEADERS, "content-type": `${type}; charset=utf-8` } });

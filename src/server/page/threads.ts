@@ -47,7 +47,7 @@ export function threadRoutes({ store, summarizers }: Services): Hono<Env> {
       const { messages, lines } = await readLines(store, id, [0, thread.length], summarizers.withoutModel.settings);
       const { summary = "", ...rest } = storedSummary(thread);
       const stored = rest.summarizedMessages > 0 || rest.facts.length > 0 ? { summary, ...rest } : undefined;
-      const { canContinue } = await import("../../adapters/agent/agent-format.js");
+      const { canContinue } = await import("../../tools/chat/own-sdk.js");
       const { generation } = thread;
       const answer: PageThread = { messages, lines, generation, stored, foreign: !canContinue(messages) };
       return context.json<object>(answer);

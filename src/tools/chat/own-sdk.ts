@@ -1,5 +1,9 @@
-import { modelMessageSchema } from "ai";
+// The build bundles this copy of `ai`, so that the CLI and the server chat where none is installed.
+import { asSchema, generateText, jsonSchema, modelMessageSchema, streamText } from "ai";
+import type { Sdk } from "../../adapters/agent/sdk.js";
 import { SummarizerError } from "../../core/base/errors.js";
+
+export const sdk: Sdk = { generateText, streamText, asSchema, jsonSchema, modelMessageSchema };
 
 /** The schema ignores keys that it does not know, so it would pass OpenAI's calls and the agent would drop them. */
 function isReadable(message: object): boolean {
