@@ -4,9 +4,9 @@ import { spawnSync } from "node:child_process";
 import { chmodSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire, isBuiltin } from "node:module";
 import { tmpdir } from "node:os";
-import { dirname, join, posix } from "node:path";
+import { dirname, join, posix, relative, sep } from "node:path";
 import { pathToFileURL } from "node:url";
-import { build } from "esbuild";
+import { build, transform } from "esbuild";
 import { fingerprint, recordBuild, root } from "./fingerprint.mjs";
 import { notices } from "./notices.mjs";
 
@@ -91,7 +91,12 @@ async function writeCode() {
     metafile: true,
     write: false,
   });
-  for (const { path, contents } of outputFiles) write(path, contents);
+  for (const { path, text } of outputFiles) {
+    const sources = Object.keys(metafile.outputs[relative(root, path).replaceAll(sep, "/")].inputs);
+    // Our own code stays readable.
+    const isOurs = sources.length === 0 || sources.some((source) => source.startsWith("src/"));
+    write(path, isOurs ? text : (await transform(text, { minifyWhitespace: true, lineLimit: 200 })).code);
+  }
   write(join(dist, "THIRD-PARTY-NOTICES.txt"), notices(metafile, root));
   chmodSync(join(dist, "cli/main.js"), 0o755);
 }
@@ -108,7 +113,7 @@ function writeTypes() {
     for (const [, path] of text.matchAll(/(?:from |import\(?\s?)"(\..*?)\.js"/g))
       reached.add(posix.join(file, "..", path));
     // A project without the types of these packages still compiles, and sees `any`.
-    write(join(dist, `types/${file}.d.ts`), text.replace(/^import .* from "(ai|pg|zod)";/gm, "// @ts-ignore\n$&"));
+    write(join(dist, `types/${file}.d.ts`), text.replace(/^.*(from |import\()"(ai|pg|zod)"/gm, "// @ts-ignore\n$&"));
   }
   for (const [out, source] of Object.entries(LIBRARY)) {
     const path = posix.relative(posix.dirname(out), `types/${source}.js`);
