@@ -6,6 +6,8 @@ const services = "**/*.service.test.ts";
 
 export default defineConfig({
   test: {
+    // Many tests wait on a child process, so no core is kept free.
+    maxWorkers: "100%",
     projects: [
       { test: { name: "unit", include: ["**/*.test.ts"], exclude: [...ignored, services], testTimeout: 60_000 } },
       {

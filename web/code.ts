@@ -1,4 +1,4 @@
-import { dependencies, peerDependencies, version } from "../package.json";
+import { devDependencies, peerDependencies, version } from "../package.json";
 import type { ModelSource, PageInfo, PageSettings } from "../src/server/page/protocol.js";
 import { texts } from "./texts/index.js";
 
@@ -25,8 +25,8 @@ interface ModelCode {
 }
 
 /** A later major version may make models of a kind that this release does not take. */
-function pinned(name: keyof typeof dependencies | keyof typeof peerDependencies): string {
-  return `${name}@${/\d+/.exec({ ...dependencies, ...peerDependencies }[name])}`;
+function pinned(name: keyof typeof devDependencies | keyof typeof peerDependencies): string {
+  return `${name}@${/\d+/.exec({ ...devDependencies, ...peerDependencies }[name])}`;
 }
 
 function modelCode({ provider, baseURL }: ModelSource, name: string): ModelCode {

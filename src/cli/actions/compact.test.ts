@@ -7,10 +7,14 @@ import { sportsShop } from "../../tools/samples/index.js";
 const chat = sportsShop("es").slice(1);
 const input = JSON.stringify(chat);
 
+const DATE = /\[\w{3} [\d-]+, \d+ days? later\]\\n\\n/g;
+
 it("needs no model under the budget, and says what to configure over it", async () => {
   const under = await runCli(["compact", "--json", "--max-tokens", "8000"], { input });
   expect(under.code).toBe(0);
-  expect(under.lines()).toMatchObject([{ messages: chat, history: chat, report: { summarized: false } }]);
+  const [{ messages, ...rest }] = JSON.parse(JSON.stringify(under.lines()).replace(DATE, ""));
+  expect([messages, rest]).toMatchObject([chat, { history: chat, report: { summarized: false } }]);
+  expect(under.lines()[0].history).toMatchObject(chat);
   const over = await runCli(["compact"], { input });
   expect(over).toMatchObject({ code: 1, stdout: "", stderr: expect.stringContaining("SUMMARIZER_MODEL") });
 });

@@ -4,7 +4,7 @@ import { isText, type Rules } from "../base/options.js";
 import { planBudget } from "../plan/budget.js";
 import { BRIEF_FACTS } from "../plan/shares.js";
 import { listFacts } from "../plan/view.js";
-import { type Digest, emptyDigest, endOf } from "../state/checkpoint.js";
+import { type Digest, emptyDigest, endOf, hasBacklog } from "../state/checkpoint.js";
 import type { Conversation } from "../state/conversation.js";
 import { factLines, HEADINGS, NO_DAY } from "../state/record.js";
 import type { Engine } from "./engine.js";
@@ -52,6 +52,7 @@ export async function brief(engine: Engine, conversation: Conversation, options:
   const start = { ...own, ledger: { ...own.ledger, notes } };
   const { digest, facts } = await tell(start, { engine, conversation, log, signal, focus, isBrief: true });
   const { summary } = digest;
+  if (hasBacklog(digest)) log.warn("stand_in", "The summary model did not read the last messages, so quotes stand in.");
   return {
     text: withoutEnglish(summary + facts).trim(),
     summary,
