@@ -1,6 +1,6 @@
 // One stored thread in a process of its own. Each message from the parent is an order, and gets one reply.
 import { loadData, type Message } from "./data.js";
-import { FILLER } from "./filler.js";
+import { writeNotes } from "./filler.js";
 import { LongChat } from "./long-chat.js";
 import { createSummarizer, memoryStore, sqliteStore } from "./product.js";
 
@@ -14,7 +14,7 @@ export interface ThreadJob {
   file: string | undefined;
 }
 
-export type Order = "fill" | "turns" | "memory";
+export type Order = "fill" | "turns" | "memory" | "peak";
 
 const TURNS = 20;
 const BATCH = 5000;
@@ -22,7 +22,7 @@ const BATCH = 5000;
 const job: ThreadJob = JSON.parse(process.argv[2] ?? "");
 const chat = new LongChat(loadData(job.folder));
 const store = job.file ? sqliteStore(job.file) : memoryStore();
-const thread = createSummarizer({ model: () => FILLER, recall: job.recall }).thread<Message>("bench", { store });
+const thread = createSummarizer({ model: writeNotes, recall: job.recall }).thread<Message>("bench", { store });
 let end = chat.find("assistant", job.end);
 
 const orders: Record<Order, () => Promise<number>> = {
@@ -53,6 +53,10 @@ const orders: Record<Order, () => Promise<number>> = {
   async memory() {
     globalThis.gc?.();
     return process.memoryUsage.rss() / 2 ** 20;
+  },
+
+  async peak() {
+    return process.resourceUsage().maxRSS / 2 ** 10;
   },
 };
 

@@ -9,6 +9,7 @@ import type { Order, ThreadJob } from "../thread-worker.js";
 
 const [SHORT, LONG] = [1000, 100_000];
 const [WARM_UP, ROUNDS] = [3, 15];
+const MOST_MEGABYTES = 450;
 
 function ask(worker: ChildProcess, order?: Order): Promise<number> {
   return new Promise((resolve, reject) => {
@@ -72,6 +73,7 @@ export async function threads({ folder }: Bench): Promise<Figures> {
       for (const { worker, times } of round % 2 ? sides : sides.toReversed()) times.push(await ask(worker, "turns"));
     }
     const [short = 0, long = 0] = sides.map(({ times }) => median(times.slice(WARM_UP)));
+    const [, peak = 0] = await Promise.all(sides.map(({ worker }) => ask(worker, "peak")));
     const [small = 0, large = 0] = await Promise.all(sides.map(({ job, worker }) => memoryOf(job, worker)));
 
     const ratio = `${(long / short).toFixed(2)}×`;
@@ -85,6 +87,13 @@ export async function threads({ folder }: Bench): Promise<Figures> {
         target: "within 10%",
         result: memory,
         met: large <= 1.1 * small,
+      });
+    } else {
+      targets.push({
+        measure: `Peak memory of a thread of ${whole(LONG)} messages, ${name}`,
+        target: `at most ${MOST_MEGABYTES} MB`,
+        result: `${whole(peak)} MB`,
+        met: peak <= MOST_MEGABYTES,
       });
     }
   }
