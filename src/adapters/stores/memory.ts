@@ -16,8 +16,8 @@ interface Thread {
   messages: StoredMessage[];
   /** The length that each idempotency key was answered with. */
   keys: Map<string, number>;
-  /** Each term's postings, in order of position. */
-  terms: Map<string, Posting[]>;
+  /** Each term's postings, in order of position. A pair for each would take five times the memory. */
+  terms: Map<string, { positions: number[]; weights: number[] }>;
 }
 
 /** Keeps conversations in this process, until it ends. */
@@ -78,9 +78,10 @@ export function memoryStore(): Store {
       for (const weights of terms) {
         const position = thread.header.indexed++;
         for (const [term, weight] of weights) {
-          const postings = thread.terms.get(term) ?? [];
+          const postings = thread.terms.get(term) ?? { positions: [], weights: [] };
           thread.terms.set(term, postings);
-          postings.push([position, weight]);
+          postings.positions.push(position);
+          postings.weights.push(weight);
         }
       }
       return true;
@@ -88,10 +89,10 @@ export function memoryStore(): Store {
 
     async postings(id, terms, before, limit) {
       return terms.map((term) => {
-        const postings = threads.get(id)?.terms.get(term) ?? [];
-        const end = countWhile(postings, ([position]) => position < before);
-        const newest = postings.slice(Math.max(0, end - limit), end).reverse();
-        return newest.map((posting): Posting => [...posting]);
+        const { positions = [], weights = [] } = threads.get(id)?.terms.get(term) ?? {};
+        const end = countWhile(positions, (position) => position < before);
+        const newest = positions.slice(Math.max(0, end - limit), end).reverse();
+        return newest.map((position, age): Posting => [position, weights[end - 1 - age] as number]);
       });
     },
 

@@ -42,6 +42,8 @@ interface Cut {
   firstKept: number;
   /** How far the model is to read: up to the cut, or past it. */
   readUpTo: number;
+  /** The newest messages, if they are at hand. A long backlog is then not held in memory twice. */
+  tail?: Item[];
 }
 
 const MOST_REFUSED = 100;
@@ -51,9 +53,10 @@ const LONG_READ = 20_000;
 /** Moves the cut: the only step that calls a model. It changes nothing, and returns the next digest. */
 export async function extendDigest(base: Digest, cut: Cut, work: Work): Promise<Digest> {
   const { engine, conversation, log, background = false } = work;
-  const { firstKept } = cut;
+  const { firstKept, tail = [] } = cut;
   const from = Math.min(base.firstKept, base.firstUnread);
-  const items = await conversation.read([[from, cut.readUpTo]]);
+  const inHand = Math.min(tail[0]?.position ?? cut.readUpTo, cut.readUpTo);
+  const items = from < inHand ? (await conversation.read([[from, inHand]])).concat(tail) : tail;
   const between = (start: number, end: number): Item[] =>
     items.filter(({ position }) => position >= start && position < end);
 

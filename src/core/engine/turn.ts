@@ -176,7 +176,7 @@ export class Turn {
     this.#waited ||= firstKept > digest.firstUnread && writer !== undefined && !modelStatus.paused;
     const focus = typeof compact === "object" ? compact.focus : undefined;
     const work = { ...this.#context, engine: this.#engine, log: this.#log, signal, focus, spent: this.#spent };
-    const next = await extendDigest(digest, { firstKept, readUpTo }, work);
+    const next = await extendDigest(digest, { firstKept, readUpTo, tail: this.#messages }, work);
     if (next.firstKept > digest.firstKept || next.firstUnread > digest.firstUnread) await this.#adopt(next);
   }
 

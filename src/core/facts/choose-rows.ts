@@ -1,3 +1,4 @@
+import { remembering } from "../base/remembering.js";
 import type { Steps } from "../base/steps.js";
 import type { KeptTable, Lookup, Row } from "../state/ledger.js";
 import { newestRows } from "./tables.js";
@@ -24,13 +25,7 @@ export function* markingMentioned(lookups: Lookup[], text: string): Steps<Lookup
   const lower = text.toLowerCase();
   const words = new Set(lower.match(WORD));
   const occurs = createValueFinder(lower);
-  const known = new Map<string, boolean>();
-  const isMentioned = (cell: string): boolean => {
-    if (cell.length < 3) return false;
-    const answer = known.get(cell) ?? isIn(occurs, words, cell.toLowerCase());
-    known.set(cell, answer);
-    return answer;
-  };
+  const isMentioned = remembering((cell: string) => cell.length >= 3 && isIn(occurs, words, cell.toLowerCase()));
   const mark = (row: Row): Row => {
     let { mentioned } = row;
     for (const [at, cell] of row.cells.entries()) {

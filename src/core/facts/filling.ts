@@ -1,7 +1,8 @@
+import { remembering } from "../base/remembering.js";
 import { largest } from "../messages/clip.js";
 import type { CountTokens } from "../messages/counter.js";
 import type { Ledger, Lookup, Quote, Value } from "../state/ledger.js";
-import { HEADINGS } from "../state/record.js";
+import { defuse, HEADINGS } from "../state/record.js";
 import { rankNotes, tokensOfNotes } from "./choose-notes.js";
 import { chooseQuotes } from "./choose-quotes.js";
 import type { Place } from "./choose-rows.js";
@@ -30,7 +31,8 @@ const OTHER_FILES = 0.05;
 export class Filling {
   chosen: Chosen;
   #used = 0;
-  readonly #lineTokens = new Map<string, number>();
+  /** Most lines are the same from one try to the next, so each is defused and counted once. */
+  readonly #defuse = remembering(defuse);
   readonly #ledger: Ledger;
   readonly #scene: Scene;
   #tokens: number;
@@ -55,7 +57,7 @@ export class Filling {
     this.#scene = scene;
     this.#tokens = Math.max(0, room.tokens);
     this.#forQuotes = room.quotes;
-    this.#count = count;
+    this.#count = remembering(count);
   }
 
   addPin(pin: string): void {
@@ -150,24 +152,14 @@ export class Filling {
     if (this.chosen.rows.size > 0) this.#add([true], 1, () => ({ wide: true }));
   }
 
-  /** Most lines are the same from one try to the next, so each is counted once. */
-  #sizeOf(text: string): number {
-    let size = 0;
-    for (const line of text.split(/(?<=\n)(?!\n)/)) {
-      const tokens = this.#lineTokens.get(line) ?? this.#count(line);
-      this.#lineTokens.set(line, tokens);
-      size += tokens;
-    }
-    return size;
-  }
-
   /** What is measured is the text itself, since a quote or a row may take a value off the list. */
   #add<Entry>(ranked: Entry[], share: number, adding: (best: Entry[]) => Partial<Chosen>): void {
     const before = this.chosen;
     const limit = this.#used + (this.#tokens - this.#used) * share;
     const fits = (most: number): boolean => {
       const candidate = { ...before, ...adding(ranked.slice(0, most)) };
-      const size = this.#sizeOf(writeFacts(candidate).text);
+      const lines = writeFacts(candidate, this.#defuse).text.split(/(?<=\n)(?!\n)/);
+      const size = lines.reduce((sum, line) => sum + this.#count(line), 0);
       if (size <= limit) [this.chosen, this.#used] = [candidate, size];
       return size <= limit;
     };

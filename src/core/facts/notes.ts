@@ -204,7 +204,9 @@ function fromTool(tool: string): string {
 }
 
 function weightOf(words: Words, isCounted: (stem: string) => boolean): number {
-  return [...words].reduce((sum, [stem, weight]) => sum + (isCounted(stem) ? weight : 0), 0);
+  let sum = 0;
+  for (const [stem, weight] of words) if (isCounted(stem)) sum += weight;
+  return sum;
 }
 
 /** Those that have most of a note's rare words, best first. Of two that are alike, speech goes before a result. */

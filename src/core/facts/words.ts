@@ -1,12 +1,14 @@
 import { encode } from "gpt-tokenizer/encoding/o200k_base";
+import { remembering } from "../base/remembering.js";
 import { type Found, findValues } from "./values.js";
 
 /** A sentence's words by their stems, each with how much it can say in any conversation, from 0 to 1. */
 export type Words = Map<string, number>;
 
 const UNSPACED = "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Thai}";
-const WORD = new RegExp(`([${UNSPACED}]+)|(?:(?![${UNSPACED}])[\\p{L}\\p{M}\\p{N}])+`, "gu");
-const NUMBER_AND_UNIT = /\d ?(\p{L}{1,10})/gu;
+const WORD = new RegExp(`[${UNSPACED}]+|(?:(?![${UNSPACED}])[\\p{L}\\p{M}\\p{N}])+`, "gu");
+const IS_UNSPACED = new RegExp(`^[${UNSPACED}]`, "u");
+const NUMBER_AND_UNIT = /\d ?\p{L}{1,10}/gu;
 const STEM_LETTERS = 6;
 
 /** A tokenizer numbers its tokens from the commonest. Those below the first of these are articles and the like. */
@@ -22,55 +24,40 @@ export interface Wording {
 
 /** Reads the words of sentences. It needs no list of them, so it works alike in every language. */
 export class WordReader {
-  readonly #patterns: RegExp[];
-  readonly #words = new Map<string, [stem: string, weight: number]>();
-  readonly #sentences = new Map<string, Wording>();
+  readonly read: (text: string) => Wording;
 
   constructor(patterns: RegExp[]) {
-    this.#patterns = patterns;
-  }
-
-  read(text: string): Wording {
-    const known = this.#sentences.get(text);
-    if (known) return known;
-    const words: Words = new Map();
-    const add = (word: string): void => {
-      const [stem, weight] = this.#weigh(word);
-      words.set(stem, Math.max(weight, words.get(stem) ?? 0));
-    };
-    for (const word of wordsOf(text)) add(word);
-    const values = findValues(text, this.#patterns);
-    const wording = { words, values, forms: formsOf(text, values) };
-    this.#sentences.set(text, wording);
-    return wording;
-  }
-
-  #weigh(word: string): [stem: string, weight: number] {
-    let known = this.#words.get(word);
-    if (!known) {
-      known = [stemOf(word), rarityOfWord(word)];
-      this.#words.set(word, known);
-    }
-    return known;
+    const weigh = remembering((word: string) => ({ stem: stemOf(word), weight: rarityOfWord(word) }));
+    this.read = remembering((text) => {
+      const words: Words = new Map();
+      for (const word of wordsOf(text)) {
+        const { stem, weight } = weigh(word);
+        words.set(stem, Math.max(weight, words.get(stem) ?? 0));
+      }
+      const values = findValues(text, patterns);
+      return { words, values, forms: formsOf(text, values) };
+    });
   }
 }
 
-function* wordsOf(text: string): Generator<string> {
-  for (const [word, unspaced] of text.toLowerCase().matchAll(WORD)) {
-    if (unspaced) for (let at = 0; at < Math.max(1, word.length - 1); at++) yield word.slice(at, at + 2);
-    else yield word.slice(0, 40);
+function wordsOf(text: string): string[] {
+  const words: string[] = [];
+  for (const word of text.toLowerCase().match(WORD) ?? []) {
+    if (!IS_UNSPACED.test(word)) words.push(word.slice(0, 40));
+    else for (let at = 0; at < Math.max(1, word.length - 1); at++) words.push(word.slice(at, at + 2));
   }
+  return words;
 }
 
 function stemOf(word: string): string {
   if (/\d/.test(word)) return word;
-  const plain = word.normalize("NFD").replace(/[\u0300-\u036f]/g, "");
+  const plain = /[^a-z]/.test(word) ? word.normalize("NFD").replace(/[\u0300-\u036f]/g, "") : word;
   // Four letters and a plural's ending are the same word as the four alone.
   return plain.replace(/(?<=...)e?s$|(?<=...)e$/, "").slice(0, STEM_LETTERS);
 }
 
 export function stemsOf(text: string): Set<string> {
-  return new Set(Array.from(new Set(wordsOf(text)), stemOf));
+  return new Set(wordsOf(text).map(stemOf));
 }
 
 function rarityOfWord(word: string): number {
@@ -81,7 +68,7 @@ function rarityOfWord(word: string): number {
 }
 
 function formsOf(text: string, values: Found[]): string[] {
-  const units = Array.from(text.toLowerCase().matchAll(NUMBER_AND_UNIT), ([, unit]) => `# ${unit}`);
+  const units = (text.toLowerCase().match(NUMBER_AND_UNIT) ?? []).map((found) => `# ${found.slice(1).trim()}`);
   const shapes = values.flatMap(({ kind, value }) => {
     if (kind === "amount" || kind === "link") return [];
     return kind === "id" ? `#${value.replace(/\d/g, "9").replace(/\p{L}/gu, "a")}` : `#${kind}`;

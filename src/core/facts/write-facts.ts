@@ -50,8 +50,8 @@ export function textOfRow({ cells }: Row): string {
 }
 
 /** A value that a note, a quote or a row shows is not listed again. */
-export function writeFacts(chosen: Chosen): Written {
-  const pins = chosen.pins.map((pin) => ({ text: defuse(pin), shows: [pin] }));
+export function writeFacts(chosen: Chosen, safe: typeof defuse = defuse): Written {
+  const pins = chosen.pins.map((pin) => ({ text: safe(pin), shows: [pin] }));
   const sections: [Section, Line[]][] = [
     ["pins", pins],
     ["earlier", writeNotes(chosen.notes.filter(({ isEarlier }) => isEarlier))],
@@ -59,10 +59,16 @@ export function writeFacts(chosen: Chosen): Written {
     ["files", writeFiles(chosen.files)],
     ["notes", writeNotes(chosen.notes.filter(({ isEarlier }) => !isEarlier))],
     ["quotes", writeQuotes(chosen.quotes)],
-    ["lookups", writeLookups(chosen)],
+    ["lookups", writeLookups(chosen, safe)],
   ];
   const shown = sections.flatMap(([, lines]) => lines.map(({ text }) => text)).join("\n");
-  sections.push(["values", writeValues(chosen.values.filter(({ text }) => !occursIn(shown, text)))]);
+  sections.push([
+    "values",
+    writeValues(
+      chosen.values.filter(({ text }) => !occursIn(shown, text)),
+      safe,
+    ),
+  ]);
 
   const written = sections.map(([section, lines]) => {
     const gap = section === "pins" ? HEADINGS.pins.slice(1) : "\n";
@@ -77,7 +83,7 @@ function writeNotes(notes: Note[]): Line[] {
 }
 
 /** A result comes with at least the heading of each later one about the same thing, which may have changed it. */
-function writeLookups({ lookups, rows, outcomes, wide }: Chosen): Line[] {
+function writeLookups({ lookups, rows, outcomes, wide }: Chosen, safe: typeof defuse): Line[] {
   const subjects = new Set<string | undefined>();
   const shown = lookups.filter((lookup) => {
     const { tables, subject } = lookup;
@@ -90,20 +96,20 @@ function writeLookups({ lookups, rows, outcomes, wide }: Chosen): Line[] {
       const { rows: kept, ...rest } = wide ? table : narrow(table);
       const texts = writeTable({ ...rest, rows: kept.map(({ cells }) => cells) });
       const all = table.rows.map(textOfRow);
-      return texts.map((text, at) => ({ text: defuse(`  ${text}`), shows: at === 0 ? all : all.slice(at - 1, at) }));
+      return texts.map((text, at) => ({ text: safe(`  ${text}`), shows: at === 0 ? all : all.slice(at - 1, at) }));
     });
     // A table with no name goes on the heading's own line.
     const own = tables[0]?.name === "" ? lines.shift()?.text.trim() : tables.length === 0 && outcome;
     const shows = [heading, ...tables.flatMap((table) => table.rows.map(textOfRow))];
-    return [{ text: defuse(`- ${heading}${own ? `: ${own}` : ""}`), shows }, ...lines];
+    return [{ text: safe(`- ${heading}${own ? `: ${own}` : ""}`), shows }, ...lines];
   });
 }
 
-function writeValues(values: Value[]): Line[] {
+function writeValues(values: Value[], safe: typeof defuse): Line[] {
   const bySource = new Map<string, Value[]>();
   for (const value of values) if (!bySource.get(value.source)?.push(value)) bySource.set(value.source, [value]);
   return Array.from(bySource, ([source, own]) => ({
-    text: defuse(`- ${source}: ${writeMentions(own.map(({ label, text }) => ({ label, value: text })))}`),
+    text: safe(`- ${source}: ${writeMentions(own.map(({ label, text }) => ({ label, value: text })))}`),
     shows: own.map(({ text }) => text),
   }));
 }

@@ -1,7 +1,7 @@
 import type { CountTokens } from "./counter.js";
 
 /** Ordinary text never packs more into a token, so the search for a cut need not look further. */
-const MOST_CHARACTERS_PER_TOKEN = 12;
+export const MOST_CHARACTERS_PER_TOKEN = 12;
 
 /** Past this size, the last few tokens are not worth counting the text over and over for. */
 const EXACT_UP_TO = 400;

@@ -10,8 +10,7 @@ export type CountTokens = (text: string) => number;
 /** What providers add around each message. */
 export const MESSAGE_TOKENS = 4;
 
-/** In characters: from this size on, a text is counted in pieces. */
-const HUGE_TEXT = 200_000;
+/** In characters. A large text is counted in pieces of about this size. */
 const PIECE = 10_000;
 const REMEMBERED_CHARACTERS = 4_000_000;
 /** The end of a word or number. No token of o200k spans it, so the pieces add up to the whole. */
@@ -62,17 +61,17 @@ export function createCounter(count: CountTokens, mediaTokens: number): Counter 
 
   function text(value: string): number {
     if (value.length < 600) return value ? measure(value) : 0;
-    return value.length < HUGE_TEXT ? fixed(value) : memo.run(value, "tokens", inPieces(value));
+    return value.length < LARGE_TEXT ? fixed(value) : memo.run(value, "tokens", inPieces(value));
   }
 
   function* inSteps(value: string): Steps<number> {
-    return value.length < HUGE_TEXT ? text(value) : yield* memo.remember(value, "tokens", inPieces(value));
+    return value.length < LARGE_TEXT ? text(value) : yield* memo.remember(value, "tokens", inPieces(value));
   }
 
   function countAhead(values: string[]): Promise<void> | undefined {
     const isNew = (value: string): boolean => (remembered.peek(value) ?? memo.peek(value, "tokens")) === undefined;
     const long = values.filter((value) => value.length >= PIECE && isNew(value));
-    return long.reduce((sum, { length }) => sum + length, 0) < HUGE_TEXT ? undefined : runGently(oneByOne(long));
+    return long.reduce((sum, { length }) => sum + length, 0) < LARGE_TEXT ? undefined : runGently(oneByOne(long));
   }
 
   function* oneByOne(values: string[]): Steps<void> {

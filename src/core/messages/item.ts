@@ -106,7 +106,10 @@ export function charactersOf(entry: Entry): number {
 
 /** What the speaker wrote, without calls, results or reasoning. */
 export function textOf({ parts }: Entry): string {
-  return parts.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n");
+  return parts
+    .filter(({ type }) => type === "text")
+    .map(({ text }) => text)
+    .join("\n");
 }
 
 export function tokensOf(items: readonly { tokens: number }[]): number {

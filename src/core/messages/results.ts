@@ -19,7 +19,7 @@ const LONGEST_PLACEHOLDER = 200;
 const NOTE = /^(|\.{3}|…|[[(<]+(\p{L}|\.{3}|…)[^{}"<>[\]]*[\])>]+)$/u;
 const JSON_DATA = /^\s*(\{.*\}|\[\s*([[{"\d].*)?\])\s*$/s;
 
-const contents = new WeakMap<Part, string>();
+const known = new WeakMap<Part, Result>();
 
 export function marksOf(items: Item[]): ResultMark[] {
   return resultsOf(items).map(({ mark }) => mark);
@@ -43,16 +43,23 @@ export function areSameOrBlank(items: Item[], seen: ResultMark[]): boolean {
 }
 
 function resultsOf(items: Item[]): Result[] {
-  return items.flatMap(({ entry: { parts } }) => {
-    const firstResult = parts.findIndex(({ type }) => type === "result");
-    return parts.flatMap((part, at): Result[] => {
-      const isAttachment = part.type === "media" && (firstResult < 0 || at < firstResult);
-      if (part.type !== "result" && !isAttachment) return [];
-      const content = contents.get(part) ?? contentOf(parts, at);
-      contents.set(part, content);
-      return [{ mark: [content, part.text.length], text: part.text, isAttachment }];
-    });
-  });
+  const results: Result[] = [];
+  for (const { entry } of items) {
+    let followsResult = false;
+    for (const [at, part] of entry.parts.entries()) {
+      followsResult ||= part.type === "result";
+      const isAttachment = part.type === "media" && !followsResult;
+      if (part.type !== "result" && !isAttachment) continue;
+      const result = known.get(part) ?? {
+        mark: [contentOf(entry.parts, at), part.text.length],
+        text: part.text,
+        isAttachment,
+      };
+      known.set(part, result);
+      results.push(result);
+    }
+  }
+  return results;
 }
 
 /** A result's files are the media up to the next result. Stored state depends on this hash: it must not change. */

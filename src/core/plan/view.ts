@@ -2,6 +2,7 @@ import { tokensOfNotes } from "../facts/choose-notes.js";
 import { tokensOfPins } from "../facts/pins.js";
 import { removalKey, withoutRemoved } from "../facts/remove.js";
 import { type Selection, selectFacts } from "../facts/select.js";
+import { MOST_CHARACTERS_PER_TOKEN } from "../messages/clip.js";
 import { MESSAGE_TOKENS } from "../messages/counter.js";
 import { hashText } from "../messages/hash.js";
 import { type Item, tokensOf } from "../messages/item.js";
@@ -110,8 +111,10 @@ export function notesRoom(ledger: Ledger, tokens: number, returned: number, cont
     ...tables.flatMap(({ rows }) => rows.flatMap((row) => row.cells)),
   ]);
   const values = ledger.values.filter(({ text }) => !noted.includes(text)).map(({ text, label }) => `${label} ${text}`);
-  const picked = counter.text([...cells, ...values].join(", ")) + returned;
-  return Math.floor(free - Math.min(picked && picked + SECTION_TOKENS, free * BESIDE_NOTES, MOST_PICKED));
+  const most = Math.min(free * BESIDE_NOTES, MOST_PICKED);
+  const enough = [...cells, ...values].join(", ").slice(0, Math.max(1, most) * MOST_CHARACTERS_PER_TOKEN);
+  const picked = counter.text(enough) + returned;
+  return Math.floor(free - Math.min(picked && picked + SECTION_TOKENS, most));
 }
 
 export function firmTokens({ notes }: Ledger, { counter }: PlanContext): number {

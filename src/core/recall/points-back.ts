@@ -34,9 +34,12 @@ export function pointsBack(request: string, terms: string[], postings: Posting[]
   for (const { list } of asked) {
     const rarity = Math.log(1 + total / Math.max(1, list.length));
     whole += rarity;
-    const near = new Set<number>();
-    for (const [position] of list) for (let at = position - NEIGHBOURS; at <= position + NEIGHBOURS; at++) near.add(at);
-    for (const at of near) held.set(at, (held.get(at) ?? 0) + rarity);
+    // Newest first, so what two uses have in common is counted once by going on below the last.
+    let at = Number.POSITIVE_INFINITY;
+    for (const [position] of list) {
+      for (at = Math.min(at, position + NEIGHBOURS); at >= position - NEIGHBOURS; at--)
+        held.set(at, (held.get(at) ?? 0) + rarity);
+    }
   }
   const least = whole * (isQuestion ? LEAST_SHARE.question : LEAST_SHARE.statement);
   return [...held.values()].some((rarity) => rarity >= least);

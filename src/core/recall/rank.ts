@@ -17,28 +17,37 @@ export function rankPositions(postings: Posting[][], total: number, most: number
   const oldest = Math.max(0, Math.min(total, ...postings.map((list) => list.at(-1)?.[0] ?? total)) - REACH);
   const scores = new Float32Array(total - oldest);
   const best = new Float32Array(total - oldest);
+  const bestOf = new Uint16Array(total - oldest);
   const touched: number[] = [];
-  for (const list of postings) {
+  for (const [term, list] of postings.entries()) {
     const span = list.length < MOST_POSTINGS ? total : total - (list.at(-1)?.[0] ?? 0);
     const rarity = Math.log(1 + (span - list.length + 0.5) / (list.length + 0.5));
     // A term counts once for a message: at its best, there or nearby.
     for (const [position, weight] of list) {
-      for (let step = 0, at = position - oldest - REACH; step < SPREAD.length; step++, at++) {
-        const gain = rarity * weight * (SPREAD[step] ?? 0) - (best[at] ?? Number.POSITIVE_INFINITY);
+      const first = position - oldest - REACH;
+      const end = Math.min(scores.length, first + SPREAD.length);
+      for (let at = Math.max(0, first); at < end; at++) {
+        const before = bestOf[at] === term ? (best[at] as number) : 0;
+        const gain = rarity * weight * (SPREAD[at - first] as number) - before;
         if (gain <= 0) continue;
         if (scores[at] === 0) touched.push(at);
-        scores[at] = (scores[at] ?? 0) + gain;
-        best[at] = (best[at] ?? 0) + gain;
+        scores[at] = (scores[at] as number) + gain;
+        best[at] = before + gain;
+        bestOf[at] = term;
       }
     }
-    for (const [position] of list) best.fill(0, Math.max(0, position - oldest - REACH), position - oldest + REACH + 1);
   }
-  const least =
-    Float32Array.from(touched, (at) => scores[at] ?? 0)
-      .sort()
-      .at(-most) ?? 0;
-  const top = touched
-    .filter((at) => (scores[at] ?? 0) >= least)
-    .sort((a, b) => (scores[b] ?? 0) - (scores[a] ?? 0) || b - a);
-  return top.slice(0, most).map((at) => at + oldest);
+  // A long history has tens of thousands of matches, so only those that can still be among the best are sorted.
+  const byScore = (a: number, b: number): number => (scores[b] as number) - (scores[a] as number) || b - a;
+  let top: number[] = [];
+  let least = 0;
+  for (const at of touched) {
+    if ((scores[at] as number) < least || top.push(at) < 2 * most) continue;
+    top = top.sort(byScore).slice(0, most);
+    least = scores[top.at(-1) ?? 0] as number;
+  }
+  return top
+    .sort(byScore)
+    .slice(0, most)
+    .map((at) => at + oldest);
 }

@@ -58,7 +58,9 @@ export async function openThread(engine: Engine, store: Store, id: string): Prom
       now = await store.load(id);
     }
     const lists = await store.postings(id, terms, before + offset, limit);
-    return lists.map((list) => list.flatMap(([at, weight]): Posting[] => (at < offset ? [] : [[at - offset, weight]])));
+    return lists.map((list) =>
+      list.filter(([at]) => at >= offset).map(([at, weight]): Posting => [at - offset, weight]),
+    );
   }
 
   const conversation: Conversation = {
