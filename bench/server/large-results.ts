@@ -21,6 +21,17 @@ function fill(write: (fields: ReturnType<typeof order>) => string, separator: st
   return rows.join(separator);
 }
 
+const THAI_WORDS = "ลูกค้า ต้องการ คืน สินค้า เพราะ รองเท้า เล็ก เกินไป และ ขอ เปลี่ยน วันนี้ ราคา จัดส่ง".split(" ");
+
+/** With no spaces, and in an order that does not repeat, so that no cache can serve a later part. */
+function thai(characters: number): string {
+  let text = "";
+  for (let seed = 1; text.length < characters; seed = (seed * 48_271) % 2_147_483_647) {
+    text += THAI_WORDS[seed % THAI_WORDS.length];
+  }
+  return text;
+}
+
 export const LARGE_RESULTS = {
   CSV: `${Object.keys(order(0))}\n${fill((fields) => Object.values(fields).join(), "\n")}`,
   JSON: `[${fill(JSON.stringify, ",")}]`,
@@ -29,4 +40,6 @@ export const LARGE_RESULTS = {
       `El cliente hizo el pedido ${pedido} el ${fecha} y pagó ${importe}. Según el transportista, figura como ${estado}.`,
     " ",
   ),
+  Thai: thai(450_000),
+  "Short-Thai": thai(190_000),
 };

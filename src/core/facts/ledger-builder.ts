@@ -130,6 +130,7 @@ export class LedgerBuilder {
     this.#firstNew = ledger.quotes.length;
     this.#unquotable = new Set();
     this.#said = [];
+    this.#reader.forgetSentences();
     const { day, ...rest } = ledger;
     return { ...rest, ...(day && { day }), values: this.#values.all };
   }

@@ -24,19 +24,31 @@ export interface Wording {
 
 /** Reads the words of sentences. It needs no list of them, so it works alike in every language. */
 export class WordReader {
-  readonly read: (text: string) => Wording;
+  readonly #patterns: RegExp[];
+  readonly #weigh = remembering((word: string) => ({ stem: stemOf(word), weight: rarityOfWord(word) }));
+  readonly #sentences = new Map<string, Wording>();
 
   constructor(patterns: RegExp[]) {
-    const weigh = remembering((word: string) => ({ stem: stemOf(word), weight: rarityOfWord(word) }));
-    this.read = remembering((text) => {
-      const words: Words = new Map();
-      for (const word of wordsOf(text)) {
-        const { stem, weight } = weigh(word);
-        words.set(stem, Math.max(weight, words.get(stem) ?? 0));
-      }
-      const values = findValues(text, patterns);
-      return { words, values, forms: formsOf(text, values) };
-    });
+    this.#patterns = patterns;
+  }
+
+  read(text: string): Wording {
+    const known = this.#sentences.get(text);
+    if (known) return known;
+    const words: Words = new Map();
+    for (const word of wordsOf(text)) {
+      const { stem, weight } = this.#weigh(word);
+      words.set(stem, Math.max(weight, words.get(stem) ?? 0));
+    }
+    const values = findValues(text, this.#patterns);
+    const wording = { words, values, forms: formsOf(text, values) };
+    this.#sentences.set(text, wording);
+    return wording;
+  }
+
+  /** Or a long backlog would keep every one in memory. */
+  forgetSentences(): void {
+    this.#sentences.clear();
   }
 }
 

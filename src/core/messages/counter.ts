@@ -18,8 +18,20 @@ const PIECE_END = /[\p{L}\p{N}](?=[\s",;，。])/u;
 
 const specialTokensAsText = { disallowedSpecial: new Set<string>() };
 
+/** The tokenizer merges an unbroken run as a whole, which is slow. In parts, it also knows a run's beginning again. */
+const LONG_RUN = /[\p{L}\p{M}]{1000}|[^\p{L}\p{N}]{1000}/gu;
+/** What a cut inside a run may save. */
+const CUT_TOKENS = 2;
+
 export function countO200k(text: string): number {
-  return countTokens(text, specialTokensAsText);
+  let tokens = 0;
+  let from = 0;
+  for (const run of text.length > 1000 ? text.matchAll(LONG_RUN) : []) {
+    const to = run.index + run[0].length;
+    tokens += countTokens(text.slice(from, to), specialTokensAsText) + CUT_TOKENS;
+    from = to;
+  }
+  return tokens + countTokens(text.slice(from), specialTokensAsText);
 }
 
 export interface Counter {

@@ -57,6 +57,8 @@ export function defineFormat({ name, head, visit, textType = "text", create, res
     if (!isFields(message)) throw new Error(`it must be an object, not ${kindOf(message)}`);
     const entry = head(message);
     visit(message, (part) => void entry.parts.push(part));
+    // A list that was pushed to has spare room, which is a sixth of a long backlog's memory.
+    entry.parts = entry.parts.slice();
     const asides = asidesOf(message, entry.parts);
     if (asides.length > 0) entry.asides = asides;
     if (entry.role === "user" && entry.parts.some((part) => part.type === "result")) {
