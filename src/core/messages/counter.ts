@@ -10,8 +10,7 @@ export type CountTokens = (text: string) => number;
 /** What providers add around each message. */
 export const MESSAGE_TOKENS = 4;
 
-/** In characters: from this size on, a text is counted in pieces. */
-const HUGE_TEXT = 200_000;
+/** In characters. A large text is counted in pieces of about this size. */
 const PIECE = 10_000;
 const REMEMBERED_CHARACTERS = 4_000_000;
 /** The end of a word or number. No token of o200k spans it, so the pieces add up to the whole. */
@@ -19,8 +18,20 @@ const PIECE_END = /[\p{L}\p{N}](?=[\s",;，。])/u;
 
 const specialTokensAsText = { disallowedSpecial: new Set<string>() };
 
+/** The tokenizer merges an unbroken run as a whole, which is slow. In parts, it also knows a run's beginning again. */
+const LONG_RUN = /[\p{L}\p{M}]{1000}|[^\p{L}\p{N}]{1000}/gu;
+/** What a cut inside a run may save. */
+const CUT_TOKENS = 2;
+
 export function countO200k(text: string): number {
-  return countTokens(text, specialTokensAsText);
+  let tokens = 0;
+  let from = 0;
+  for (const run of text.length > 1000 ? text.matchAll(LONG_RUN) : []) {
+    const to = run.index + run[0].length;
+    tokens += countTokens(text.slice(from, to), specialTokensAsText) + CUT_TOKENS;
+    from = to;
+  }
+  return tokens + countTokens(text.slice(from), specialTokensAsText);
 }
 
 export interface Counter {
@@ -62,17 +73,17 @@ export function createCounter(count: CountTokens, mediaTokens: number): Counter 
 
   function text(value: string): number {
     if (value.length < 600) return value ? measure(value) : 0;
-    return value.length < HUGE_TEXT ? fixed(value) : memo.run(value, "tokens", inPieces(value));
+    return value.length < LARGE_TEXT ? fixed(value) : memo.run(value, "tokens", inPieces(value));
   }
 
   function* inSteps(value: string): Steps<number> {
-    return value.length < HUGE_TEXT ? text(value) : yield* memo.remember(value, "tokens", inPieces(value));
+    return value.length < LARGE_TEXT ? text(value) : yield* memo.remember(value, "tokens", inPieces(value));
   }
 
   function countAhead(values: string[]): Promise<void> | undefined {
     const isNew = (value: string): boolean => (remembered.peek(value) ?? memo.peek(value, "tokens")) === undefined;
     const long = values.filter((value) => value.length >= PIECE && isNew(value));
-    return long.reduce((sum, { length }) => sum + length, 0) < HUGE_TEXT ? undefined : runGently(oneByOne(long));
+    return long.reduce((sum, { length }) => sum + length, 0) < LARGE_TEXT ? undefined : runGently(oneByOne(long));
   }
 
   function* oneByOne(values: string[]): Steps<void> {
