@@ -1,8 +1,8 @@
 // What a tool result of a megabyte costs, measured in the characters that are counted and not by the clock.
 import { expect, test } from "vitest";
 import { mentionsIn } from "../src/core/facts/scan.js";
-import { asTables } from "../src/core/facts/shorten-result.js";
 import { countO200k, createCounter } from "../src/core/messages/counter.js";
+import { asTables } from "../src/core/shorten/result.js";
 import { createSummarizer } from "../src/index.js";
 import { assistant, calling, result, user } from "./support/chat.js";
 

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Correction } from "../../src/core/engine/correct.js";
-import { findValues } from "../../src/core/facts/values.js";
 import { DAY_LINE, isDayLine, linesOf, NO_DAY, type Section } from "../../src/core/state/record.js";
+import { findValues } from "../../src/core/values/find.js";
 import { texts } from "../texts/index.js";
 import { recordTexts } from "./texts.js";
 

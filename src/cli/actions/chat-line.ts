@@ -1,7 +1,7 @@
 import type { Agent } from "../../adapters/agent/agent.js";
 import { messageOf, SummarizerError } from "../../core/base/errors.js";
 import { storedSummary } from "../../core/engine/stored-summary.js";
-import { maskSecrets } from "../../core/facts/secrets.js";
+import { maskSecrets } from "../../core/secrets/mask.js";
 import type { Report } from "../../core/state/report.js";
 import type { Store } from "../../core/state/store.js";
 import { CHAT_HELP } from "../common/chat-help.js";

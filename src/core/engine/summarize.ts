@@ -1,5 +1,4 @@
 import { runGently, runNow } from "../base/steps.js";
-import { SECRET_RUN } from "../facts/answers.js";
 import { trimNotes } from "../facts/choose-notes.js";
 import { chooseQuotes } from "../facts/choose-quotes.js";
 import { extractQuotes } from "../facts/extract.js";
@@ -12,10 +11,12 @@ import type { Part } from "../messages/formats/format.js";
 import { daysOf, type Item, tokensOf } from "../messages/item.js";
 import type { Budget } from "../plan/budget.js";
 import { hold } from "../plan/hold.js";
+import { presetOf } from "../plan/presets.js";
 import { FAIR_PART, LEAST_FAIR_PART, MOST_PICKED, SHARES, SPARE_NOTES } from "../plan/shares.js";
-import { shorteningPart } from "../plan/shorten.js";
 import { canClear } from "../plan/steering.js";
 import { notesRoom } from "../plan/view.js";
+import { SECRET_RUN } from "../secrets/answers.js";
+import { shorteningPart } from "../shorten/messages.js";
 import { type Digest, endOf, hasBacklog, numberAt, summaryOf } from "../state/checkpoint.js";
 import { ledgerOf } from "../state/checks.js";
 import type { Conversation } from "../state/conversation.js";
@@ -190,7 +191,7 @@ async function openNotebook(base: Digest, items: Item[], work: Work): Promise<No
   const shown = new Set(base.usesForm ? chooseQuotes(ledger.quotes, choice).flat() : []);
   const quotes = ledger.quotes.filter((quote) => shown.has(quote) && !base.refused?.includes(quote.message));
   const before = await readBefore(items, work);
-  const isRun = work.engine.settings.preset === "agent";
+  const isRun = presetOf(work.engine.settings).toolsSteer;
   return new Notebook({ notes: ledger.notes, quotes, items, before, room, count, patterns, removed, isRun });
 }
 

@@ -12,6 +12,7 @@ import { type Checkpoint, type Digest, type Draft, emptyDigest, type View } from
 import type { Conversation } from "../state/conversation.js";
 import type { Report } from "../state/report.js";
 import { markOfRecord, readCandidate } from "./candidate.js";
+import { catchUp } from "./catch-up.js";
 import { compose, splitSystem } from "./compose.js";
 import { warnOfDeletedUnread } from "./deleted-unread.js";
 import { describeTurn, tooLarge, warnOfTruncation } from "./describe.js";
@@ -19,7 +20,7 @@ import type { DraftJob } from "./drafts.js";
 import type { Engine } from "./engine.js";
 import type { TurnOptions } from "./options.js";
 import { shortenAhead } from "./shorten-ahead.js";
-import { extendDigest } from "./summarize.js";
+import { extendDigest, type Work } from "./summarize.js";
 import { withEarlier } from "./with-earlier.js";
 
 export interface Outcome {
@@ -117,23 +118,26 @@ export class Turn {
   }
 
   #plan(): Step {
-    const snapshot = {
+    const progress = {
       ...this.#candidate,
       compact: this.#compact && !this.#tried,
       draft: this.#job?.status ?? ("none" as const),
       modelPaused: this.#engine.modelStatus.paused,
       tried: this.#tried,
     };
-    return nextStep(snapshot, this.#context);
+    return nextStep(progress, this.#context);
   }
 
   async #start(checkpoint: Checkpoint | undefined): Promise<void> {
     const { conversation, settings } = this.#context;
     const calls = this.#log.usage.calls;
-    const digest = await this.#withEarlier(checkpoint?.digest ?? emptyDigest());
+    const known = await this.#withEarlier(checkpoint?.digest ?? emptyDigest());
+    const digest = await catchUp(known, this.#work());
+    this.#summarized ||= digest !== known;
     this.#waited ||= this.#log.usage.calls > calls;
     const isOutdated = checkpoint && digest !== checkpoint.digest;
-    const view = isOutdated ? { ...checkpoint.view, settingsKey: "", correctedFor: undefined } : checkpoint?.view;
+    const last = isOutdated ? { ...checkpoint.view, settingsKey: "", correctedFor: undefined } : checkpoint?.view;
+    const view = digest === known ? last : undefined;
     this.#messages = await conversation.read([[digest.firstKept, conversation.length]]);
     const before = view && canClear(this.#context) && isCurrent(view, this.#context) && view.cleared;
     await this.#consider(digest, view, before ? { before, spared: view.spared ?? [] } : undefined);
@@ -170,14 +174,17 @@ export class Turn {
 
   async #summarize({ reason, firstKept, readUpTo }: Step & { type: "summarize" }): Promise<void> {
     const { digest } = this.#candidate;
-    const { compact, signal } = this.#options;
     const { writer, modelStatus } = this.#engine;
     this.#tried = reason;
     this.#waited ||= firstKept > digest.firstUnread && writer !== undefined && !modelStatus.paused;
-    const focus = typeof compact === "object" ? compact.focus : undefined;
-    const work = { ...this.#context, engine: this.#engine, log: this.#log, signal, focus, spent: this.#spent };
-    const next = await extendDigest(digest, { firstKept, readUpTo, tail: this.#messages }, work);
+    const next = await extendDigest(digest, { firstKept, readUpTo }, this.#work());
     if (next.firstKept > digest.firstKept || next.firstUnread > digest.firstUnread) await this.#adopt(next);
+  }
+
+  #work(): Work & PlanContext {
+    const { compact, signal } = this.#options;
+    const focus = typeof compact === "object" ? compact.focus : undefined;
+    return { ...this.#context, engine: this.#engine, log: this.#log, signal, focus, spent: this.#spent };
   }
 
   #startDraft(firstKept: number): void {

@@ -1,11 +1,11 @@
 import { withoutDeleted } from "../facts/earlier.js";
 import { STRUCK } from "../facts/remove.js";
-import { withoutTexts } from "../facts/secrets.js";
 import { exactValuesIn } from "../facts/sourced.js";
-import { occursIn } from "../facts/values.js";
+import { withoutTexts } from "../secrets/mask.js";
 import type { Digest } from "../state/checkpoint.js";
 import { ledgerOf } from "../state/checks.js";
 import type { Earlier } from "../state/conversation.js";
+import { occursIn } from "../values/find.js";
 
 /** The digest with the notes that its conversation is to have of earlier ones. It is the same object if it has them. */
 export async function withEarlier(

@@ -1,8 +1,8 @@
 import { remembering } from "../base/remembering.js";
 import type { Steps } from "../base/steps.js";
 import type { KeptTable, Lookup, Row } from "../state/ledger.js";
-import { newestRows } from "./tables.js";
-import { createValueFinder } from "./values.js";
+import { newestRows } from "../tables/read.js";
+import { createValueFinder } from "../values/find.js";
 
 /** One row of one result. */
 export interface Place {

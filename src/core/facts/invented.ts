@@ -1,5 +1,5 @@
 import type { Log } from "../base/events.js";
-import { findValues, occursIn } from "./values.js";
+import { findValues, occursIn } from "../values/find.js";
 
 /** Warns of each identifier in a summary that its sources lack. Amounts and dates may fairly be worked out or reworded. */
 export function reportInvented(summary: string, sources: string, log: Log): void {

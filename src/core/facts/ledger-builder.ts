@@ -1,12 +1,12 @@
 import type { Steps } from "../base/steps.js";
 import type { CountTokens } from "../messages/counter.js";
+import { holdsMask, maskSecrets } from "../secrets/mask.js";
 import { idOf, type Ledger, type Lookup, type Quote } from "../state/ledger.js";
 import { chooseQuotes } from "./choose-quotes.js";
 import { markingMentioned, rankRows, withRows } from "./choose-rows.js";
 import { isUsers, linkQuotes } from "./links.js";
 import { addLookup } from "./lookups.js";
 import { type Mention, mentionsInProse } from "./mentions.js";
-import { holdsMask, maskSecrets } from "./secrets.js";
 import { wholeSentences } from "./sentences.js";
 import { VALUE_WORTH, ValueList } from "./value-list.js";
 import { WordReader } from "./words.js";

@@ -1,13 +1,13 @@
 import { sliceWhole } from "../messages/clip.js";
 import { hashText } from "../messages/hash.js";
+import { maskForTool, maskSecrets } from "../secrets/mask.js";
 import type { KeptTable, Lookup, Row } from "../state/ledger.js";
+import type { Table } from "../tables/read.js";
+import { withSharedCells, writeCell, writeTable } from "../tables/write.js";
 import { isCode } from "./choose-rows.js";
 import { isIdentifier, type Mention, rowReader } from "./mentions.js";
 import type { Scan } from "./scan.js";
-import { maskForTool, maskSecrets } from "./secrets.js";
 import { wholeSentences } from "./sentences.js";
-import type { Table } from "./tables.js";
-import { withSharedCells, writeCell, writeTable } from "./write-table.js";
 
 export interface ToolUse {
   name: string;

@@ -1,7 +1,7 @@
 import { sliceWhole } from "../messages/clip.js";
-import { holdsMask, maskSecrets } from "./secrets.js";
-import type { Table } from "./tables.js";
-import { findValues, type Kind } from "./values.js";
+import { holdsMask, maskSecrets } from "../secrets/mask.js";
+import type { Table } from "../tables/read.js";
+import { findValues, type Kind } from "../values/find.js";
 
 /** An exact value where it was found. */
 export interface Mention {

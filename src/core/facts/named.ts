@@ -1,13 +1,13 @@
 // What a person means by a text that they ask to remove.
 import { SummarizerError } from "../base/errors.js";
+import { withoutTexts } from "../secrets/mask.js";
 import type { Checkpoint } from "../state/checkpoint.js";
 import { ledgerOf } from "../state/checks.js";
 import { emptyLedger, type Ledger } from "../state/ledger.js";
 import { factLines } from "../state/record.js";
+import { occursIn } from "../values/find.js";
 import { isIdentifier, mentionsInProse } from "./mentions.js";
 import { forNextTime, keyIn, removalKey, STRUCK, textsOf } from "./remove.js";
-import { withoutTexts } from "./secrets.js";
-import { occursIn } from "./values.js";
 import { readQuotes } from "./write-quotes.js";
 
 export interface Named {

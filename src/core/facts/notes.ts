@@ -1,13 +1,13 @@
 // The model knows what matters, and code knows what was said. So the model writes the notes, and this checks them.
 import { sentences } from "../messages/clip.js";
+import { maskSecrets, withoutTexts } from "../secrets/mask.js";
 import type { Note } from "../state/ledger.js";
 import { defuse, isLikeRecordLine } from "../state/record.js";
+import { occursIn } from "../values/find.js";
 import { RARE_WORD } from "./choose-notes.js";
 import { forNextTime, removalKey } from "./remove.js";
-import { maskSecrets, withoutTexts } from "./secrets.js";
 import { wholeSentences } from "./sentences.js";
 import { createSourceTest, exactValuesIn } from "./sourced.js";
-import { occursIn } from "./values.js";
 import { stemsOf, WordReader, type Words } from "./words.js";
 import { writeText } from "./write-quotes.js";
 

@@ -1,9 +1,9 @@
 import { hashText } from "../messages/hash.js";
 import { idOf, type Ledger, type Quote } from "../state/ledger.js";
+import { type Found, findValues } from "../values/find.js";
 import { withRows } from "./choose-rows.js";
 import { isUsers } from "./links.js";
 import { wholeSentences } from "./sentences.js";
-import { type Found, findValues } from "./values.js";
 import { textOfRow } from "./write-facts.js";
 
 /** Stands where a person took a part out of a line. */

@@ -4,10 +4,10 @@ import type { CountTokens } from "../messages/counter.js";
 import { type Item, tokensOf } from "../messages/item.js";
 import { lookAlikeTest, spellings } from "../messages/look-alike.js";
 import { userWords } from "../messages/user-words.js";
+import { followsSecret } from "../secrets/answers.js";
+import { maskSecrets } from "../secrets/mask.js";
 import type { UserMessage } from "../state/ledger.js";
 import { DAY_LINE, defuse, holdsRecord, REQUEST_BULLET } from "../state/record.js";
-import { followsSecret } from "./answers.js";
-import { maskSecrets } from "./secrets.js";
 import { type Line, speakerOf, writeText } from "./write-quotes.js";
 
 /** Of the room for the user's messages: what the first ones keep when not all fit, and the most that a later one takes. */

@@ -2,9 +2,9 @@ import { runNow, type Steps } from "../base/steps.js";
 import { LARGE_TEXT, MEMO_CHARACTERS, type TextMemo } from "../base/text-memo.js";
 import { largeTextsOf } from "../messages/counter.js";
 import type { Reading } from "../messages/item.js";
+import { maskSecrets, withoutSecrets } from "../secrets/mask.js";
+import { type Table, tablesOf } from "../tables/read.js";
 import { isIdentifier, type Mention, mentionsInProse, rowReader } from "./mentions.js";
-import { maskSecrets, withoutSecrets } from "./secrets.js";
-import { type Table, tablesOf } from "./tables.js";
 
 /** All that code finds in a text. */
 export interface Scan {

@@ -1,10 +1,10 @@
 import { runNow } from "../base/steps.js";
 import type { CountTokens } from "../messages/counter.js";
 import type { Ledger, Quote, Value } from "../state/ledger.js";
+import { createValueFinder } from "../values/find.js";
 import { markingMentioned, rankRows, SPOKEN_OF } from "./choose-rows.js";
 import { Filling, type Scene } from "./filling.js";
 import { USED_VALUE, worthNow } from "./value-list.js";
-import { createValueFinder } from "./values.js";
 import { type Written, writeFacts } from "./write-facts.js";
 
 export interface Selection extends Written {

@@ -1,5 +1,5 @@
 // Whether the identifiers and amounts in what a model wrote are in what it was shown.
-import { type Found, findValues } from "./values.js";
+import { type Found, findValues } from "../values/find.js";
 
 /** With the "k", "mil" or "M" that may multiply it. */
 const NUMBER = /(\d{1,3}(?:[.,' ]\d{3})+(?:[.,]\d\d?)?(?!\d)|\d+(?:[.,']\d+)?)(?: ?(?:(k|mil)\b|(m\b|mill)))?/gi;

@@ -1,7 +1,7 @@
 import { idOf, type Quote, type Value } from "../state/ledger.js";
+import type { Kind } from "../values/find.js";
 import { freshness } from "./choose-rows.js";
 import { isIdentifier, type Mention } from "./mentions.js";
-import type { Kind } from "./values.js";
 import type { WordReader } from "./words.js";
 
 /** What people said, and what the agent acted on, is likelier to be needed again than what a tool listed. */

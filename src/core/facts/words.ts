@@ -1,6 +1,6 @@
 import { encode } from "gpt-tokenizer/encoding/o200k_base";
 import { remembering } from "../base/remembering.js";
-import { type Found, findValues } from "./values.js";
+import { type Found, findValues } from "../values/find.js";
 
 /** A sentence's words by their stems, each with how much it can say in any conversation, from 0 to 1. */
 export type Words = Map<string, number>;

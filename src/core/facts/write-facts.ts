@@ -9,13 +9,13 @@ import {
   type Value,
 } from "../state/ledger.js";
 import { defuse, HEADINGS, type Section } from "../state/record.js";
+import { writeTable } from "../tables/write.js";
+import { occursIn } from "../values/find.js";
 import { narrow, withRows } from "./choose-rows.js";
 import { writeFiles } from "./files.js";
 import { writeMentions } from "./mentions.js";
 import { writeRequests } from "./requests.js";
-import { occursIn } from "./values.js";
 import { type Line, underDays, writeQuotes } from "./write-quotes.js";
-import { writeTable } from "./write-table.js";
 
 /** What the record is to show. The lists are oldest first. */
 export interface Chosen {

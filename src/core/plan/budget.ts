@@ -3,8 +3,8 @@ import type { LedgerSize } from "../facts/ledger-builder.js";
 import { type Counter, MESSAGE_TOKENS } from "../messages/counter.js";
 import { writeRecord } from "../state/record.js";
 import { inputLimit, type ResolvedSettings, type Settings } from "../state/settings.js";
+import { presetOf } from "./presets.js";
 import {
-  AGENT_FACTS,
   BESIDE_QUOTES,
   FACT_SHARES,
   LEAST_RECALL,
@@ -85,8 +85,10 @@ export function planBudget(settings: ResolvedSettings, counter: Counter, overhea
   const recall = Math.min(MOST_RECALL, share(shares.recall));
   const mostQuotes =
     recall > 0 ? Math.max(share(BESIDE_QUOTES.quotes), recall - BESIDE_QUOTES.tokens) : Number.POSITIVE_INFINITY;
-  const forRun = (usual: number): number => Math.max(Math.min(MOST_PICKED, usual), share(AGENT_FACTS));
-  const facts = (usual: number): number => (settings.facts ? (settings.preset ? forRun(usual) : usual) : 0);
+  const { listShare } = presetOf(settings);
+  const withLists = (usual: number): number =>
+    listShare ? Math.max(Math.min(MOST_PICKED, usual), share(listShare)) : usual;
+  const facts = (usual: number): number => (settings.facts ? withLists(usual) : 0);
   return {
     total,
     room,
@@ -108,9 +110,11 @@ function toolsAndReply({ tools, replyTokens }: Overhead, contextWindow: number |
 }
 
 /** More is remembered than is shown, since what matters changes with the conversation. */
-export function ledgerSize({ maxTokens, preset }: Settings): LedgerSize {
+export function ledgerSize(settings: Settings): LedgerSize {
+  const { maxTokens } = settings;
+  const { listShare } = presetOf(settings);
   const shown = Math.min(MOST_PICKED, maxTokens * SHARES.withoutRecall.facts);
-  const forRun = preset ? Math.max(shown, maxTokens * AGENT_FACTS) : 0;
+  const forRun = listShare ? Math.max(shown, maxTokens * listShare) : 0;
   return {
     requestTokens: Math.floor(forRun * FACT_SHARES.requests),
     files: Math.floor(forRun / 10),

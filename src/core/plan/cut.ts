@@ -1,6 +1,7 @@
 import { type Exchange, groupExchanges, isRequest, pairCalls } from "../messages/exchanges.js";
 import { type Item, tokensOf } from "../messages/item.js";
 import type { PlanContext } from "./context.js";
+import { presetOf } from "./presets.js";
 import { continues, livePositions } from "./request.js";
 import { KEEP_BESIDE_NOTES, LEAST_FACTS, READ_AHEAD_SHARE } from "./shares.js";
 import { recordTokens } from "./view.js";
@@ -16,7 +17,12 @@ export function tokensToKeep({ digest, view }: Candidate, context: PlanContext):
  * The first message to keep, so that about `keep` tokens of messages stay. The cut stays where it is when only the live
  * request would go, since that is repeated anyway.
  */
-export function nextCut({ digest, tail }: Candidate, keep: number, context: PlanContext, isLastResort = false): number {
+export function nextCut(
+  { digest, tail }: Pick<Candidate, "digest" | "tail">,
+  keep: number,
+  context: PlanContext,
+  isLastResort = false,
+): number {
   const { settings, budget } = context;
   const opener = settings.summaryRole === "system" ? "user" : "assistant";
   const live = livePositions(digest, tail);
@@ -70,10 +76,10 @@ function uncuttable(items: readonly Item[]): Exchange[] {
 /**
  * Whether the newest exchange holds results so large that it will have to go at the next step. The model then reads it
  * with the rest, which saves that step a call. A replaced history has no way to say that a message was read, and
- * the agent preset clears the results instead.
+ * a run clears the results instead.
  */
 export function shouldReadAhead(tail: Item[], { settings, budget, conversation }: PlanContext): boolean {
-  if (settings.outputMessagesKey === "messages" || conversation.replaced || settings.preset) return false;
+  if (settings.outputMessagesKey === "messages" || conversation.replaced || presetOf(settings).clears) return false;
   const last = groupExchanges(tail).at(-1) ?? [];
   const answered = last.at(-1)?.entry.role === "tool" && pairCalls(last).unanswered.size === 0;
   return answered && tokensOf(last) > budget.room * READ_AHEAD_SHARE;

@@ -16,7 +16,7 @@ import { type Candidate, fitWindow, messageRoom, squeezeWindow, type Window } fr
 export type Reason = "backlog" | "cut" | "deep-cut" | "everything";
 
 /** Where a turn stands. */
-export interface Snapshot extends Candidate {
+export interface Progress extends Candidate {
   /** Whether the caller asked for a summary now, and has yet to get it. */
   compact: boolean;
   /** A draft that goes beyond the digest. */
@@ -37,75 +37,75 @@ export type Step =
   | { type: "refuse" };
 
 /** Chooses the cheapest step toward a window that fits. It is pure: the engine does the step, and asks again. */
-export function nextStep(snapshot: Snapshot, context: PlanContext): Step {
-  const { digest, compact, draft, tried } = snapshot;
-  if (fitsWithoutSummary(snapshot, context)) return { type: "drop-summary" };
+export function nextStep(progress: Progress, context: PlanContext): Step {
+  const { digest, compact, draft, tried } = progress;
+  if (fitsWithoutSummary(progress, context)) return { type: "drop-summary" };
 
   if (compact) {
-    const cuts = [nextCut(snapshot, 0, context), nextCut(snapshot, 0, context, true)];
+    const cuts = [nextCut(progress, 0, context), nextCut(progress, 0, context, true)];
     // A first summary is made even if only the message that the user answers can go.
     const firstKept = (digest.messages === 0 ? cuts.find((cut) => cut > 0) : cuts[0]) ?? 0;
-    if (firstKept > digest.firstKept) return summarize("cut", firstKept, snapshot, context);
+    if (firstKept > digest.firstKept) return summarize("cut", firstKept, progress, context);
   }
 
-  const window = tried === "everything" ? undefined : fitWindow(snapshot, context);
+  const window = tried === "everything" ? undefined : fitWindow(progress, context);
   if (!window) {
-    return clear(snapshot, context) ?? (draft === "none" ? makeRoom(snapshot, context) : { type: "adopt-draft" });
+    return clear(progress, context) ?? (draft === "none" ? makeRoom(progress, context) : { type: "adopt-draft" });
   }
 
-  if (canReadBacklog(snapshot) && !tried && !compact) {
+  if (canReadBacklog(progress) && !tried && !compact) {
     if (draft === "ready") return { type: "adopt-draft" };
-    if (!context.settings.background) return summarize("backlog", digest.firstKept, snapshot, context);
+    if (!context.settings.background) return summarize("backlog", digest.firstKept, progress, context);
   }
-  return send(window, snapshot, context);
+  return send(window, progress, context);
 }
 
 /** Clearing calls no model, so it comes first, if it makes enough room. */
-function clear(snapshot: Snapshot, context: PlanContext): Step | undefined {
-  const batch = nextBatch(snapshot, context);
+function clear(progress: Progress, context: PlanContext): Step | undefined {
+  const batch = nextBatch(progress, context);
   return batch?.gains && batch.share <= CLEAR_TO ? { type: "clear", clearing: batch.clearing } : undefined;
 }
 
 /** For a window that does not fit. Older messages go before anything is shortened. */
-function makeRoom(snapshot: Snapshot, context: PlanContext): Step {
-  const { digest, tried } = snapshot;
+function makeRoom(progress: Progress, context: PlanContext): Step {
+  const { digest, tried } = progress;
   if (tried === undefined || tried === "backlog") {
-    const firstKept = nextCut(snapshot, tokensToKeep(snapshot, context), context);
-    if (firstKept > digest.firstKept) return summarize("cut", firstKept, snapshot, context);
+    const firstKept = nextCut(progress, tokensToKeep(progress, context), context);
+    if (firstKept > digest.firstKept) return summarize("cut", firstKept, progress, context);
   }
 
-  const window = squeezeWindow(snapshot, context);
-  if (window && !window.squeezed) return send(window, snapshot, context);
+  const window = squeezeWindow(progress, context);
+  if (window && !window.squeezed) return send(window, progress, context);
   if (tried !== "deep-cut" && tried !== "everything") {
-    const firstKept = nextCut(snapshot, 0, context, true);
-    if (firstKept > digest.firstKept) return summarize("deep-cut", firstKept, snapshot, context);
+    const firstKept = nextCut(progress, 0, context, true);
+    if (firstKept > digest.firstKept) return summarize("deep-cut", firstKept, progress, context);
   }
-  if (window) return send(window, snapshot, context);
+  if (window) return send(window, progress, context);
 
   // The newest exchange has more parts than the window can hold. A call that has yet to run must stay.
-  const newest = groupExchanges(snapshot.tail).at(-1);
+  const newest = groupExchanges(progress.tail).at(-1);
   const canGo = newest !== undefined && pairCalls(newest).unanswered.size === 0;
   if (!canGo || context.settings.onOversize === "throw" || tried === "everything") return { type: "refuse" };
-  return summarize("everything", context.conversation.length, snapshot, context);
+  return summarize("everything", context.conversation.length, progress, context);
 }
 
-function summarize(reason: Reason, firstKept: number, { digest, tail }: Snapshot, context: PlanContext): Step {
+function summarize(reason: Reason, firstKept: number, { digest, tail }: Progress, context: PlanContext): Step {
   const readsAhead = firstKept > digest.firstUnread && shouldReadAhead(tail, context);
   return { type: "summarize", reason, firstKept, readUpTo: readsAhead ? context.conversation.length : firstKept };
 }
 
-function send(window: Window, snapshot: Snapshot, context: PlanContext): Step {
-  if (snapshot.modelPaused || !wantsDraft(window, snapshot, context)) return { type: "send", window };
-  const { digest, tail } = snapshot;
+function send(window: Window, progress: Progress, context: PlanContext): Step {
+  if (progress.modelPaused || !wantsDraft(window, progress, context)) return { type: "send", window };
+  const { digest, tail } = progress;
   const { keep } = context.budget;
-  const firstKept = nextCut(snapshot, keep / 2, context);
+  const firstKept = nextCut(progress, keep / 2, context);
   const gain = tokensOf(tail.filter(({ position }) => position < firstKept));
   const worthwhile = firstKept > digest.firstUnread && (gain >= keep || hasBacklog(digest));
   return { type: "send", window, draftUpTo: worthwhile ? firstKept : undefined };
 }
 
 /** The budget was raised, or the history cut back, so that all of it fits again. */
-function fitsWithoutSummary({ digest, view, tail, cleared }: Snapshot, context: PlanContext): boolean {
+function fitsWithoutSummary({ digest, view, tail, cleared }: Progress, context: PlanContext): boolean {
   const { budget, conversation } = context;
   // A digest that this turn has just taken on stays, or the turn could drop and adopt the same draft for ever.
   if (!view) return false;
@@ -113,14 +113,14 @@ function fitsWithoutSummary({ digest, view, tail, cleared }: Snapshot, context: 
   return digest.tokens + tokensOf(tail) + (cleared?.tokens ?? 0) + openingTokens(context) <= budget.room;
 }
 
-function canReadBacklog({ digest, modelPaused }: Snapshot): boolean {
+function canReadBacklog({ digest, modelPaused }: Progress): boolean {
   return hasBacklog(digest) && !modelPaused;
 }
 
-function wantsDraft(window: Window, snapshot: Snapshot, context: PlanContext): boolean {
-  if (!context.settings.background || snapshot.draft !== "none") return false;
+function wantsDraft(window: Window, progress: Progress, context: PlanContext): boolean {
+  if (!context.settings.background || progress.draft !== "none") return false;
   const share = window.digest.messages === 0 ? FIRST_DRAFT_AT : DRAFT_AT;
-  if (canReadBacklog(snapshot)) return true;
+  if (canReadBacklog(progress)) return true;
   if (tokensOf(window.items) < messageRoom(window, context) * share) return false;
-  return (nextBatch(snapshot, context)?.share ?? 1) > CLEAR_TO;
+  return (nextBatch(progress, context)?.share ?? 1) > CLEAR_TO;
 }

@@ -6,11 +6,11 @@ import { defaultFormat } from "../messages/formats/detect.js";
 import { mergeUpdates } from "../messages/formats/updates.js";
 import { addText, type Item, rereadItem } from "../messages/item.js";
 import { userWords } from "../messages/user-words.js";
+import { shortenItems } from "../shorten/messages.js";
 import type { Repeats } from "../state/held.js";
 import type { PlanContext } from "./context.js";
 import { groupStanding, isCompaction, isNote } from "./hold.js";
 import { REPEAT_SHARES } from "./shares.js";
-import { shortenItems } from "./shorten.js";
 import { canClear, isKept } from "./steering.js";
 
 type Shorten = (group: Exchange) => Item[];

@@ -2,14 +2,14 @@ import { isRequest } from "../messages/exchanges.js";
 import type { Item } from "../messages/item.js";
 import { isTyped, userWords } from "../messages/user-words.js";
 import type { Digest } from "../state/checkpoint.js";
-import type { Request } from "../state/held.js";
+import type { LiveRequest } from "../state/held.js";
 import { MOST_HELD } from "./shares.js";
 
 /**
  * Follows the live request through more messages. It is all that the user has written since the assistant last
  * replied in words. What a host puts in a user's turn never takes its place.
  */
-export function followRequest({ asked, added, stage }: Request, items: readonly Item[]): Request {
+export function followRequest({ asked, added, stage }: LiveRequest, items: readonly Item[]): LiveRequest {
   return items.reduce(follow, { asked, added, stage });
 }
 
@@ -19,13 +19,16 @@ export function livePositions({ held }: Digest, tail: readonly Item[]): number[]
   return [...asked, ...added];
 }
 
-export function liveBeforeCut({ held, firstKept }: Digest, tail: readonly Item[]): Pick<Request, "asked" | "added"> {
+export function liveBeforeCut(
+  { held, firstKept }: Digest,
+  tail: readonly Item[],
+): Pick<LiveRequest, "asked" | "added"> {
   const { asked, added } = followRequest(held, firstKept > 0 ? tail : []);
   const isEarlier = (position: number): boolean => position < firstKept;
   return { asked: asked.filter(isEarlier), added: added.filter(isEarlier) };
 }
 
-function follow(request: Request, item: Item): Request {
+function follow(request: LiveRequest, item: Item): LiveRequest {
   const { asked, added, stage } = request;
   const { entry, position } = item;
   if (entry.role === "system") return request;

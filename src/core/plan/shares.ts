@@ -40,9 +40,8 @@ export const FACT_SHARES = {
 export const KEEP_BESIDE_NOTES = 0.25;
 /** Beside notes, quotes take at most this share of the stretches that they stand for, or so many tokens. */
 export const QUOTES_BESIDE_NOTES = { share: 0.3, tokens: 200 };
-/** The most of the facts' room that the notes leave to rows and values, and the most that they take under the agent preset. */
+/** The most of the facts' room that the notes leave to rows and values. */
 export const BESIDE_NOTES = 0.6;
-export const AGENT_NOTES = 0.3;
 /** The part of the notes' room that those of a user's earlier conversations take. */
 export const EARLIER_NOTES = 0.6;
 /** A brief has no recent messages, so its facts take this multiple of their usual room. */
@@ -52,11 +51,7 @@ export const SPARE_NOTES = 1.25;
 
 /** Past these sizes, in tokens, more of what code picks costs more than it adds: rows, quotes and values, or passages. */
 export const MOST_PICKED = 2000;
-export const MOST_PICKED_IN_RUN = 1200;
 export const MOST_RECALL = 4000;
-
-/** Under the agent preset the facts take this share of the free room in a large budget, for the user's messages and the files. */
-export const AGENT_FACTS = 0.35;
 
 /**
  * A batch clears results until the window takes `CLEAR_UNTIL` of the room. If it cannot get under `CLEAR_TO`, the next

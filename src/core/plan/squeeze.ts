@@ -4,9 +4,9 @@ import { clipAtSentence } from "../messages/clip.js";
 import type { Counter } from "../messages/counter.js";
 import { groupExchanges } from "../messages/exchanges.js";
 import { type Item, tokensOf } from "../messages/item.js";
+import { shortenItems, shorteningItems } from "../shorten/messages.js";
 import type { Budget } from "./budget.js";
 import { OVERSIZE_SHARE } from "./shares.js";
-import { shortenItems, shorteningItems } from "./shorten.js";
 
 export function oversizeTokens({ room }: Budget): number {
   return Math.floor(room * OVERSIZE_SHARE);

@@ -6,6 +6,7 @@ import { neededIds } from "../messages/references.js";
 import { userWords } from "../messages/user-words.js";
 import type { Settings } from "../state/settings.js";
 import type { PlanContext } from "./context.js";
+import { presetOf } from "./presets.js";
 import { STEERING } from "./shares.js";
 
 type Context = Pick<PlanContext, "settings" | "conversation" | "budget" | "counter">;
@@ -21,7 +22,7 @@ export interface Answered {
 
 /** What is cleared must stay readable, so a history that is replaced is never cleared. */
 export function canClear({ settings, conversation }: Pick<Context, "conversation"> & { settings: Settings }): boolean {
-  return settings.preset === "agent" && settings.outputMessagesKey !== "messages" && !conversation.replaced;
+  return presetOf(settings).clears && settings.outputMessagesKey !== "messages" && !conversation.replaced;
 }
 
 /** Whether it calls one of the tools that `keepTools` names. */

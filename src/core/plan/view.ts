@@ -14,15 +14,8 @@ import type { Settings } from "../state/settings.js";
 import type { Memory } from "../state/stored.js";
 import { frameTokens } from "./budget.js";
 import type { PlanContext } from "./context.js";
-import {
-  AGENT_NOTES,
-  BESIDE_NOTES,
-  EARLIER_NOTES,
-  FACT_SHARES,
-  MOST_PICKED,
-  MOST_PICKED_IN_RUN,
-  QUOTES_BESIDE_NOTES,
-} from "./shares.js";
+import { presetOf } from "./presets.js";
+import { BESIDE_NOTES, EARLIER_NOTES, FACT_SHARES, MOST_PICKED, QUOTES_BESIDE_NOTES } from "./shares.js";
 
 /** What a section's heading and its first line's source take. */
 const SECTION_TOKENS = 16;
@@ -65,22 +58,22 @@ export function openingTokens(context: PlanContext): number {
 
 /** What the notes of earlier conversations may take. */
 export function earlierRoom({ budget, settings }: PlanContext): number {
-  const notes = budget.facts * (settings.preset ? AGENT_NOTES : 1);
+  const notes = budget.facts * (presetOf(settings).notesShare ?? 1);
   return Math.min(MOST_PICKED, Math.floor(notes * EARLIER_NOTES));
 }
 
 export function newView(
   fixedAt: number,
-  shown: Shown & Pick<View, "summary" | "repeats" | "leftOut" | "cleared" | "spared">,
+  shown: ShownFacts & Pick<View, "summary" | "repeats" | "leftOut" | "cleared" | "spared">,
   { settings, conversation, budget }: PlanContext,
 ): View {
   const settingsKey = settingsKeyOf(settings, conversation);
   return { ...shown, fixedAt, hash: conversation.hash(fixedAt), settingsKey, systemTokens: budget.total - budget.room };
 }
 
-export type Shown = Pick<View, "facts" | "lineKeys" | "shownQuotes" | "lost">;
+export type ShownFacts = Pick<View, "facts" | "lineKeys" | "shownQuotes" | "lost">;
 
-export function shownFacts({ text, shows, quotes, lost }: Selection): Shown {
+export function shownFacts({ text, shows, quotes, lost }: Selection): ShownFacts {
   return { facts: text, lineKeys: shows.map((texts) => texts.map(removalKey)), shownQuotes: quotes, lost };
 }
 
@@ -104,7 +97,8 @@ export function factsRoom(
 export function notesRoom(ledger: Ledger, tokens: number, returned: number, context: PlanContext): number {
   const { settings, conversation, counter } = context;
   const free = tokens - tokensOfPins([...conversation.pins, ...ledger.pinned], counter.text);
-  if (settings.preset) return Math.floor(free * AGENT_NOTES);
+  const { notesShare } = presetOf(settings);
+  if (notesShare) return Math.floor(free * notesShare);
   const noted = ledger.notes.map(({ text }) => text).join("\n");
   const cells = ledger.lookups.flatMap(({ heading, tables }) => [
     heading,
@@ -143,6 +137,6 @@ export function listFacts(
     ledger.notes.length > 0 ? Math.max(notesRoom(ledger, tokens, 0, context), firmTokens(ledger, context)) : 0;
   const { share, tokens: least } = QUOTES_BESIDE_NOTES;
   const quotes = ledger.notes.length > 0 ? Math.max(least, tokensOf(ledger.quotes) * share) : tokens;
-  const room = { tokens, notes, quotes, picked: settings.preset ? MOST_PICKED_IN_RUN : MOST_PICKED };
+  const room = { tokens, notes, quotes, picked: presetOf(settings).mostPicked };
   return selectFacts(ledger, scene, room, FACT_SHARES, counter.text);
 }

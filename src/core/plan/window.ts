@@ -28,7 +28,7 @@ import {
   newView,
   newViewPosition,
   recordTokens,
-  type Shown,
+  type ShownFacts,
   shownFacts,
 } from "./view.js";
 
@@ -95,7 +95,7 @@ function pinsRoom({ conversation, counter, budget }: PlanContext): number {
 }
 
 /** A correction changes only what it names, so the facts that it left are sent as they are. */
-function asCorrected({ view }: Candidate, context: PlanContext): Shown | undefined {
+function asCorrected({ view }: Candidate, context: PlanContext): ShownFacts | undefined {
   const { settings, conversation, counter, budget } = context;
   if (!view?.correctedFor || !settings.facts || view.correctedFor !== correctionsKeyOf(conversation)) return undefined;
   const { facts, lineKeys, shownQuotes, lost } = view;

@@ -13,12 +13,12 @@ export interface Repeats {
 }
 
 /** The user's newest request, as far as the conversation has been followed. */
-export interface Request extends Pick<Repeats, "asked" | "added"> {
+export interface LiveRequest extends Pick<Repeats, "asked" | "added"> {
   stage: "asked" | "working" | "answered";
 }
 
 /** What a digest notes of the messages before its cut, so that they need not be gone through again. */
-export interface Held extends Request, Repeats {
+export interface Held extends LiveRequest, Repeats {
   /** The messages that had a mark for the provider's cache. */
   marked: number[];
   /** Whether one of them was a source for citations, which count sources by their place. */

@@ -1,8 +1,8 @@
 import { abortable, sleep } from "../base/async.js";
 import { messageOf, SummarizerError } from "../base/errors.js";
 import type { Log } from "../base/events.js";
-import { maskSecrets } from "../facts/secrets.js";
 import type { CountTokens } from "../messages/counter.js";
+import { maskSecrets } from "../secrets/mask.js";
 import type { Generate, Model, ModelAnswer, ModelRequest } from "../state/model.js";
 import { classifyFailure, isOutOfOutput } from "./failure.js";
 import type { ModelStatus } from "./model-status.js";
@@ -14,7 +14,7 @@ export interface Task {
   signal?: AbortSignal | undefined;
 }
 
-export interface Request extends Omit<ModelRequest, "signal"> {
+export interface CountedRequest extends Omit<ModelRequest, "signal"> {
   /** Our own count of the messages, for a model that reports no usage. */
   tokens: number;
 }
@@ -67,11 +67,11 @@ export class Caller {
   }
 
   /** Throws the signal's reason when aborted, and otherwise a `model_failed` error. */
-  call(request: Request, task: Task): Promise<ModelAnswer> {
+  call(request: CountedRequest, task: Task): Promise<ModelAnswer> {
     return traceCall(this.#model, request, () => this.#callWithRetries(request, task));
   }
 
-  async #callWithRetries(request: Request, task: Task): Promise<ModelAnswer> {
+  async #callWithRetries(request: CountedRequest, task: Task): Promise<ModelAnswer> {
     const started = Date.now();
     for (let attempt = 0; ; attempt++) {
       try {
@@ -95,7 +95,7 @@ export class Caller {
     }
   }
 
-  async #attempt({ tokens, ...request }: Request, { log, signal }: Task): Promise<ModelAnswer> {
+  async #attempt({ tokens, ...request }: CountedRequest, { log, signal }: Task): Promise<ModelAnswer> {
     signal?.throwIfAborted();
     const controller = new AbortController();
     const abort = (): void => controller.abort(signal?.reason);

@@ -1,8 +1,8 @@
-import { readSafely } from "../facts/answers.js";
 import { reportInvented } from "../facts/invented.js";
-import { withoutTexts } from "../facts/secrets.js";
 import type { Counter } from "../messages/counter.js";
 import { hashText } from "../messages/hash.js";
+import { readSafely } from "../secrets/answers.js";
+import { withoutTexts } from "../secrets/mask.js";
 import type { Settings } from "../state/settings.js";
 import { isModelFailure, type Task, warnOfFailure } from "./caller.js";
 import { Chunks, type Line, type Source, writeChunk } from "./chunks.js";

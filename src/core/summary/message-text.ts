@@ -2,13 +2,13 @@ import { SummarizerError } from "../base/errors.js";
 import { Log } from "../base/events.js";
 import { giveWay, runGently, runNow } from "../base/steps.js";
 import { scanAhead } from "../facts/scan.js";
-import { asTables, leavesNothingOut, shorteningResult } from "../facts/shorten-result.js";
-import { shorteningText } from "../facts/shorten-text.js";
 import { type Counter, largeTextsOf } from "../messages/counter.js";
 import type { Pairing } from "../messages/exchanges.js";
 import type { Part } from "../messages/formats/format.js";
 import { type Item, MAX_MESSAGE_CHARACTERS } from "../messages/item.js";
 import { asTranscriptText, transcribe, unmarkedLines } from "../messages/transcript.js";
+import { asTables, leavesNothingOut, shorteningResult } from "../shorten/result.js";
+import { shorteningText } from "../shorten/text.js";
 import type { Settings } from "../state/settings.js";
 
 /** The most of one message that goes to the summary model. Past it, the start, the end and the exact values go. */

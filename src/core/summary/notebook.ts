@@ -1,10 +1,10 @@
 import type { Log } from "../base/events.js";
-import { readSafely } from "../facts/answers.js";
 import { tokensOfNotes, trimNotes } from "../facts/choose-notes.js";
 import { addNotes, type NoteContext, type Shown } from "../facts/notes.js";
 import { runsOf } from "../facts/write-quotes.js";
 import type { CountTokens } from "../messages/counter.js";
 import { type Item, tokensOf } from "../messages/item.js";
+import { readSafely } from "../secrets/answers.js";
 import { idOf, type Note, type Quote } from "../state/ledger.js";
 import type { Line } from "./chunks.js";
 import { type Form, writeForm } from "./form.js";

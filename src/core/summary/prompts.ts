@@ -173,14 +173,14 @@ export function ownPromptOf({ initialSummarizationPrompt: prompt }: Settings): s
     : prompt;
 }
 
-export interface Request {
+export interface PromptTexts {
   transcript: string;
   summary: string;
   /** The notes so far, numbered. */
   notes: string;
 }
 
-export function userPrompt(settings: Settings, { transcript, summary, notes }: Request, rules: Rules): string {
+export function userPrompt(settings: Settings, { transcript, summary, notes }: PromptTexts, rules: Rules): string {
   const which = summary ? "existingSummarizationPrompt" : "initialSummarizationPrompt";
   const instruction = summary ? fill(settings[which], "{existing_summary}", summary) : settings[which];
   const reminder = isSmallModel(settings) && settings[which] === DEFAULT_PROMPTS[which] && reminderOf(rules);

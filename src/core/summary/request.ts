@@ -7,11 +7,11 @@ import type { Source } from "./chunks.js";
 import { detectLanguage } from "./language.js";
 import { lengthIn } from "./length.js";
 import type { Notebook } from "./notebook.js";
-import { hasDefaultPrompts, ownPromptOf, type Request, type Rules, systemPrompt, userPrompt } from "./prompts.js";
+import { hasDefaultPrompts, ownPromptOf, type PromptTexts, type Rules, systemPrompt, userPrompt } from "./prompts.js";
 import type { Prompt, Writer } from "./writer.js";
 
 /** `sizes` spares counting a long transcript again: the tokens of the prompt without it, and its own. */
-type PromptFor = (request: Request, sizes?: { fixed: number; chunk: number }) => Prompt;
+type PromptFor = (request: PromptTexts, sizes?: { fixed: number; chunk: number }) => Prompt;
 
 export interface Purpose {
   focus?: string | undefined;

@@ -3,7 +3,7 @@ import type { Context } from "hono";
 import { type SSEMessage, streamSSE } from "hono/streaming";
 import { messageOf } from "../../core/base/errors.js";
 import type { Fields } from "../../core/base/fields.js";
-import { maskSecrets } from "../../core/facts/secrets.js";
+import { maskSecrets } from "../../core/secrets/mask.js";
 import { classifyFailure } from "../../core/summary/failure.js";
 import type { ProviderApi, Reply } from "../apis/provider-api.js";
 import type { Env } from "../common/services.js";

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { DIALECTS } from "../../../test/support/dialects.js";
 import { createSummarizer } from "../../adapters/create-summarizer.js";
-import { occursIn } from "../../core/facts/values.js";
+import { occursIn } from "../../core/values/find.js";
 import { sportsShop } from "../samples/index.js";
 import { inputAt } from "./input.js";
 import { entryOf, replay, turnPoints } from "./replay.js";

@@ -1,6 +1,6 @@
 import { mentionsIn } from "../../core/facts/scan.js";
-import { occursIn } from "../../core/facts/values.js";
 import type { Entry } from "../../core/messages/formats/format.js";
+import { occursIn } from "../../core/values/find.js";
 import { entryOf, type ReplayTurn } from "./replay.js";
 
 /** An exact value of the conversation, and what became of it. */

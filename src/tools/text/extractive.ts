@@ -1,9 +1,9 @@
-import { maskSecrets } from "../../core/facts/secrets.js";
-import { findValues } from "../../core/facts/values.js";
 import { clip, sentences } from "../../core/messages/clip.js";
 import type { CountTokens } from "../../core/messages/counter.js";
 import { termsOf } from "../../core/recall/terms.js";
+import { maskSecrets } from "../../core/secrets/mask.js";
 import { defuse } from "../../core/state/record.js";
+import { findValues } from "../../core/values/find.js";
 
 export interface Source {
   /** Goes before each sentence that is picked. */

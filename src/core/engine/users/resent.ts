@@ -1,11 +1,12 @@
 // A client that resends its conversation leaves nothing behind. To remember it, its ticket keeps what no summary covers yet.
-import { readSafely } from "../../facts/answers.js";
-import { maskSecrets, withoutTexts } from "../../facts/secrets.js";
+
 import { sliceWhole } from "../../messages/clip.js";
 import type { Counter } from "../../messages/counter.js";
 import type { Entry, Part } from "../../messages/formats/format.js";
 import { hashText, outline } from "../../messages/hash.js";
 import { rereadItem } from "../../messages/item.js";
+import { readSafely } from "../../secrets/answers.js";
+import { maskSecrets, withoutTexts } from "../../secrets/mask.js";
 import { type Digest, endOf } from "../../state/checkpoint.js";
 import type { Conversation } from "../../state/conversation.js";
 import { emptyHeld } from "../../state/held.js";

@@ -1,11 +1,11 @@
 import { runNow, type Steps } from "../base/steps.js";
-import { shorteningResult } from "../facts/shorten-result.js";
-import { BARE_MARKER, REMEMBERED_FROM, shorteningText } from "../facts/shorten-text.js";
 import { largest } from "../messages/clip.js";
 import type { Counter } from "../messages/counter.js";
 import { groupExchanges, pairCalls } from "../messages/exchanges.js";
 import type { Part } from "../messages/formats/format.js";
 import { type Item, rewrite, tokensOf } from "../messages/item.js";
+import { shorteningResult } from "./result.js";
+import { BARE_MARKER, REMEMBERED_FROM, shorteningText } from "./text.js";
 
 export function* shorteningPart(part: Part, tokens: number, counter: Counter): Steps<string> {
   if (part.type === "media" && part.contents) {

@@ -3,7 +3,7 @@ import { assistant, user } from "../../../test/support/chat.js";
 import { chatter, lookup, play } from "../../../test/support/record.js";
 import { runNow } from "../base/steps.js";
 import { countO200k, createCounter } from "../messages/counter.js";
-import { asTables, shorteningResult } from "./shorten-result.js";
+import { asTables, shorteningResult } from "../shorten/result.js";
 
 const shortenResult = (text, tokens, counter) => runNow(shorteningResult(text, tokens, counter));
 const counter = createCounter(countO200k, 765);

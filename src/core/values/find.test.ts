@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { maskSecrets } from "./secrets.js";
-import { createValueFinder, findValues, occursIn } from "./values.js";
+import { maskSecrets } from "../secrets/mask.js";
+import { createValueFinder, findValues, occursIn } from "./find.js";
 
 const valuesOf = (text) => findValues(text).map(({ kind, value }) => `${kind} ${value}`);
 

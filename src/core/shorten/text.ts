@@ -1,9 +1,9 @@
 import type { Steps } from "../base/steps.js";
+import { type Mention, writeMentions } from "../facts/mentions.js";
+import { identifiersIn } from "../facts/scan.js";
 import { clip } from "../messages/clip.js";
 import type { Counter } from "../messages/counter.js";
-import { type Mention, writeMentions } from "./mentions.js";
-import { identifiersIn } from "./scan.js";
-import { createValueFinder } from "./values.js";
+import { createValueFinder } from "../values/find.js";
 
 export const BARE_MARKER = "[…shortened…]";
 

@@ -1,10 +1,10 @@
 import { runNow, type Steps } from "../base/steps.js";
+import type { Mention } from "../facts/mentions.js";
+import { identifiersIn, scan } from "../facts/scan.js";
 import type { Counter } from "../messages/counter.js";
-import type { Mention } from "./mentions.js";
-import { identifiersIn, scan } from "./scan.js";
-import { listLeftOut, REMEMBERED_FROM, shorteningText, valuesRoom } from "./shorten-text.js";
-import { newestRows, type Table, tablesOf } from "./tables.js";
-import { type ShownTable, withSharedCells, writeRow, writeTable } from "./write-table.js";
+import { newestRows, type Table, tablesOf } from "../tables/read.js";
+import { type ShownTable, withSharedCells, writeRow, writeTable } from "../tables/write.js";
+import { listLeftOut, REMEMBERED_FROM, shorteningText, valuesRoom } from "./text.js";
 
 const WHOLE = "[…shortened to tables, with nothing left out…]";
 

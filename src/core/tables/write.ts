@@ -1,4 +1,4 @@
-import type { Table } from "./tables.js";
+import type { Table } from "./read.js";
 
 /** A table as it is shown: maybe with fewer rows than it had, and with what they all share stated once. */
 export interface ShownTable extends Table {

@@ -1,4 +1,4 @@
-import type { Table } from "./tables.js";
+import type { Table } from "../tables/read.js";
 
 export const MASK = "[secret]";
 const NAMES =

@@ -1,7 +1,7 @@
 import { type Fields, isFields } from "../base/fields.js";
 import type { Steps } from "../base/steps.js";
+import { findValues } from "../values/find.js";
 import { readCsv } from "./csv.js";
-import { findValues } from "./values.js";
 
 /** A part of a tool's result, with its keys stated once. */
 export interface Table {

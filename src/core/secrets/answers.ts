@@ -1,8 +1,8 @@
 // What a message means only after the ones before it: a secret, or an identifier, with no word beside it to say so.
 import { type Item, textOf } from "../messages/item.js";
 import { spokenText } from "../messages/user-words.js";
-import { asksForPassword, holdsMask, holdsPasswordShape, MASK, maskSecrets, namesSecret } from "./secrets.js";
-import { identifierNoun } from "./values.js";
+import { identifierNoun } from "../values/find.js";
+import { asksForPassword, holdsMask, holdsPasswordShape, MASK, maskSecrets, namesSecret } from "./mask.js";
 
 const SHORT_ANSWER = /^\S{1,200}(?:\s\S{1,200}){0,11}$/;
 const QUESTION_LENGTH = 120;
