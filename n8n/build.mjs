@@ -1,4 +1,6 @@
 // Bundles the node and the core into one file, since n8n wants a community package to have no dependencies.
+// It still cannot be a verified node. Against @n8n/eslint-plugin-community-nodes, it imports `node:` modules and `pg`
+// (Data Tables are closed to community nodes), uses `process` and `setTimeout`, and reuses n8n's Postgres credential.
 import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { build } from "esbuild";

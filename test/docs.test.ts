@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, relative, sep } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { root, typeCheck } from "./support/type-check.js";
 
@@ -8,9 +8,8 @@ const FENCE = /^( *)```(\w*).*\n([\s\S]*?)^\1```$/gm;
 const read = (path) => readFileSync(join(root, path), "utf8");
 const lineAt = (text, index) => text.slice(0, index).split("\n").length;
 
-const pages = ["README.md", "n8n/README.md", ...readdirSync(join(root, "docs")).map((file) => `docs/${file}`)]
-  .filter((path) => path.endsWith(".md") && existsSync(join(root, path)))
-  .map((path) => ({ path, text: read(path) }));
+const manual = readdirSync(join(root, "docs")).flatMap((file) => (file.endsWith(".md") ? [`docs/${file}`] : []));
+const pages = ["README.md", "CHANGELOG.md", "n8n/README.md", ...manual].map((path) => ({ path, text: read(path) }));
 
 const blocks = pages.flatMap(({ path, text }) =>
   [...text.matchAll(FENCE)].map(({ 2: language, 3: code, index }) => ({
@@ -50,7 +49,14 @@ function anchorsOf(path) {
   return headings.map((heading) => words(heading).toLowerCase().replaceAll(" ", "-"));
 }
 
-it("links only to files and headings that exist", () => {
+/** Whether the package that holds a page also holds this file, once it is installed. */
+function isInstalledWith(page, file) {
+  const folder = page.startsWith("n8n/") ? "n8n" : ".";
+  const { files } = JSON.parse(read(`${folder}/package.json`));
+  return [...files, "README.md"].includes(relative(folder, file).split(sep)[0]);
+}
+
+it("links only to files and headings that the installed package has", () => {
   const links = pages.flatMap(({ path, text }) => {
     const prose = text.replace(FENCE, "").replace(/`[^`\n]*`/g, "");
     const found = [...prose.matchAll(/(?:\]\(|\b(?:src|srcset|href)="|^\[[^\]]+\]: )([^\s)"]+)/gm)];
@@ -59,11 +65,15 @@ it("links only to files and headings that exist", () => {
   const broken = links.filter(({ path, link }) => {
     const [file, anchor] = decodeURI(link).split("#");
     const target = file ? join(dirname(path), file) : path;
-    if (!existsSync(join(root, target))) return true;
+    if (!existsSync(join(root, target)) || !isInstalledWith(path, target)) return true;
     return anchor && target.endsWith(".md") && !anchorsOf(target).includes(anchor);
   });
   expect(links.length).toBeGreaterThan(0);
   expect(broken).toEqual([]);
+});
+
+it("keeps the manual within 20,000 words", () => {
+  expect(manual.flatMap((path) => read(path).match(/\S+/g)).length).toBeLessThanOrEqual(20_000);
 });
 
 const helps = new Map();

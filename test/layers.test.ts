@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { posix, sep } from "node:path";
 import { describe, expect, it } from "vitest";
 
-/** A folder imports from its own row and the rows above it. docs/design.md says what each holds. */
+/** A folder imports from its own row and the rows above it. docs/design.md gives the layout. */
 const LAYERS = [
   ["core/base"],
   ["core/messages"],

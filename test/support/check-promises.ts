@@ -1,4 +1,4 @@
-// The first seven promises of docs/promises.md, each with no more leeway than that page gives it.
+// The first seven promises of docs/promises.md, each with no more leeway than its limits need.
 import type { Result } from "./hosts.js";
 import { newlyBroken } from "./provider-rules.js";
 import { rejection } from "./simulated-anthropic.js";

@@ -34,7 +34,7 @@ export interface Survey extends Pick<Reading, "app" | "notices"> {
   speakers: Speaker[];
 }
 
-/** Reads the conversations, one at least, in any of the forms of docs/files.md. */
+/** Reads the conversations, one at least, in any of the forms of docs/cli.md. */
 export function readConversations(bytes: Uint8Array, options: FileOptions = {}): Conversation[] {
   const { conversations, problem, notices } = surveyFile(bytes, options);
   if (problem) throw new FileError(problem, options.name);
