@@ -43,7 +43,7 @@ const settings = fc
   })
   .map((chosen) => (chosen.outputMessagesKey === "messages" ? { ...chosen, recall: false as const } : chosen));
 
-/** Leaves out the two set-ups that docs/api.md advises against. */
+/** Leaves out the two set-ups that docs/promises.md advises against. */
 function isSupported({ format, host, settings }: Scenario): boolean {
   if ((settings.recall || settings.preset) && host.startsWith("carries")) return false;
   const moved =

@@ -39,7 +39,10 @@ const hooks = globalThis.process?.getBuiltinModule?.("node:async_hooks");
 /** Set while a summary is being written, for a summary model that is itself wrapped in this middleware. */
 const summarizing = hooks && new hooks.AsyncLocalStorage<true>();
 
-/** Middleware for `wrapLanguageModel` that fits every call, and every step of a tool loop, into the budget. */
+/**
+ * Middleware for `wrapLanguageModel` that fits every call, and every step of a tool loop, into the budget.
+ * `@ai-sdk/openai` 3 sends an assistant's text by its `itemId` unless `store` is false, which undoes any shortening of it.
+ */
 export function summarizerMiddleware(summarizer: Summarizer, options: AdapterOptions<Call> = {}): Middleware {
   const prepare = createAdapter(summarizer, options, {
     name: "summarizerMiddleware",
