@@ -57,7 +57,7 @@ try {
   // npm runs a script from the package's root, wherever it was called.
   const folder = resolve(process.env.INIT_CWD ?? ".", command.args[0] ?? "");
   const peers = options.ours ? "none" : options.keepPeers ? "keep" : "run";
-  const write = options.write && !options.ours && !options.estimate;
+  const write = options.write && !options.ours && !options.estimate && !options.model;
   const bench = new Bench(folder, { peers, write });
   const chosen: [string, Section][] =
     options.model || options.estimate

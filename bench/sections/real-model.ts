@@ -69,6 +69,7 @@ async function estimate({ file, chat }: Case, contenders: Contender[]): Promise<
   return [`${FILES[file]} ${chat.id}`, ...[chat.questions?.length ?? 0, ...Object.values(cost)].map(String)];
 }
 
+/** It treats questions as independent, which those of one chat are not, so the true range is wider. */
 function withInterval(share: Share): string {
   const [low, high] = wilson(share.hits, share.total).map((bound) => whole(100 * bound));
   return `${share.hits} of ${share.total} (${low} to ${high}%)`;

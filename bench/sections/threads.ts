@@ -2,6 +2,8 @@ import { type ChildProcess, fork } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { buildSync } from "esbuild";
 import type { Bench } from "../bench.js";
 import { median } from "../measures.js";
 import { type Figures, type Target, table, whole } from "../page.js";
@@ -10,6 +12,9 @@ import type { Order, ThreadJob } from "../thread-worker.js";
 const [SHORT, LONG] = [1000, 100_000];
 const [WARM_UP, ROUNDS] = [3, 15];
 const MOST_MEGABYTES = 450;
+
+/** Compiled first, since loading the package through tsx takes 350 MB that no user pays. */
+const WORKER = fileURLToPath(new URL("../thread-worker.built.mjs", import.meta.url));
 
 function ask(worker: ChildProcess, order?: Order): Promise<number> {
   return new Promise((resolve, reject) => {
@@ -20,8 +25,7 @@ function ask(worker: ChildProcess, order?: Order): Promise<number> {
 }
 
 async function start(job: ThreadJob): Promise<ChildProcess> {
-  const execArgv = ["--import", import.meta.resolve("tsx"), "--expose-gc"];
-  const worker = fork(new URL("../thread-worker.ts", import.meta.url), [JSON.stringify(job)], { execArgv });
+  const worker = fork(WORKER, [JSON.stringify(job)], { execArgv: ["--expose-gc"] });
   await ask(worker);
   return worker;
 }
@@ -51,6 +55,8 @@ async function memoryOf(job: ThreadJob, first: ChildProcess): Promise<number> {
 export async function threads({ folder }: Bench): Promise<Figures> {
   const directory = mkdtempSync(join(tmpdir(), "summarizer-bench-"));
   process.on("exit", () => rmSync(directory, { recursive: true, force: true }));
+  const entryPoints = [WORKER.replace("built.mjs", "ts")];
+  buildSync({ entryPoints, outfile: WORKER, bundle: true, packages: "external", platform: "node", format: "esm" });
   const rows: string[][] = [];
   const targets: Target[] = [];
 

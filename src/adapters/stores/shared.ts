@@ -15,7 +15,7 @@ export function hashOf(value: string | (string | null)[]): string {
   return bytesToHex(sha256(utf8ToBytes(JSON.stringify(value))));
 }
 
-/** Work that began in the millisecond of an erasure is refused. After this wait, new work has a later time. */
+/** Work that began in the millisecond of an erasure is refused. After this wait, new work has a later time. Fake timers must advance. */
 export function nextMillisecond(): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, 2));
 }

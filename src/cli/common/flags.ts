@@ -100,7 +100,7 @@ export function addStoreFlag(command: Command): Command {
   return command.option("--store <store>", help);
 }
 
-/** The flags of docs/files.md. See input.ts. */
+/** The flags of docs/cli.md. See input.ts. */
 export function addFileFlags(command: Command): Command {
   const options = [
     new Option(

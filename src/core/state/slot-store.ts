@@ -1,5 +1,6 @@
 /** What is remembered of a conversation that a client keeps and resends. */
 export interface StoredSlot {
+  /** Like the scope, up to 256 characters of well-formed Unicode, without NUL. It does not start with "#". */
   id: string;
   /** The caller or tenant that it belongs to. */
   scope: string;
@@ -27,7 +28,7 @@ export interface SlotChange extends Pick<StoredSlot, "id" | "scope" | "user"> {
   request?: { activity: string; marks: string[] } | undefined;
 }
 
-/** All of a scope's slots, or one of them, or those of one user. */
+/** All of a scope's slots, or one of them, or those of one user. With both, a slot must match both. */
 export interface SlotFilter {
   scope: string;
   id?: string | undefined;
@@ -36,7 +37,10 @@ export interface SlotFilter {
 
 /** Each method is atomic. */
 export interface SlotStore {
-  /** The slots that have any of these marks, each once, newest first. Of those that share one, the 8 that took it last. */
+  /**
+   * The slots that have any of these marks, each once, newest first. Of those that share one, the 8 that took it last.
+   * A slot that keeps a mark through a commit does not take it again.
+   */
   find(marks: string[]): Promise<StoredSlot[]>;
   load(id: string): Promise<LoadedSlot | undefined>;
   /**
@@ -51,6 +55,6 @@ export interface SlotStore {
     filter: SlotFilter,
     page: { after?: Pick<StoredSlot, "updatedAt" | "id">; limit: number },
   ): Promise<StoredSlot[]>;
-  /** Removes them, notes the time for `commit`, and returns what they held. */
+  /** Removes them, notes the time for `commit`, and returns what they held. Work that begins afterwards is accepted. */
   erase(filter: SlotFilter): Promise<LoadedSlot[]>;
 }

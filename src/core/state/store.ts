@@ -38,7 +38,8 @@ export interface Removal {
  * Messages and state are opaque JSON text.
  *
  * `startedAt` is when the caller's work began, in milliseconds since 1970. A method that is given it rejects with
- * `thread_deleted`, and stores nothing, if the id was deleted at or after that time, even if it is in use again.
+ * `thread_deleted`, and stores nothing, if the id was deleted at or after that time, even if it is in use again. That check and the
+ * write are one atomic step, also for a thread that does not exist yet.
  */
 export interface Store {
   load(id: string, startedAt?: number): Promise<StoredThread | undefined>;
@@ -63,7 +64,7 @@ export interface Store {
   index(thread: StoredThread, terms: Map<string, number>[]): Promise<boolean>;
   /** For each term, its newest `limit` postings below position `before`, newest first. */
   postings(id: string, terms: string[], before: number, limit: number): Promise<Posting[][]>;
-  /** Threads whose id starts with `prefix`, in order of id, from the one past `after`. */
+  /** Threads whose id starts with the literal `prefix`, in order of code points, from the one past `after`. */
   list(options?: { prefix?: string; after?: string; limit?: number }): Promise<StoredThread[]>;
   /**
    * Removes all that is held for the thread, and returns whether there was one. Either way it notes the time, for

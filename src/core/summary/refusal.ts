@@ -30,7 +30,7 @@ const AFTER_LABEL = /[:：].*/g;
 
 /**
  * A refusal is known by what it lacks. It keeps little or nothing of the last summary, and either speaks for the model
- * or is short and has no trace of the conversation or its people.
+ * or is short and has no trace of the conversation or its people. It can err either way, and no rate has been measured.
  */
 export function isRefusal(text: string, sources: Sources | undefined): boolean {
   const { conversation = "", lastSummary = "" } = sources ?? {};
