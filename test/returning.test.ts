@@ -1,4 +1,5 @@
 // A customer who comes back. The tickets are model-written.
+import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { createSummarizer, memoryStore } from "../src/index.js";
 import { assistant, chat, codes, httpError, scripted, size, text, user } from "./support/chat.js";
@@ -320,6 +321,9 @@ describe("a brief", () => {
     expect(text).toMatch(/PED-50977/);
     expect([text.includes("No llamarla"), warnings[0].code]).toEqual([true, "model_failed"]);
     expect((await summarizer.brief([])).text).toBe("");
+    model.answer = () => Promise.reject(httpError(429, "slow down", { "retry-after": "60" }));
+    await summarizer.brief(TENT);
+    expect(codes({ report: await summarizer.brief(TENT) })).toEqual(["stand_in"]);
   });
 });
 
@@ -354,4 +358,14 @@ it("a pin that tips a conversation over the budget costs one summary, not one a 
   expect(size(chat(12))).toBeLessThan(1024);
   await thread.pin("Llamar solo por la tarde. ".repeat(20));
   expect([(await thread.prepare()).report.usage.calls, (await thread.prepare()).report.usage.calls]).toEqual([1, 0]);
+});
+
+it("opens the tickets of format 3", async () => {
+  const { play, store, model } = shop("thread");
+  const rows = JSON.parse(readFileSync(new URL("fixtures/version-3/tickets.json", import.meta.url), "utf8"));
+  for (const { activity, ...row } of rows)
+    await store.slots.commit({ ...row, request: { activity, marks: [] } }, Date.now());
+  const { record } = (await play("new", HELLO, { scope: "shop" })).report;
+  for (const kept of ["PED-48213", "No llamarla", "PED-50977"]) expect(record).toContain(kept);
+  expect(model.requests).toHaveLength(1);
 });
