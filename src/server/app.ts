@@ -9,9 +9,9 @@ import { Refusal, toRefusal } from "./http/refusal.js";
 import { pageFiles } from "./page/files.js";
 import { pageRoutes } from "./page/routes.js";
 import { proxyRoutes } from "./proxy/routes.js";
+import { handlerOf } from "./rest/endpoint.js";
 import { ENDPOINTS } from "./rest/endpoints.js";
 import { openApi } from "./rest/open-api.js";
-import { restRoutes } from "./rest/routes.js";
 
 /** Order matters: what is added before the access check is open to anyone who can reach the server. */
 export function createApp(services: Services): Hono<Env> {
@@ -43,7 +43,7 @@ export function createApp(services: Services): Hono<Env> {
     context.set("caller", identify(context.env.incoming.headers));
     return next();
   });
-  app.route("/", restRoutes(services));
+  for (const one of Object.values(ENDPOINTS)) app.on(one.method, one.path, handlerOf(one, services));
   app.route("/", pageRoutes(services));
   app.get("/metrics", async (context) =>
     context.body(await monitor.metrics(summarizers.running), 200, { "content-type": "text/plain; version=0.0.4" }),

@@ -1,6 +1,5 @@
 import { signal } from "@preact/signals";
-import type { PageFile } from "../../src/server/page/file-protocol.js";
-import type { PageFailure } from "../../src/server/page/protocol.js";
+import type { PageFailure, PageFile } from "../../src/server/page/protocol.js";
 import type { ReadOptions } from "../../src/tools/files/common/conversation.js";
 import { complain, replay } from "../actions.js";
 import { call, failureOf } from "../api.js";

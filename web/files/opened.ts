@@ -1,5 +1,4 @@
-import type { PageFile } from "../../src/server/page/file-protocol.js";
-import type { PageFailure } from "../../src/server/page/protocol.js";
+import type { PageFailure, PageFile } from "../../src/server/page/protocol.js";
 import type { ReadOptions } from "../../src/tools/files/common/conversation.js";
 
 /** A file, the choices that it was read with, and what came of them. */

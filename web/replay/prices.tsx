@@ -1,8 +1,7 @@
 import { computed, type Signal, signal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect, useId } from "preact/hooks";
-import type { PageFailure } from "../../src/server/page/protocol.js";
-import type { PagePrice } from "../../src/server/page/replay-protocol.js";
+import type { PageFailure, PagePrice } from "../../src/server/page/protocol.js";
 import { type PricedModel, pairPrices } from "../../src/tools/replay/bill.js";
 import { perMillion } from "../../src/tools/replay/format.js";
 import { call, failureOf } from "../api.js";

@@ -22,7 +22,6 @@ interface Answer {
 }
 
 export const anthropicMessages: ProviderApi = {
-  name: "anthropic-messages",
   provider: "anthropic",
   path: "/messages",
 

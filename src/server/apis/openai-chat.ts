@@ -16,7 +16,6 @@ interface Answer {
 }
 
 export const openAiChat: ProviderApi = {
-  name: "openai-chat",
   provider: "openai",
   path: "/chat/completions",
 

@@ -10,7 +10,6 @@ import { createResponseWriter } from "./response-writer.js";
 import { countOf, hasHostedTool } from "./shared.js";
 
 export const openAiResponses: ProviderApi = {
-  name: "openai-responses",
   provider: "openai",
   path: "/responses",
 

@@ -6,7 +6,6 @@ import type { Settings } from "../../core/state/settings.js";
 
 /** All that the server knows of one provider API. To add one, write its adapter and list it in `index.ts`. */
 export interface ProviderApi {
-  name: string;
   /** Whose API it is, as OpenTelemetry names providers. */
   provider: string;
   /** After `/v1` on this server, and after the base URL on the upstream. */

@@ -23,8 +23,6 @@ const MOST_FORGOTTEN = 10_000;
 
 export type RequestOptions = Omit<ChatOptions, "scope" | "startedAt">;
 
-export type Answerable = Pick<PreparedChat<object>, "noteReply">;
-
 type Page = Parameters<SlotStore["list"]>[1];
 
 /** The conversations of the proxy and of `/v1/prepare`. A caller reaches only its own. */

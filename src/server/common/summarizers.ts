@@ -52,7 +52,7 @@ export class Summarizers {
     const { model: configured, settings: common } = this.#options;
     const { api = DEFAULT_API, model, account, settings } = choice;
     const { id, credentials } = caller;
-    const key = JSON.stringify([id, Object.keys(credentials), api.name, model, account, settings]);
+    const key = JSON.stringify([id, Object.keys(credentials), api.path, model, account, settings]);
     const known = this.#cache.get(key);
     if (known) return known;
 

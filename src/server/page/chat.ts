@@ -1,4 +1,5 @@
 import type { LanguageModelV3 } from "@ai-sdk/provider";
+import type { z } from "zod";
 import { createAgentWith } from "../../adapters/agent/agent.js";
 import { messageOf, SummarizerError } from "../../core/base/errors.js";
 import type { Report } from "../../core/state/report.js";
@@ -8,28 +9,19 @@ import { checkCanContinue, sdk } from "../../tools/chat/own-sdk.js";
 import { splitReport } from "../../tools/replay/replay.js";
 import { Refusal } from "../http/refusal.js";
 import { readLines, showTurn } from "./lines.js";
-import type { Run } from "./stream.js";
+import type { CHAT } from "./settings.js";
+import type { PageStream } from "./stream.js";
 
-interface Chat {
+interface ChatTurn extends z.infer<typeof CHAT> {
   model: LanguageModelV3;
   summarizer: Summarizer;
   store: Store;
   threadId: string;
-  /** That of the thread which the page has seen. Absent in a new chat. */
-  generation?: string | undefined;
-  /** Without it, the agent answers the message that is stored. */
-  text?: string | undefined;
-  /** A text that is sent again with the same key is stored once. */
-  key?: string | undefined;
-  /** The number of the next turn on the page. */
-  turn: number;
-  /** The first position that the page has not seen. */
-  from: number;
   arrivedAt: number;
 }
 
 /** Runs the agent on one message, and tells the page what is stored, what the model receives and what it writes. */
-export async function chat(given: Chat, { send, signal, onEvent }: Run): Promise<void> {
+export async function chat(given: ChatTurn, { send, signal, onEvent }: PageStream): Promise<void> {
   const { model, summarizer, store, threadId, text, key } = given;
   let { turn, from, generation } = given;
 

@@ -8,17 +8,13 @@ import type { Store } from "../../core/state/store.js";
 import { entryOf, type ReplayTurn } from "../../tools/replay/replay.js";
 import type { Line, PageTurn } from "./protocol.js";
 
-function counterOf({ countTokens, mediaTokens }: Settings): Counter {
-  return createCounter(countTokens, mediaTokens);
-}
-
 function toLine(entry: Entry, counter: Counter, position?: number): Line {
   return { role: entry.role, parts: entry.parts, tokens: counter.entry(entry), position };
 }
 
 /** Messages are counted here, so that the browser needs no tokenizer. */
 export function linesOf(messages: readonly object[], settings: Settings, positions?: number[]): Line[] {
-  const counter = counterOf(settings);
+  const counter = createCounter(settings.countTokens, settings.mediaTokens);
   return messages.map((message, index) => toLine(entryOf(message, index), counter, positions?.[index] ?? index));
 }
 
@@ -29,7 +25,7 @@ export async function readLines(
   settings: Settings,
 ): Promise<{ messages: object[]; lines: Line[] }> {
   const rows = await store.read(id, [range]);
-  const messages = (await decodeMessages(rows.map(({ json }) => json))) as object[];
+  const messages = await decodeMessages(rows.map(({ json }) => json));
   const positions = rows.map(({ position }) => position);
   return { messages, lines: linesOf(messages, settings, positions) };
 }
@@ -37,7 +33,7 @@ export async function readLines(
 /** The summary and the passages are joined to messages. The page shows them apart, so they are taken out again. */
 export function showTurn(turn: ReplayTurn, settings: Settings): PageTurn {
   const { finalPrompt, summaryRole } = settings;
-  const counter = counterOf(settings);
+  const counter = createCounter(settings.countTokens, settings.mediaTokens);
   const passages = writePassages(turn.recalled);
   const hasRecord = turn.summarizedMessages > 0 || turn.sections.facts > 0;
 

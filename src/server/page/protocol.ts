@@ -1,26 +1,14 @@
 // What the page and its routes say to each other. It holds only types, and is no public API.
+import type { z } from "zod";
 import type { ChatDescription } from "../../core/engine/chat/describe.js";
 import type { Entry } from "../../core/messages/formats/format.js";
-import type { Report } from "../../core/state/report.js";
-import type { Settings } from "../../core/state/settings.js";
+import type { Survey } from "../../tools/files/read-conversations.js";
+import type { PricedModel } from "../../tools/replay/bill.js";
 import type { ReplayTurn, Summary } from "../../tools/replay/replay.js";
 import type { Failure } from "../chats/failures.js";
-import type { ReplayEvent } from "./replay-protocol.js";
+import type { SETTINGS } from "./settings.js";
 
-export interface PageSettings
-  extends Pick<
-    Settings,
-    "initialSummarizationPrompt" | "existingSummarizationPrompt" | "finalPrompt" | "outputMessagesKey" | "recall"
-  > {
-  model: "server" | "extractive";
-  preset: "none" | "agent";
-  /** Left out, it is the preset's default, and the system prompt comes on top. */
-  maxTokens?: number | undefined;
-  /** Under the agent preset it may be left to grow with `maxTokens`. */
-  maxSummaryTokens?: number | undefined;
-  timeZone?: string | undefined;
-  facts: boolean;
-}
+export type PageSettings = z.infer<typeof SETTINGS>;
 
 export interface ModelSource {
   provider: "openai" | "anthropic" | "google" | "compatible" | "local";
@@ -54,7 +42,7 @@ export interface Line extends Pick<Entry, "role" | "parts"> {
   tokens: number;
 }
 
-export interface PageTurn extends ReplayTurn, Pick<Report, "clearedMessages"> {
+export interface PageTurn extends ReplayTurn {
   /** The messages of `made`, less the summary and the passages, which are shown apart. */
   lines: Line[];
 }
@@ -94,6 +82,17 @@ export interface PageInput {
   exact: object[];
 }
 
+/** The answer to a file. It comes with status 200 even if it has a `problem`, since the rest helps to settle that. */
+export interface PageFile extends Survey {
+  /** The encoding that it was read in, unless that is UTF-8. */
+  encoding?: string;
+}
+
+export interface PagePrice {
+  /** Absent when the price list does not have the model. */
+  found?: PricedModel | undefined;
+}
+
 export interface PageFailure {
   message: string;
   code?: string;
@@ -103,7 +102,8 @@ export interface PageFailure {
 
 /** Replays and chats answer with one of these on each line. */
 export type PageEvent =
-  | ReplayEvent<Line>
+  /** Opens a replay. `price` is that of the model which writes the summaries, if the price list has it. */
+  | { type: "start"; lines: Line[]; turns: number; price?: PricedModel | undefined }
   | { type: "stored"; generation: string | undefined; messages: object[]; lines: Line[] }
   | { type: "ended"; finishReason: string; replied: boolean }
   | { type: "summarizing" }

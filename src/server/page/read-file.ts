@@ -4,7 +4,7 @@ import { DATE_ORDERS, GIVEN_ROLES } from "../../tools/files/common/conversation.
 import { surveyFile } from "../../tools/files/read-conversations.js";
 import type { Env, Services } from "../common/services.js";
 import { check, parseJson, readBody } from "../http/body.js";
-import type { PageFile } from "./file-protocol.js";
+import type { PageFile } from "./protocol.js";
 
 const OPTIONS = z
   .object({

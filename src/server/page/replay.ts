@@ -4,10 +4,10 @@ import type { PricedModel } from "../../tools/replay/bill.js";
 import { findHostedPrice, findPrice, findPriceAt } from "../../tools/replay/prices.js";
 import { replay, turnPoints } from "../../tools/replay/replay.js";
 import type { Env, Services } from "../common/services.js";
-import { check, parseJson, readBody } from "../http/body.js";
+import { check, readJson } from "../http/body.js";
 import { linesOf, showTurn } from "./lines.js";
 import { sourceOf } from "./model-source.js";
-import type { PagePrice } from "./replay-protocol.js";
+import type { PagePrice } from "./protocol.js";
 import { RUN, summarizerFor } from "./settings.js";
 import { streamRun } from "./stream.js";
 
@@ -29,8 +29,7 @@ export function replayRoutes(services: Services): Hono<Env> {
     return context.json<PagePrice>({ found: await findPrice(model) });
   });
   return app.post("/replay", async (context) => {
-    const body = await readBody(context.env.incoming, services.options.maxBodyBytes);
-    const { recording, ...run } = check(REPLAY, parseJson(body));
+    const { recording, ...run } = await readJson(REPLAY, context.env.incoming, services.options.maxBodyBytes);
     const summarizer = summarizerFor(services, context.get("caller"), run, { background: false });
     const { settings } = summarizer;
     return streamRun(context, async ({ send, signal, onEvent }) => {

@@ -1,26 +1,15 @@
 import { Hono } from "hono";
-import { z } from "zod";
 import { sportsShop } from "../../tools/samples/index.js";
 import type { Env, Services } from "../common/services.js";
 import { storedId } from "../common/thread-ids.js";
-import { check, parseJson, readBody } from "../http/body.js";
-import { briefRoutes } from "./brief.js";
+import { readJson } from "../http/body.js";
 import { infoFor } from "./info.js";
 import { liveRoutes } from "./live.js";
 import { readFileRoutes } from "./read-file.js";
 import { replayRoutes } from "./replay.js";
-import { RUN, summarizerFor } from "./settings.js";
+import { CHAT, summarizerFor } from "./settings.js";
 import { streamRun } from "./stream.js";
 import { threadRoutes } from "./threads.js";
-
-const CHAT = RUN.extend({
-  thread: z.string(),
-  generation: z.string().optional(),
-  text: z.string().optional(),
-  key: z.string().min(1).max(256).optional(),
-  turn: z.int().min(1),
-  from: z.int().min(0),
-});
 
 /** What the page needs beyond the REST API. These routes are the page's own, and may change with it. */
 export function pageRoutes(services: Services): Hono<Env> {
@@ -40,15 +29,13 @@ export function pageRoutes(services: Services): Hono<Env> {
 
   app.route("/", readFileRoutes(services));
   app.route("/", threadRoutes(services));
-  app.route("/", briefRoutes(services));
   app.route("/", liveRoutes(services));
   app.route("/", replayRoutes(services));
 
   app.post("/chat", async (context) => {
-    const body = await readBody(context.env.incoming, options.maxBodyBytes);
-    const { thread, ...run } = check(CHAT, parseJson(body));
+    const run = await readJson(CHAT, context.env.incoming, options.maxBodyBytes);
     const caller = context.get("caller");
-    const threadId = storedId(caller, thread);
+    const threadId = storedId(caller, run.thread);
     const model = await services.chatModel(caller, run.upstreamModel);
     const summarizer = summarizerFor(services, caller, run);
     const { chat } = await import("./chat.js");

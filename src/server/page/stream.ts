@@ -6,24 +6,17 @@ import { refuseWhenBusy } from "../common/busy.js";
 import type { Env } from "../common/services.js";
 import { untilDisconnect } from "../http/disconnect.js";
 import { toRefusal } from "../http/refusal.js";
-import type { PageEvent, PageFailure } from "./protocol.js";
+import type { PageEvent } from "./protocol.js";
 
-export interface Run {
+export interface PageStream {
   send(event: PageEvent): void;
   /** Aborts when the user stops the run or leaves. */
   signal: AbortSignal;
   onEvent(event: SummarizerEvent): void;
 }
 
-/** Unlike the API's errors, the page's name the field at fault. */
-export function failureOf(error: unknown): PageFailure {
-  const { code, message } = toRefusal(error);
-  const setting = error instanceof SummarizerError ? error.setting : undefined;
-  return { code, message, setting };
-}
-
 /** Answers with a line of JSON for each event of the work, and a last one that says how it ended. */
-export function streamRun(context: Context<Env>, work: (run: Run) => Promise<void>): Response {
+export function streamRun(context: Context<Env>, work: (run: PageStream) => Promise<void>): Response {
   context.header("content-type", "application/x-ndjson");
   context.header("x-accel-buffering", "no");
   return stream(context, async (output) => {
@@ -41,7 +34,10 @@ export function streamRun(context: Context<Env>, work: (run: Run) => Promise<voi
       );
       send({ type: "done" });
     } catch (error) {
-      send({ type: "error", error: failureOf(error) });
+      // Unlike the API's errors, the page's name the field at fault.
+      const { code, message } = toRefusal(error);
+      const setting = error instanceof SummarizerError ? error.setting : undefined;
+      send({ type: "error", error: { code, message, setting } });
     }
   });
 }

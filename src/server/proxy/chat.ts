@@ -1,6 +1,7 @@
 import type { Context } from "hono";
 import { type Fields, fieldsOf } from "../../core/base/fields.js";
 import type { ProviderApi } from "../apis/provider-api.js";
+import { describeError } from "../common/monitor.js";
 import type { Env, Services } from "../common/services.js";
 import { readProviderPath } from "../http/provider-path.js";
 import { Refusal } from "../http/refusal.js";
@@ -8,7 +9,6 @@ import { calibrate } from "./calibrate.js";
 import { type Attempt, forward } from "./forward.js";
 import { answerWithOwnModel } from "./own-model.js";
 import { type Received, receive } from "./received.js";
-import { replyReader } from "./reply-reader.js";
 import { type Chat, type Shortened, shorten, shortenByHalf, summarizerFor } from "./shorten.js";
 import { type AnswerListener, watchAnswer } from "./watch-answer.js";
 
@@ -27,10 +27,7 @@ export async function answerChat(context: Context<Env>, api: ProviderApi, servic
   const summarizer = summarizerFor(services, chat);
   function attemptWith(shortened: Shortened): Promise<Attempt> {
     const learn = (inputTokens: number): void => calibrate(summarizer, shortened.report, chat, inputTokens);
-    return send(services, chat, shortened, {
-      ...listenTo(services, chat, shortened.id, learn),
-      readEvery: replyReader(api, shortened, services.monitor),
-    });
+    return send(services, chat, shortened, listenTo(services, chat, shortened, learn));
   }
 
   let shortened = await shorten(services, chat, summarizer);
@@ -83,9 +80,26 @@ async function send(
   return forward(services.upstream, request, (response) => watchAnswer(response, listener));
 }
 
-function listenTo({ chats }: Services, chat: Chat, id: string, onInputTokens: (count: number) => void): AnswerListener {
+function listenTo(
+  { chats, monitor }: Services,
+  chat: Chat,
+  shortened: Shortened,
+  learn: (inputTokens: number) => void,
+): AnswerListener {
   const { api, caller, fields } = chat;
+  const { id, noteReply } = shortened;
   const usage: Fields = {};
+  let reply = "";
+
+  /** Has the reply stored once it is whole. Half a promise would mislead, so one that breaks off is not. */
+  function gatherReply(part: Fields): void {
+    const { text, isLast } = api.readReply(part);
+    reply += text;
+    if (!isLast || !reply) return;
+    noteReply?.(reply).catch((error: unknown) => monitor.log("error", "reply_not_stored", describeError(error)));
+    reply = "";
+  }
+
   return {
     read(part) {
       // A stream may report twice: Ollama's first count is an estimate, and Claude's last may leave out the cache.
@@ -94,7 +108,8 @@ function listenTo({ chats }: Services, chat: Chat, id: string, onInputTokens: (c
       if (fields.store === false) return;
       for (const item of api.readOutputItems?.(part) ?? []) chats.outputItems.remember(caller, id, item);
     },
-    end: () => onInputTokens(api.readInputTokens({ usage }) ?? 0),
+    readEvery: noteReply && gatherReply,
+    end: () => learn(api.readInputTokens({ usage }) ?? 0),
   };
 }
 

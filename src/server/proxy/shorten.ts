@@ -1,8 +1,8 @@
 import { type Fields, stringOf } from "../../core/base/fields.js";
-import type { Report } from "../../core/state/report.js";
+import type { PreparedChat } from "../../core/engine/chat/prepare.js";
 import type { Summarizer } from "../../core/summarizer.js";
 import type { ChatRequest } from "../apis/provider-api.js";
-import type { Answerable, RequestOptions } from "../chats/chats.js";
+import type { RequestOptions } from "../chats/chats.js";
 import type { Resolved } from "../chats/output-items.js";
 import { refuseWhenBusy } from "../common/busy.js";
 import type { Overrides } from "../common/options.js";
@@ -16,12 +16,9 @@ const LEAST_RETRY_TOKENS = 256;
 /** A request whose whole conversation is at hand. */
 export interface Chat extends Received, ChatRequest, Resolved {}
 
-export interface Shortened extends Answerable {
-  /** The chat that the request belongs to. */
-  id: string;
+export interface Shortened extends Pick<PreparedChat<object>, "id" | "report" | "noteReply"> {
   /** The fields of the request to replace. Absent when it fits as it is. */
   changes: Fields | undefined;
-  report: Report;
 }
 
 export function summarizerFor({ summarizers, upstream }: Services, chat: Chat, overrides?: Overrides): Summarizer {
@@ -59,16 +56,11 @@ export async function shorten(
   );
   const { id, report, noteReply } = prepared;
   const newSystem = prepared.system === system ? undefined : prepared.system;
-  const write = (kept: object[]): Shortened => ({
-    id,
-    report,
-    noteReply,
-    changes: { ...marked?.changes, ...api.writeChanges(fields, kept, newSystem) },
-  });
-  // The server's own model cannot look a reference up.
-  if (!upstream) return write(prepared.messages);
   const isUnchanged = newSystem === undefined && isSameList(prepared.messages, messages);
-  return isUnchanged ? { id, report, noteReply, changes: undefined } : write(chat.restore(prepared.messages));
+  if (upstream && isUnchanged) return { id, report, noteReply, changes: undefined };
+  // The server's own model cannot look a reference up.
+  const kept = upstream ? chat.restore(prepared.messages) : prepared.messages;
+  return { id, report, noteReply, changes: { ...marked?.changes, ...api.writeChanges(fields, kept, newSystem) } };
 }
 
 /** There is only one retry, so it halves the messages. `compact` saves that cut, so later turns do not overflow. */

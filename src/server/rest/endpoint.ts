@@ -2,11 +2,11 @@ import type { Context } from "hono";
 import type { z } from "zod";
 import type { Env, Services } from "../common/services.js";
 import { storedId } from "../common/thread-ids.js";
-import { check, parseJson, readBody } from "../http/body.js";
+import { check, readJson } from "../http/body.js";
 import type { Caller } from "../http/caller.js";
 import { untilDisconnect } from "../http/disconnect.js";
 
-interface Input<Body, Query, Headers> extends Services {
+interface EndpointInput<Body, Query, Headers> extends Services {
   body: Body;
   query: Query;
   headers: Headers;
@@ -24,7 +24,7 @@ interface Definition<Body, Query, Headers, Result> {
   query?: z.ZodType<Query>;
   headers?: z.ZodType<Headers>;
   result: z.ZodType<Result>;
-  run(input: Input<Body, Query, Headers>): Promise<NoInfer<Result>>;
+  run(input: EndpointInput<Body, Query, Headers>): Promise<NoInfer<Result>>;
 }
 
 export type Endpoint = Definition<unknown, unknown, unknown, unknown>;
@@ -54,7 +54,7 @@ export function handlerOf({ body, query, headers, run }: Endpoint, services: Ser
           return storedId(caller, own);
         },
       },
-      body: body && check(body, parseJson(await readBody(env.incoming, services.options.maxBodyBytes))),
+      body: body && (await readJson(body, env.incoming, services.options.maxBodyBytes)),
       query: query && check(query, readQuery(req.queries())),
       headers: headers && check(headers, env.incoming.headers),
       controller: untilDisconnect(env.outgoing),

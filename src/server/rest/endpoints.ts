@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import { z } from "zod";
 import type { Fields } from "../../core/base/fields.js";
 import { storedSummary } from "../../core/engine/stored-summary.js";
 import type { Whose } from "../../core/engine/users/ticket.js";
@@ -13,7 +13,6 @@ import { CHAT_ENDPOINTS } from "./chat-endpoints.js";
 import { type Endpoint, endpoint } from "./endpoint.js";
 import * as schemas from "./schemas.js";
 import { appendOrImport, timesOf } from "./thread-export.js";
-import { USER_ENDPOINTS } from "./user-endpoints.js";
 
 async function loadThread(store: Store, id: string): Promise<StoredThread> {
   const thread = await store.load(id);
@@ -36,7 +35,14 @@ function whose(caller: Caller, user: string | undefined, headers: z.infer<typeof
 
 export const ENDPOINTS: Record<string, Endpoint> = {
   ...CHAT_ENDPOINTS,
-  ...USER_ENDPOINTS,
+  deleteUser: endpoint({
+    method: "delete",
+    path: "/v1/users/:id",
+    summary: "Erase a user's threads and chats, and all that is remembered of them",
+    query: z.strictObject({}),
+    result: z.object({ deleted: z.int().min(0).describe("The number of threads and chats.") }),
+    run: async ({ id, caller, chats }) => ({ deleted: await chats.eraseUser(caller, id.own) }),
+  }),
   brief: endpoint({
     method: "post",
     path: "/v1/brief",
