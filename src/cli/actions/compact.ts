@@ -1,10 +1,11 @@
 import { SummarizerError } from "../../core/base/errors.js";
 import type { Correction } from "../../core/engine/correct.js";
 import type { Conversation } from "../../tools/files/common/conversation.js";
+import { readConversations } from "../../tools/files/read-conversations.js";
 import { withoutAddedTime } from "../../tools/files/times.js";
 import { CORRECTION_FLAGS, correctionOf } from "../common/correction.js";
 import type { FileFlags, JsonFlags, SettingFlags } from "../common/flags.js";
-import { readInputConversations } from "../common/input.js";
+import { readInput } from "../common/input.js";
 import { openStateFile } from "../common/state-file.js";
 import { describeReport, failOnStandIn, logWarnings } from "../common/status.js";
 import { lazySummarizer } from "../common/summarizer.js";
@@ -27,7 +28,7 @@ export async function compact(file: string | undefined, flags: Flags): Promise<v
       `${CORRECTION_FLAGS} changes a saved state. Name its file with --state.`,
     );
   }
-  const conversations = pickConversations(await readInputConversations(file, flags), flags);
+  const conversations = pickConversations(await readInput(file, flags, readConversations), flags);
   const stateFile = flags.state === undefined ? undefined : await openStateFile(flags.state);
   const state = stateFile && correction ? summarizer.correct(stateFile.state, correction) : stateFile?.state;
   const forced = flags.focus ? { focus: flags.focus } : flags.force;

@@ -2,7 +2,6 @@ import { createSummarizer } from "../../adapters/create-summarizer.js";
 import { SummarizerError } from "../../core/base/errors.js";
 import type { Report } from "../../core/state/report.js";
 import type { Summarizer } from "../../core/summarizer.js";
-import { writesOnlyEnglish } from "../../tools/local-model/languages.js";
 import { type SampleMessage, SPORTS_SHOP_ANSWER, sportsShop } from "../../tools/samples/index.js";
 import type { JsonFlags, SettingFlags } from "../common/flags.js";
 import { describeReport, failOnStandIn, logProgress, logWarnings } from "../common/status.js";
@@ -97,7 +96,8 @@ async function play(script: SampleMessage[], summarizer: Summarizer, { show, ful
 }
 
 function chooseLanguage({ lang }: Flags, label: string): "es" | "en" {
-  if (!writesOnlyEnglish(label)) return lang ?? "es";
+  // Of the default models, in any host's spelling, these were trained on English alone.
+  if (!/smollm2/i.test(label)) return lang ?? "es";
   if (lang === "es")
     log("warning: This model was trained on English, and its Spanish is unreliable. Try another --model.");
   if (!lang) log("This model was trained on English, so the chat is in English. With other models it is in Spanish.");

@@ -1,6 +1,7 @@
 import { access, constants, stat, writeFile } from "node:fs/promises";
 import { basename, dirname } from "node:path";
 import { messageOf, SummarizerError } from "../../core/base/errors.js";
+import { readConversations } from "../../tools/files/read-conversations.js";
 import { pairPrices } from "../../tools/replay/bill.js";
 import { type CompareOptions, compare } from "../../tools/replay/compare.js";
 import { modelLine } from "../../tools/replay/findings.js";
@@ -9,7 +10,7 @@ import { findHostedPrice, requirePrice } from "../../tools/replay/prices.js";
 import { noticesOf } from "../../tools/replay/tables.js";
 import { terminalReport } from "../../tools/replay/terminal.js";
 import { type FileFlags, type JsonFlags, nameFlags, type SettingFlags } from "../common/flags.js";
-import { readInputConversations } from "../common/input.js";
+import { readInput } from "../common/input.js";
 import { progressLine } from "../common/progress-line.js";
 import { failOnStandIn } from "../common/status.js";
 import { summarizerOptions } from "../common/summarizer.js";
@@ -24,7 +25,7 @@ export async function replay(file: string | undefined, flags: Flags): Promise<vo
   const [agent, summary] = await Promise.all(
     [flags.price, flags.summaryPrice].map((name) => (name === undefined ? undefined : requirePrice(name))),
   );
-  const conversations = await readInputConversations(file, flags);
+  const conversations = await readInput(file, flags, readConversations);
   const { options, label } = await summarizerOptions({ ...flags, maxTokens: budgets && Math.max(...budgets) });
   const prices = pairPrices(agent, summary ?? (await findHostedPrice(label)));
 

@@ -1,8 +1,9 @@
 import { SummarizerError } from "../../core/base/errors.js";
+import { decodeText } from "../../tools/files/decode.js";
 import { resolveTextSettings, type TextOptions, type TextProgress } from "../../tools/text/options.js";
 import { checkText, summarizeText } from "../../tools/text/summarize-text.js";
 import type { JsonFlags } from "../common/flags.js";
-import { readInputText } from "../common/input.js";
+import { readInput } from "../common/input.js";
 import { runsLocally } from "../common/models.js";
 import { progressLine } from "../common/progress-line.js";
 import { summarizerOptions } from "../common/summarizer.js";
@@ -19,7 +20,7 @@ export async function text(file: string | undefined, { json, encoding, model, ..
     const named = error.message.replace(/^[a-z][A-Za-z]+|\bchunkTokens\b/g, flag);
     throw new SummarizerError(error.code, named);
   }
-  const source = await readInputText(file, { encoding });
+  const source = await readInput(file, { encoding }, decodeText);
   checkText(source);
   const { options, label } = await summarizerOptions({ model });
 

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { addExample, addJsonFlag, addSettingFlags, choice, number, SETTING_NAMES } from "../common/flags.js";
+import { addExample, addGroup, addJsonFlag, addSettingFlags, choice, number } from "../common/flags.js";
 
 export function textCommand(program: Command): void {
   const command = program
@@ -8,8 +8,8 @@ export function textCommand(program: Command): void {
     .argument("[file]", "plain text or Markdown (default: standard input)")
     .option("--encoding <label>", "in place of the detected one, such as windows-1252");
   addExample(command, "text report.txt --style bullets --model openai:gpt-4.1-mini");
-  const omit = SETTING_NAMES.filter((name) => name !== "summaryContextWindow" && name !== "summaryTimeout");
-  const options = [
+  addSettingFlags(addJsonFlag(command), { only: ["model", "summaryContextWindow", "summaryTimeout"] });
+  addGroup(command, "Settings:", [
     choice("--style <style>", "the default is concise", "concise", "detailed", "bullets", "executive"),
     new Option("--chunk-prompt <text>", "summarizes each chunk, given as {text}"),
     new Option("--final-prompt <text>", "writes the result from {text}, in place of a style"),
@@ -18,8 +18,6 @@ export function textCommand(program: Command): void {
     number("--overlap-tokens <n>", "most that a chunk repeats of the one before (default: 5% of a chunk)"),
     number("--concurrency <n>", "calls at once (default: 4, or 1 for a local model)"),
     choice("--on-model-error <action>", "stop, the default, or pick sentences", "throw", "fallback"),
-  ];
-  addSettingFlags(addJsonFlag(command), { omit });
+  ]);
   command.action(async (file, flags) => (await import("../actions/text.js")).text(file, flags));
-  for (const option of options) command.addOption(option.helpGroup("Settings:"));
 }

@@ -1,26 +1,8 @@
 import type { Command } from "commander";
 import { addCorrectionFlags } from "../common/correction.js";
-import {
-  addExample,
-  addJsonFlag,
-  addSettingFlags,
-  addSomeSettingFlags,
-  addStoreFlag,
-  SETTING_NAMES,
-} from "../common/flags.js";
+import { addExample, addJsonFlag, addSettingFlags, addStoreFlag } from "../common/flags.js";
 
 const load = (): Promise<typeof import("../actions/threads.js")> => import("../actions/threads.js");
-
-/** The settings that bear on a brief. */
-const FOR_BRIEF = [
-  "maxTokens",
-  "maxSummaryTokens",
-  "facts",
-  "timeZone",
-  "onModelError",
-  "summaryContextWindow",
-  "summaryTimeout",
-];
 
 export function threadsCommand(program: Command): void {
   const threads = program
@@ -38,17 +20,26 @@ export function threadsCommand(program: Command): void {
   );
   const brief = add("brief <id>", "brief a person who takes over a thread", 'brief ticket-4812 --focus "the refund"');
   addJsonFlag(brief).option("--focus <text>", "what to give most room to");
-  addSettingFlags(brief, { omit: SETTING_NAMES.filter((name) => !FOR_BRIEF.includes(name)) }).action(
-    async (id, flags) => (await load()).briefThread(id, flags),
-  );
+  addSettingFlags(brief, {
+    only: [
+      "model",
+      "maxTokens",
+      "maxSummaryTokens",
+      "facts",
+      "timeZone",
+      "onModelError",
+      "summaryContextWindow",
+      "summaryTimeout",
+    ],
+  });
+  brief.action(async (id, flags) => (await load()).briefThread(id, flags));
   const correct = add(
     "correct <id>",
     "replace a thread's summary, or remove or pin a fact",
     'correct ticket-4812 --remove PED-48213 --pin "The order is PED-48231."',
   );
-  addSomeSettingFlags(addCorrectionFlags(addJsonFlag(correct)), ["maxTokens", "maxSummaryTokens", "timeZone"]).action(
-    async (id, flags) => (await load()).correctThread(id, flags),
-  );
+  addSettingFlags(addCorrectionFlags(addJsonFlag(correct)), { only: ["maxTokens", "maxSummaryTokens", "timeZone"] });
+  correct.action(async (id, flags) => (await load()).correctThread(id, flags));
   addJsonFlag(
     add("export [ids...]", "print threads, by default all, as JSON Lines", "export ticket-4812 > ticket.jsonl"),
     "the output is always JSON",

@@ -56,6 +56,13 @@ const SETTINGS = {
   summaryTimeout: number("--summary-timeout <ms>", "limit on one call to the summary model"),
 } satisfies Partial<Record<keyof Settings, Option>>;
 
+const FLAGS = {
+  model: new Option("-m, --model <model>", `${MODEL_FORMS} (default: SUMMARIZER_MODEL, or a small local one)`),
+  ...SETTINGS,
+  background: [SETTINGS.background, new Option("--no-background", "only when needed")],
+};
+
+type FlagName = keyof typeof FLAGS;
 type SettingName = keyof typeof SETTINGS;
 export type SettingFlags = Partial<Pick<Settings, SettingName>> & { model?: string };
 export type FileFlags = Omit<ReadOptions, "name" | "roles"> & { role?: ReadOptions["roles"] };
@@ -64,25 +71,23 @@ export type JsonFlags = { json?: boolean };
 
 export const SETTING_NAMES = Object.keys(SETTINGS) as SettingName[];
 
-/** Adds `--model` and the settings, but for those that mean nothing to this command. See summarizer.ts. */
-export function addSettingFlags(command: Command, { omit = [] }: { omit?: SettingName[] } = {}): Command {
-  const group = "Settings:";
-  command.addOption(
-    new Option("-m, --model <model>", `${MODEL_FORMS} (default: SUMMARIZER_MODEL, or a small local one)`).helpGroup(
-      group,
-    ),
-  );
-  const names = SETTING_NAMES.filter((name) => !omit.includes(name));
-  return addSomeSettingFlags(command, names);
+/** Adds flags under a heading of the help. */
+export function addGroup(command: Command, heading: string, options: Option[]): Command {
+  for (const option of options) command.addOption(option.helpGroup(heading));
+  return command;
 }
 
-export function addSomeSettingFlags(command: Command, names: SettingName[]): Command {
-  const group = "Settings:";
-  for (const name of names) {
-    command.addOption(SETTINGS[name].helpGroup(group));
-    if (name === "background") command.addOption(new Option("--no-background", "only when needed").helpGroup(group));
-  }
-  return command;
+/** Adds `--model` and the settings, less those that mean nothing to this command. See summarizer.ts. */
+export function addSettingFlags(
+  command: Command,
+  { only, omit }: { only?: FlagName[]; omit?: FlagName[] } = {},
+): Command {
+  const names = only ?? (Object.keys(FLAGS) as FlagName[]).filter((name) => !omit?.includes(name));
+  return addGroup(
+    command,
+    "Settings:",
+    names.flatMap((name) => FLAGS[name]),
+  );
 }
 
 /** Ends the help with an example, given without the program's name. */
@@ -102,7 +107,7 @@ export function addStoreFlag(command: Command): Command {
 
 /** The flags of docs/files.md. See input.ts. */
 export function addFileFlags(command: Command): Command {
-  const options = [
+  return addGroup(command, "Reading the file:", [
     new Option(
       "--role <name=role>",
       "a speaker's role: user, assistant, system, tool, text or skip. * is everyone else",
@@ -114,9 +119,7 @@ export function addFileFlags(command: Command): Command {
     new Option("--date-order <order>", "how to read a date like 03/04/26").choices(DATE_ORDERS),
     new Option("--delimiter <character>", "the separator of a table, or tab"),
     new Option("--encoding <label>", "in place of the detected one, such as windows-1252"),
-  ];
-  for (const option of options) command.addOption(option.helpGroup("Reading the file:"));
-  return command;
+  ]);
 }
 
 function addRole(text: string, roles: FileFlags["role"]): FileFlags["role"] {

@@ -1,8 +1,7 @@
 import { createReadStream } from "node:fs";
 import { messageOf, SummarizerError } from "../../core/base/errors.js";
-import type { Conversation } from "../../tools/files/common/conversation.js";
-import { decodeText, MAX_FILE_BYTES } from "../../tools/files/decode.js";
-import { type FileOptions, readConversations } from "../../tools/files/read-conversations.js";
+import { MAX_FILE_BYTES } from "../../tools/files/decode.js";
+import type { FileOptions } from "../../tools/files/read-conversations.js";
 import type { FileFlags } from "./flags.js";
 import { log } from "./terminal.js";
 
@@ -12,17 +11,8 @@ const CAUSES: Record<string, string> = {
   EACCES: "permission is denied. Check who owns it",
 };
 
-/** The text of a file, or of standard input. */
-export function readInputText(file: string | undefined, flags: Pick<FileFlags, "encoding">): Promise<string> {
-  return readInput(file, flags, decodeText);
-}
-
-/** The conversations, one at least, in a file or on standard input. */
-export function readInputConversations(file: string | undefined, flags: FileFlags): Promise<Conversation[]> {
-  return readInput(file, flags, readConversations);
-}
-
-async function readInput<Content>(
+/** What `parse` makes of a file, or of standard input. */
+export async function readInput<Content>(
   file: string | undefined,
   flags: FileFlags,
   parse: (bytes: Uint8Array, options: FileOptions) => Content,

@@ -94,15 +94,12 @@ async function compatible(
 }
 
 /** An OpenAI-compatible server, as `http://host/v1#NAME`. It never gets another provider's key. */
-export async function serverModel(
-  spec: string,
-  { env, signal }: { env: Environment; signal?: AbortSignal },
-): Promise<{ model: LanguageModelV3; label: string }> {
+export async function serverModel(spec: string, env: Environment): Promise<{ model: LanguageModelV3; label: string }> {
   const [address = "", ...fragment] = spec.split("#");
   const url = parseUrl(address, "The model's address");
   const baseURL = baseOf(url);
   const apiKey = readKey(env, "SUMMARIZER_API_KEY");
-  const name = fragment.join("#") || (await onlyModel(url, { apiKey, signal }));
+  const name = fragment.join("#") || (await onlyModel(url, apiKey));
   const queryParams = url.search ? Object.fromEntries(url.searchParams) : undefined;
   // Gateways put keys in the path as well as the query, so the label has neither.
   return {
@@ -111,18 +108,17 @@ export async function serverModel(
   };
 }
 
-async function onlyModel(url: URL, { apiKey, signal }: { apiKey?: string; signal?: AbortSignal }): Promise<string> {
+async function onlyModel(url: URL, apiKey: string | undefined): Promise<string> {
   let names: string[];
   try {
     const response = await fetch(`${baseOf(url)}/models${url.search}`, {
       headers: apiKey ? { authorization: `Bearer ${apiKey}` } : undefined,
-      signal: AbortSignal.any([AbortSignal.timeout(listingTimeout), ...(signal ? [signal] : [])]),
+      signal: AbortSignal.timeout(listingTimeout),
     });
     if (!response.ok) throw new Error(`status ${response.status}`);
     const listing = (await response.json().catch(() => ({}))) as { data?: { id: string }[] };
     names = (listing.data ?? []).map(({ id }) => id.replace(/\p{Cc}/gu, ""));
   } catch (cause) {
-    signal?.throwIfAborted();
     const message = `Could not list the models at ${url.host} (${messageOf(cause)}). Check that the server runs, that the URL ends in its base path (often /v1), and SUMMARIZER_API_KEY.`;
     throw new SummarizerError("model_unavailable", message, { cause, setting: "model" });
   }

@@ -22,7 +22,6 @@ export function runsLocally(label: string): boolean {
 interface ResolveModelOptions {
   log(line: string): void;
   env?: Environment;
-  signal?: AbortSignal;
 }
 
 /** Makes the model that `--model` names, or else `SUMMARIZER_MODEL`, or else the default local one. */
@@ -36,14 +35,14 @@ export function chooseModel(
   spec: string | undefined,
   options: ResolveModelOptions,
 ): "extractive" | { load(): Promise<LanguageModel> } {
-  const { env = process.env, signal } = options;
+  const { env = process.env } = options;
   const chosen = spec?.trim() || env.SUMMARIZER_MODEL?.trim() || "local";
   if (chosen === "extractive") return chosen;
-  if (/^https?:\/\//i.test(chosen)) return { load: () => serverModel(chosen, { env, signal }) };
+  if (/^https?:\/\//i.test(chosen)) return { load: () => serverModel(chosen, env) };
 
   const [prefix = "", ...rest] = chosen.split(":");
   const name = rest.join(":");
-  if (prefix === "local") return { load: () => local(name || undefined, { ...options, env }) };
+  if (prefix === "local") return { load: () => local(name || undefined, { log: options.log, env }) };
   const provider = providers.get(prefix);
   if (!provider) {
     // What was typed may be a key or a URL with a password, so only a short plain word is repeated.
@@ -54,17 +53,13 @@ export function chooseModel(
   return { load: async () => ({ ...(await provider(name, env)), label: chosen }) };
 }
 
-async function local(
-  source: string | undefined,
-  { log, env, signal }: ResolveModelOptions & { env: Environment },
-): Promise<LanguageModel> {
+async function local(source: string | undefined, { log, env }: Required<ResolveModelOptions>): Promise<LanguageModel> {
   const { openLocalModel } = await import("../../tools/local-model/open.js");
   const progress = showProgress({ log, terminal: process.stderr });
   try {
-    const model = await openLocalModel(source, { env, signal, onProgress: progress.update });
+    const model = await openLocalModel(source, { env, onProgress: progress.update });
     return { model, label: `local:${model.modelId}`, contextWindow: model.contextWindow };
   } catch (cause) {
-    signal?.throwIfAborted();
     if (source) throw cause;
     const message = `${messageOf(cause)}\nTo use another model, set --model or SUMMARIZER_MODEL to ${MODEL_FORMS}.`;
     throw new SummarizerError("model_unavailable", message, { cause, setting: "model" });

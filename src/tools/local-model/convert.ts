@@ -31,7 +31,7 @@ function ggufName(name: string): string {
 }
 
 /** Transformers rotates row i of an attention head with row i + half; llama.cpp rotates neighbouring rows. */
-export function interleaveHeads(values: Float32Array, shape: { columns: number; headSize: number }): Float32Array {
+function interleaveHeads(values: Float32Array, shape: { columns: number; headSize: number }): Float32Array {
   const { columns, headSize } = shape;
   const result = new Float32Array(values.length);
   for (let row = 0; row < values.length / columns; row++) {

@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
 import type { ChatHistoryItem, ChatWrapper, Llama, LlamaContextSequence, Token } from "node-llama-cpp";
 import { messageOf, SummarizerError } from "../../core/base/errors.js";
-import type { Engine, EngineRequest, EngineResult } from "./types.js";
+import type { EngineRequest, EngineResult, LocalEngine } from "./types.js";
 
 /** Longer prompts take minutes on a CPU, and small models lose track in them. */
 const maxContextWindow = 8192;
@@ -36,7 +36,7 @@ async function start() {
   return { library, llama };
 }
 
-function runtime() {
+export function loadRuntime() {
   shared ??= start().catch((error) => {
     shared = undefined;
     throw error;
@@ -44,12 +44,8 @@ function runtime() {
   return shared;
 }
 
-export async function loadRuntime(): Promise<void> {
-  await runtime();
-}
-
-export async function loadEngine(file: string, signal?: AbortSignal): Promise<Engine> {
-  const { library, llama } = await runtime();
+export async function loadEngine(file: string, signal?: AbortSignal): Promise<LocalEngine> {
+  const { library, llama } = await loadRuntime();
   try {
     const model = await llama.loadModel({ modelPath: file, loadSignal: signal });
     const contextWindow = Math.min(model.trainContextSize, maxContextWindow);
@@ -59,7 +55,7 @@ export async function loadEngine(file: string, signal?: AbortSignal): Promise<En
     // The runtime's generic ChatML opens with a start token that SmolLM2's own template does not have.
     const own = known.wrapperName === "ChatML" && model.fileInfo.metadata.tokenizer.chat_template;
     const template = own ? new library.JinjaTemplateChatWrapper({ template: own, tokenizer: model.tokenizer }) : known;
-    return { contextWindow, generate: (request) => generate(request, { sequence, template, contextWindow }) };
+    return { contextWindow, generate: (request) => generate(request, sequence, template, contextWindow) };
   } catch (cause) {
     signal?.throwIfAborted();
     const message = `Could not load ${file}: ${messageOf(cause)}. Replace the file if it is damaged, or choose another model.`;
@@ -69,11 +65,9 @@ export async function loadEngine(file: string, signal?: AbortSignal): Promise<En
 
 async function generate(
   { turns, maxOutputTokens = Infinity, temperature = 0, topK, topP, seed, signal, onText }: EngineRequest,
-  {
-    sequence,
-    template,
-    contextWindow,
-  }: { sequence: LlamaContextSequence; template: ChatWrapper; contextWindow: number },
+  sequence: LlamaContextSequence,
+  template: ChatWrapper,
+  contextWindow: number,
 ): Promise<EngineResult> {
   const { model } = sequence;
   const chatHistory = turns.map(

@@ -1,6 +1,7 @@
 import type { LanguageModelV3CallOptions, LanguageModelV3StreamPart, SharedV3Warning } from "@ai-sdk/provider";
+import { abortable } from "../../core/base/async.js";
 import { toTurns } from "./turns.js";
-import type { Engine, LocalModel } from "./types.js";
+import type { LocalEngine, LocalModel } from "./types.js";
 
 function warningsFor(options: LanguageModelV3CallOptions): SharedV3Warning[] {
   const given = {
@@ -15,7 +16,7 @@ function warningsFor(options: LanguageModelV3CallOptions): SharedV3Warning[] {
     .map(([feature]) => ({ type: "unsupported", feature, details: "The local model ignores it and answers in text." }));
 }
 
-export function toLanguageModel(modelId: string, engine: Engine): LocalModel {
+export function toLanguageModel(modelId: string, engine: LocalEngine): LocalModel {
   let queue: Promise<unknown> = Promise.resolve();
 
   async function run(options: LanguageModelV3CallOptions, onText: (text: string) => void) {
@@ -28,7 +29,7 @@ export function toLanguageModel(modelId: string, engine: Engine): LocalModel {
     });
     queue = job.catch(() => {});
     // The caller is released at once, even while waiting in line; the next call waits until the engine is idle.
-    const { finishReason, inputTokens, cachedTokens, outputTokens } = await untilAborted(job, signal);
+    const { finishReason, inputTokens, cachedTokens, outputTokens } = await abortable(job, signal);
     return {
       finishReason: { unified: finishReason, raw: finishReason },
       usage: {
@@ -81,12 +82,4 @@ export function toLanguageModel(modelId: string, engine: Engine): LocalModel {
       return { stream };
     },
   };
-}
-
-function untilAborted<Result>(job: Promise<Result>, signal: AbortSignal | undefined): Promise<Result> {
-  return new Promise((resolve, reject) => {
-    const abort = () => reject(signal?.reason);
-    signal?.addEventListener("abort", abort);
-    job.then(resolve, reject).finally(() => signal?.removeEventListener("abort", abort));
-  });
 }

@@ -1,7 +1,7 @@
 import { open, readdir, stat } from "node:fs/promises";
 import { basename, join } from "node:path";
 
-export interface Tensor {
+interface Tensor {
   name: string;
   shape: number[];
   /** Size in the file. */

@@ -1,5 +1,5 @@
 import type { LanguageModelV3Message, LanguageModelV3Prompt } from "@ai-sdk/provider";
-import type { Turn } from "./types.js";
+import type { PromptTurn } from "./types.js";
 
 type Part = Exclude<LanguageModelV3Message["content"], string>[number];
 
@@ -27,8 +27,8 @@ function render(part: Part): string {
 }
 
 /** Flattens a prompt into alternating turns of plain text, which any chat template accepts. */
-export function toTurns(prompt: LanguageModelV3Prompt): Turn[] {
-  const turns: Turn[] = [];
+export function toTurns(prompt: LanguageModelV3Prompt): PromptTurn[] {
+  const turns: PromptTurn[] = [];
   for (const message of prompt) {
     const role = message.role === "tool" ? "user" : message.role;
     const text = message.role === "system" ? message.content : message.content.map(render).filter(Boolean).join("\n");

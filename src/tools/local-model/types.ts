@@ -1,4 +1,4 @@
-import type { LanguageModelV3 } from "@ai-sdk/provider";
+import type { LanguageModelV3, LanguageModelV3CallOptions } from "@ai-sdk/provider";
 
 export interface LocalModel extends LanguageModelV3 {
   /** The most tokens that a prompt and its answer may take together. */
@@ -24,18 +24,14 @@ export interface OpenOptions extends LocalModelOptions {
   env: Record<string, string | undefined>;
 }
 
-export interface Turn {
+export interface PromptTurn {
   role: "system" | "user" | "assistant";
   text: string;
 }
 
-export interface EngineRequest {
-  turns: Turn[];
-  maxOutputTokens?: number;
-  temperature?: number;
-  topK?: number;
-  topP?: number;
-  seed?: number;
+export interface EngineRequest
+  extends Pick<LanguageModelV3CallOptions, "maxOutputTokens" | "temperature" | "topK" | "topP" | "seed"> {
+  turns: PromptTurn[];
   signal?: AbortSignal;
   onText(text: string): void;
 }
@@ -49,7 +45,7 @@ export interface EngineResult {
 }
 
 /** A loaded model. It serves one request at a time. */
-export interface Engine {
+export interface LocalEngine {
   contextWindow: number;
   generate(request: EngineRequest): Promise<EngineResult>;
 }
