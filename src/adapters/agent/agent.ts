@@ -11,9 +11,8 @@ import type { Store } from "../../core/state/store.js";
 import type { Summarizer } from "../../core/summarizer.js";
 import { createSummarizer } from "../create-summarizer.js";
 import { agentModel } from "./model.js";
-import { runAgent } from "./run.js";
+import { runAgent, type StepHooks } from "./run.js";
 import { loadSdk, type Sdk } from "./sdk.js";
-import type { StepHooks } from "./step-hooks.js";
 import type { AgentInput, AgentResult, RunOptions } from "./types.js";
 
 export interface AgentOptions {

@@ -28,13 +28,9 @@ export async function closeWaitingCalls(store: Store, id: string, input: ModelMe
     ...((await decodeMessages(rows.map(({ json }) => json))) as ModelMessage[]),
     ...input.slice(0, firstAfterResults),
   ];
+  const lastTurn = tail.findLastIndex(({ role }) => role !== "tool");
   const parts = tail
-    .slice(
-      Math.max(
-        0,
-        tail.findLastIndex(({ role }) => role !== "tool"),
-      ),
-    )
+    .slice(Math.max(0, lastTurn))
     .flatMap(({ content }) => (Array.isArray(content) ? [...content] : []));
   const answered = new Set(parts.flatMap((part) => (part.type === "tool-result" ? [part.toolCallId] : [])));
   const content = parts.flatMap((part): ToolResultPart[] => {

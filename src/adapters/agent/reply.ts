@@ -39,13 +39,8 @@ export function toError(thrown: unknown): Error {
     if (thrown.name === "AI_StreamProviderError") thrown.cause ??= Object(thrown).data;
     return thrown;
   }
-  const { message, error } = Object(thrown);
+  const { message, error, type, code } = Object(thrown);
   const words = [thrown, message, Object(error).message, error].find((one) => typeof one === "string" && one);
-  return Object.assign(new Error(words ?? JSON.stringify(thrown), { cause: thrown }), fieldsToKeep(thrown));
-}
-
-/** Callers branch on these. */
-function fieldsToKeep(thrown: unknown): object {
-  const { type, code } = Object(thrown);
-  return { type, code };
+  // Callers branch on `type` and `code`.
+  return Object.assign(new Error(words ?? JSON.stringify(thrown), { cause: thrown }), { type, code });
 }

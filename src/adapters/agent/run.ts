@@ -9,11 +9,18 @@ import type { Summarizer } from "../../core/summarizer.js";
 import { closeWaitingCalls, joinUserTurns, toMessages } from "./messages.js";
 import { storedReply, toError, withoutEmptyReply } from "./reply.js";
 import { explainVersion, type Sdk } from "./sdk.js";
-import type { StepHooks } from "./step-hooks.js";
 import { describeTools, withRecall } from "./tools.js";
 import type { AgentInput, AgentResult, RunOptions } from "./types.js";
 
-interface Run extends Omit<RunOptions, "threadId" | "user" | "scope"> {
+/** Called around each step of an agent. An error that a hook throws ends the run. Not public. */
+export interface StepHooks {
+  /** The input and the steps so far are stored, and the next step's messages are about to be prepared. */
+  beforePrepare?(): Promise<void>;
+  /** `messages` is exactly what the model receives. */
+  afterPrepare?(messages: ModelMessage[], report: Report): void;
+}
+
+interface RunSetup extends Omit<RunOptions, "threadId" | "user" | "scope"> {
   model: LanguageModelV3;
   callsTools: boolean;
   instructions: string | undefined;
@@ -30,7 +37,7 @@ interface Run extends Omit<RunOptions, "threadId" | "user" | "scope"> {
 }
 
 /** Runs one input through the AI SDK's tool loop. Each step is stored, and the next is prepared from the thread. */
-export async function runAgent(sdk: Sdk, input: AgentInput, run: Run): Promise<AgentResult> {
+export async function runAgent(sdk: Sdk, input: AgentInput, run: RunSetup): Promise<AgentResult> {
   const { thread, summarizer, instructions, onText, onEvent } = run;
   const stop = new AbortController();
   const signal = run.signal ? AbortSignal.any([run.signal, stop.signal]) : stop.signal;

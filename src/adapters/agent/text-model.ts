@@ -1,10 +1,9 @@
 import type {
   LanguageModelV3,
   LanguageModelV3CallOptions,
-  LanguageModelV3FinishReason,
+  LanguageModelV3GenerateResult,
   LanguageModelV3Message,
   LanguageModelV3StreamPart,
-  LanguageModelV3Usage,
 } from "@ai-sdk/provider";
 import { SummarizerError } from "../../core/base/errors.js";
 import type { Generate, ModelRequest } from "../../core/state/model.js";
@@ -12,11 +11,7 @@ import type { Generate, ModelRequest } from "../../core/state/model.js";
 /** The room that a summarizer's `contextWindow` leaves for a reply. */
 const REPLY_TOKENS = 1024;
 
-interface Answer {
-  text: string;
-  finishReason: LanguageModelV3FinishReason;
-  usage: LanguageModelV3Usage;
-}
+type Answer = Pick<LanguageModelV3GenerateResult, "finishReason" | "usage"> & { text: string };
 
 /** A function or a LangChain model as an AI SDK model. Its stream is the whole answer in one piece. */
 export function textModel(generate: Generate): LanguageModelV3 {

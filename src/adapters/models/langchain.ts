@@ -3,7 +3,7 @@ import type { Generate, Job, LangChainModel } from "../../core/state/model.js";
 import { holdsRefusal, textOfContent } from "./content.js";
 import { toFinishReason } from "./finish-reason.js";
 
-interface Reply {
+interface LangChainReply {
   content?: unknown;
   tool_calls?: unknown[];
   invalid_tool_calls?: unknown[];
@@ -20,7 +20,7 @@ export function fromLangChain(model: LangChainModel, job: Job): Generate {
   return async ({ messages, signal }) => {
     const options = { signal, ...(job === "summary" && structuredClone(UNHEARD)) };
     const answer = await model.invoke(messages as never, options as never);
-    const reply: Reply = typeof answer === "string" ? { content: answer } : (answer ?? {});
+    const reply: LangChainReply = typeof answer === "string" ? { content: answer } : (answer ?? {});
     const { input_tokens, output_tokens } = reply.usage_metadata ?? {};
     return {
       text: textOfContent(reply.content),
@@ -31,7 +31,7 @@ export function fromLangChain(model: LangChainModel, job: Job): Generate {
   };
 }
 
-function readFinishReason(reply: Reply): string | undefined {
+function readFinishReason(reply: LangChainReply): string | undefined {
   if (reply.additional_kwargs?.refusal || holdsRefusal(reply.content)) return "content-filter";
   if (reply.tool_calls?.length || reply.invalid_tool_calls?.length) return "tool-calls";
   const fields = { ...reply.additional_kwargs, ...reply.response_metadata };

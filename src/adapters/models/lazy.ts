@@ -3,7 +3,7 @@ import type { Settings } from "../../core/state/settings.js";
 import { toGenerate } from "./generate.js";
 
 /** A model, and the settings that are known only once it is loaded. */
-export interface LoadedModel extends Partial<Pick<Settings, "summaryContextWindow" | "summaryTimeout">> {
+interface LoadedModel extends Partial<Pick<Settings, "summaryContextWindow" | "summaryTimeout">> {
   model: Exclude<Model, "extractive">;
 }
 

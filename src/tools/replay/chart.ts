@@ -1,4 +1,4 @@
-import { escapeMarkup } from "./escape.js";
+import { escapeMarkup } from "./format.js";
 
 export interface Series {
   label: string;

@@ -27,3 +27,8 @@ export function dollars(amount: number, locale = "en"): string {
 export function perMillion(rate: number, locale = "en"): string {
   return (rate * 1e6).toLocaleString(locale, { style: "currency", currency: "USD", maximumFractionDigits: 4 });
 }
+
+/** Makes text safe inside HTML or SVG, and inside a quoted attribute. */
+export function escapeMarkup(text: string): string {
+  return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+}

@@ -1,8 +1,7 @@
 import { chartSvg, type Series } from "./chart.js";
 import type { Comparison, Played, Run } from "./compare.js";
-import { escapeMarkup } from "./escape.js";
 import { lossLines, methodLines, verdictLines } from "./findings.js";
-import { times } from "./format.js";
+import { escapeMarkup, times } from "./format.js";
 import { STYLE } from "./html-style.js";
 import {
   budgetTable,

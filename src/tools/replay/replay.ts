@@ -1,5 +1,5 @@
 import { sleep } from "../../core/base/async.js";
-import type { SummarizerEvent } from "../../core/base/events.js";
+import { Log } from "../../core/base/events.js";
 import type { TurnOptions } from "../../core/engine/options.js";
 import { createCounter } from "../../core/messages/counter.js";
 import type { Entry } from "../../core/messages/formats/format.js";
@@ -9,7 +9,6 @@ import type { Report } from "../../core/state/report.js";
 import type { State } from "../../core/state/stored.js";
 import type { Summarizer } from "../../core/summarizer.js";
 import { type Sized, tokensNotRepeated } from "./prefix.js";
-import { UsageMeter } from "./usage-meter.js";
 
 export interface Recording {
   messages: readonly object[];
@@ -30,18 +29,11 @@ export interface Summary {
   factsText: string;
 }
 
-type Reported =
-  | "tokensBefore"
-  | "tokensAfter"
-  | "budget"
-  | "sections"
-  | "summarized"
-  | "summarizedMessages"
-  | "clearedMessages"
-  | "recalled";
+/** What a report says of one turn alone. */
+type TurnReport = Omit<Report, "summary" | "summarySource" | "facts" | "record" | "waited">;
 
 /** One call to the agent's model. It is plain JSON, and repeats no text that an earlier turn holds. */
-export interface ReplayTurn extends Pick<Report, Reported | "usage" | "warnings"> {
+export interface ReplayTurn extends TurnReport {
   /** Counted from 1. */
   turn: number;
   /** How many messages the conversation had by then. */
@@ -71,7 +63,7 @@ export function entryOf(message: unknown, index: number): Entry {
 export function splitReport(
   { summary, summarySource: source, facts, record: text = "", waited: _waited, ...report }: Report,
   finalPrompt: string,
-): { record: Summary | undefined; report: Pick<Report, Reported | "usage" | "warnings"> } {
+): { record: Summary | undefined; report: TurnReport } {
   const factsText = findRecord(finalPrompt, text, "start")?.facts.trim() ?? "";
   const hasRecord = summary !== undefined || facts.length > 0;
   return { record: hasRecord ? { summary: summary ?? "", source, facts, factsText } : undefined, report };
@@ -115,11 +107,11 @@ export async function* replay(
   let state: State | undefined;
   let last: { at: number; record?: string; system?: string } = { at: 0 };
   let rested = Date.now();
-  const meter = new UsageMeter();
-  function listen(event: SummarizerEvent): unknown {
-    meter.hear(event);
-    return onEvent?.(event);
-  }
+  // A report holds a background summary's calls only once it is used. One that never is has been paid for all the same,
+  // so the last turn is given all that was heard and that no earlier turn reported.
+  const log = new Log(onEvent);
+  const unreported = log.usage;
+  const listen = log.emit.bind(log);
 
   const points = turnPoints(messages);
   for (const [index, at] of points.entries()) {
@@ -162,7 +154,7 @@ export async function* replay(
       turn,
       at,
       ...report,
-      usage: isLast ? meter.unreported(report.usage) : meter.report(report.usage),
+      usage: isLast && unreported.calls > report.usage.calls ? { ...unreported } : report.usage,
       tokensBefore,
       repeated,
       ...(time && { time }),
@@ -172,6 +164,7 @@ export async function* replay(
       ...(now.system !== last.system && { system: now.system }),
     };
     last = now;
+    for (const key of ["calls", "inputTokens", "outputTokens"] as const) unreported[key] -= report.usage[key];
 
     // A background summary is given the time that a real reply would take, so that every run is the same.
     await summarizer.idle();

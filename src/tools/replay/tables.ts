@@ -71,10 +71,8 @@ function systemOnTopRows({ budgets, conversations }: Comparison): Table {
 
 /** A column for each budget. */
 export function budgetTable(comparison: Comparison): Table {
-  const {
-    budgets,
-    conversations: { length },
-  } = comparison;
+  const { budgets } = comparison;
+  const { length } = comparison.conversations;
   const played = budgets.map(({ conversations }) => `${number(conversations)} of ${number(length)}`);
   const cleared = budgets.some(({ messagesCleared }) => messagesCleared > 0) ? [CLEARED] : [];
   return [

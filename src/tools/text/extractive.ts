@@ -5,26 +5,20 @@ import type { CountTokens } from "../../core/messages/counter.js";
 import { termsOf } from "../../core/recall/terms.js";
 import { defuse } from "../../core/state/record.js";
 
-export interface Source {
-  /** Goes before each sentence that is picked. */
-  label: string;
-  text: string;
-}
-
 const LONGEST_SENTENCE = 400;
 const MOST_SENTENCES = 20_000;
 
 /**
  * A summary without a model: whole sentences, one a line, in their order. Each pick is the sentence that adds the most
- * exact values and recurring words for its length.
+ * exact values and recurring words for its length. `label` goes before each.
  */
-export function pickSentences(sources: Source[], limit: number, count: CountTokens): string {
-  const all = sources.flatMap(({ label, text }) => sentences(maskSecrets(text)).map((one) => ({ label, one })));
+export function pickSentences(source: string, label: string, limit: number, count: CountTokens): string {
+  const all = sentences(maskSecrets(source));
   const step = Math.ceil(all.length / MOST_SENTENCES);
   const uses = new Map<string, number>();
   const candidates = all
     .filter((_, index) => index % step === 0)
-    .map(({ label, one }, order) => {
+    .map((one, order) => {
       const text = one.length > LONGEST_SENTENCE ? `${clip(one, 60, count)}…` : one.trim();
       const terms = [...termsOf(text).keys()];
       for (const term of terms) uses.set(term, (uses.get(term) ?? 0) + 1);

@@ -79,7 +79,7 @@ export class Reader {
     await sleep(0, signal);
     const unwrapped = text.replace(/(?<=[^\n.!?])\n(?=\p{Ll})/gu, " ").replace(/^[ \t]*[-*•] +/gm, "");
     const label = final && style === "bullets" ? "- " : "";
-    return { summary: pickSentences([{ label, text: unwrapped }], limit, this.count), standIn: writer !== undefined };
+    return { summary: pickSentences(unwrapped, label, limit, this.count), standIn: writer !== undefined };
   }
 
   #prompt(text: string, limit: number, final: boolean): Prompt {
