@@ -9,7 +9,7 @@ export const SUMMARY = "Digest of earlier orders.";
 export const RECORD = "Summary of the conversation so far";
 
 export const PRESET = { preset: "agent", maxTokens: 2500 };
-const REREAD = "Read the first result again.";
+const REREAD = "Read the first cleared result again.";
 
 export interface Seen {
   role: string;
@@ -110,8 +110,10 @@ export async function recallApart({ inputs }: Recorder, open: (id: string) => (t
 /** Under `PRESET`: large results are cleared with no model call, and the agent reads one again by its reference. */
 export async function clearAndReread({ inputs, transcripts }: Recorder, ask: (text: string) => Promise<string>) {
   for (let turn = 90; turn < 94; turn++) expect(await ask(request(turn))).toBe(`Answer ${turn}.`);
-  expect(JSON.stringify(inputs.at(-1))).not.toContain(lookUp("turn90step1"));
-  expect(await ask(REREAD)).toContain(lookUp("turn90step1"));
+  // What a run reads first may be its rules, and stays.
+  expect(JSON.stringify(inputs.at(-1))).toContain(lookUp("turn90step1"));
+  expect(JSON.stringify(inputs.at(-1))).not.toContain(lookUp("turn90step2"));
+  expect(await ask(REREAD)).toContain(lookUp("turn90step2"));
   expect(Math.max(...inputs.map(tokensOf))).toBeLessThanOrEqual(PRESET.maxTokens);
   expect(transcripts).toEqual([]);
 }
