@@ -78,9 +78,10 @@ function isOwnedUp(scene: Scene, value: string, text: string): boolean {
 const firstUnsummarized = ({ pieces, shown, unanswered }: Scene) =>
   pieces.findIndex((piece) => unanswered.includes(piece) || !tagsIn(piece.text).every((tag) => shown.has(tag)));
 
-/** Whether the record that was sent before would not fit beside the messages that are sent now. */
+/** Whether the record that was sent before would not fit beside the messages that are sent now, or beside the new ones with their thinking. */
 const isCrowded = ({ result: { report: now } }: Scene, { result: { report: before } }: Scene) =>
-  now.tokensAfter - now.sections.facts + before.sections.facts + FRAME_SLACK > now.budget &&
+  (now.tokensAfter - now.sections.facts + before.sections.facts + FRAME_SLACK > now.budget ||
+    before.tokensAfter + now.tokensBefore - before.tokensBefore + FRAME_SLACK > now.budget) &&
   now.sections.facts < before.sections.facts;
 
 const squeezed = (now: Scene, before: Scene) =>

@@ -8,7 +8,7 @@ export const SYSTEM = `You answer for a sports shop. ${"Be brief and exact. ".re
 export const SUMMARY = "Digest of earlier orders.";
 export const RECORD = "Summary of the conversation so far";
 
-export const PRESET = { preset: "agent", maxTokens: 2500 };
+export const PRESET = { preset: "agent", maxTokens: 3200 };
 const REREAD = "Read the first cleared result again.";
 
 export interface Seen {

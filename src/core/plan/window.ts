@@ -164,12 +164,15 @@ function clearedOf({ cleared }: Candidate): Pick<View, "cleared" | "spared"> {
 }
 
 /** The last view, unless something has changed, or a message has come that needs a call which it does not repeat. */
-function currentView({ view, needed, cleared, pointed }: Candidate, context: PlanContext): View | undefined {
+function currentView(candidate: Candidate, context: PlanContext): View | undefined {
+  const { view, needed, cleared, pointed } = candidate;
   if (!view || !isCurrent(view, context) || view.cleared !== cleared?.before) return undefined;
   if (String(view.spared ?? []) !== String(cleared?.spared ?? [])) return undefined;
   const isNew = ({ position, pointer }: Pointed): boolean =>
     pointer >= view.fixedAt && !view.repeats.standing.includes(position);
-  if (pointed.some(isNew)) return undefined;
+  const wanted = pointed.filter(isNew).map(({ position }) => position);
+  const comesBack = (position: number): boolean => wanted.includes(position);
+  if (wanted.length > 0 && chooseRepeats(candidate, context).repeats.standing.some(comesBack)) return undefined;
   const lacksCall = needed.some(({ position }) => !view.repeats.standing.includes(position));
   return lacksCall && !view.leftOut?.calls ? undefined : view;
 }
