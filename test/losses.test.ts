@@ -131,3 +131,16 @@ test("a stand-in that was saved on an abandoned branch does not replace a good s
   const { report } = await summarizer.prepare([...history, assistant("Dos."), user("Más.")], { store });
   expect(report).toMatchObject({ summary: "Hablaron de pedidos.", summarySource: "model" });
 });
+
+test("the size in our own mark of a shortened message does not pass for a correction of an identifier", async () => {
+  const messages = [
+    user("Mi pedido es ORD-48330"),
+    assistant("Dime."),
+    user("Te cuento lo que […shortened from 9826 characters…] y eso es todo"),
+    ...chat(12).slice(1),
+  ];
+  const { report } = await createSummarizer({ model: scripted(), maxTokens: 200, maxSummaryTokens: 20 }).prepare(
+    messages,
+  );
+  expect(report.record).toContain("ORD-48330");
+});

@@ -78,7 +78,9 @@ export async function simulate(scenario: Scenario, mutant: Mutant = (result) => 
     const id = `${count}`;
     const calls = step.calls?.map((_, at): Call => {
       const approval = step.approval && at === 0;
-      const query = approval ? "refund" : tag(count++);
+      // The count moves either way, so that the next reply has an id of its own.
+      const next = tag(count++);
+      const query = approval ? "refund" : next;
       // Ids repeat from turn to turn, as they do with some providers.
       return { id: approval ? `call_${id}` : `call${at}`, name: "look_up", input: { query }, approval };
     });

@@ -21,8 +21,8 @@ const MOST_ADDED = 5000;
 
 /** A day in this form is there to be passed to a tool, so it is listed as an identifier is. */
 const ISO_DAY = /^\d{4}-\d\d-\d\d$/;
-/** Three digits or more on their own, as in "mine ends in 141". */
-const LOOSE_DIGITS = /(?<![\d.,])\d{3,}(?![.,]?\d)/;
+/** Three digits or more on their own, as in "mine ends in 141". A host may carry forward our mark of a shortened text. */
+const LOOSE_DIGITS = /(?<![\d.,]|shortened from )\d{3,}(?![.,]?\d)/;
 
 export function worthNow({ worth, message }: Value, now: number): number {
   return worth * freshness(message, now);
