@@ -157,3 +157,12 @@ test("a link or a label that opens a reply is not thinking", async () => {
   const said = [user("Which one?"), assistant("[ThinkPad](https://example.com/t14) reserved, order ORD-48213.")];
   expect((await start(["They spoke of laptops."]).round(...said)).record).toContain("ORD-48213");
 });
+
+test("a copy of a quote, or of the form's date, is no note", async () => {
+  const said = "Compré unas botas Cumbre hace dos semanas y la suela se despega. Solo las he usado tres veces.";
+  const { round, model } = start([form("")]);
+  await round(...on(2, user(said), assistant("Lo siento.")));
+  model.answer = ({ messages }) => form(`- YYYY-MM-DD\n- ${/user: Compré.*/.exec(messages[1].content)[0]}`);
+  const { record } = await round(...on(4, ...news));
+  expect([model.requests.length, record.includes("Notes:"), record.includes("suela")]).toEqual([2, false, true]);
+});

@@ -69,6 +69,8 @@ const MOST_SOURCES = 3;
 /** The parts of a retold note's rare words that one earlier line has, and that no new message has. */
 const RETOLD = 0.85;
 const UNGROUNDED = 0.3;
+/** In characters: a note that starts with so much of an earlier line is a copy of it. */
+const COPIED = 60;
 const PLACEHOLDER_WORDS = 3;
 /** A message is quoted with so many after it, which may answer it. */
 const REPLIES = 2;
@@ -98,6 +100,10 @@ export function addNotes(notes: Note[], round: Round, { patterns, secrets, remov
     const isRepeat = (note: Note): boolean =>
       note.text === given && note.day?.slice(4) === date && !dropped.includes(note);
     if (notes.some(isRepeat)) continue;
+    // A small model copies out the quotes that it was shown, whole or in part.
+    const start = given.slice(0, COPIED);
+    const isCopy = start.length === COPIED && earlier.includes(start) && !raw.includes(start);
+    if (isCopy && !dropped.some(({ text }) => text.includes(start))) continue;
     const { words } = reader.read(given);
     const whole = weightOf(words, () => true);
     const ungrounded = weightOf(words, (stem) => !sources.some(({ stems }) => stems.has(stem)));

@@ -6,6 +6,7 @@ import type { LedgerContext } from "./ledger.js";
 import { LedgerBuilder } from "./ledger-builder.js";
 import { type Mention, mentionsInProse } from "./mentions.js";
 import { readRequests } from "./requests.js";
+import { VALUE_WORTH } from "./value-list.js";
 import { readQuotes, type Said } from "./write-quotes.js";
 
 /** The ledger behind a record that a host carried forward with no state: what the record shows, and no more. */
@@ -26,17 +27,20 @@ export function ledgerOfRecord({ summary, facts }: RecordText, context: LedgerCo
   const builder = new LedgerBuilder(base, context);
 
   // A value that the summary or a row shows has no line of its own, and the next record may leave that out.
-  builder.addValues(mentionsInProse(summary, patterns), "summary", 1.5);
-  for (const line of [
-    ...notes.map(({ text }) => text),
-    ...linesOf(facts, "lookups").filter((one) => !DAY_LINE.test(one)),
-  ]) {
-    builder.addValues(mentionsInProse(line, patterns), "earlier", 1.5);
-  }
-  for (const line of linesOf(facts, "requests")) builder.addValues(mentionsInProse(line, patterns), "user", 4);
+  const { user, assistant, result } = VALUE_WORTH;
+  builder.addValues(mentionsInProse(summary, patterns), "summary", assistant);
+  for (const { text, tool } of notes)
+    builder.addValues(mentionsInProse(text, patterns), tool ? "tool" : "earlier", tool ? result : assistant);
+  for (const line of linesOf(facts, "lookups").filter((one) => !DAY_LINE.test(one)))
+    builder.addValues(mentionsInProse(line, patterns), "tool", result);
+  for (const line of linesOf(facts, "requests")) builder.addValues(mentionsInProse(line, patterns), "user", user);
   for (const line of linesOf(facts, "values")) {
     const [, source = "", list = ""] = /^- (.*?): (.*)$/.exec(line) ?? [];
-    builder.addValues(readMentions(list, patterns), source, source.startsWith("user") ? 4 : 1.5);
+    builder.addValues(
+      readMentions(list, patterns),
+      source,
+      source.startsWith("user") ? user : /^(tool|attached)/.test(source) ? result : assistant,
+    );
   }
 
   let previous: Quote | undefined;

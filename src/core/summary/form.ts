@@ -17,6 +17,7 @@ export interface Form {
 /** What the rules show in the form's places. A small model may copy it. */
 export const PLACEHOLDERS = {
   summary: "Who is talking, and what about.",
+  day: "YYYY-MM-DD",
   fact: "a new fact",
   firm: "a standing request, constraint, promise or identifier",
 };

@@ -105,7 +105,7 @@ function noteRules({ length, dated, isBrief }: Rules, room: NoteRoom): string[] 
   const form = [
     `<summary>${PLACEHOLDERS.summary}</summary>`,
     "<notes>",
-    ...(dated ? ["YYYY-MM-DD"] : []),
+    ...(dated ? [PLACEHOLDERS.day] : []),
     `- ${PLACEHOLDERS.fact}`,
     `! ${PLACEHOLDERS.firm}`,
     "</notes>",
