@@ -139,8 +139,6 @@ test("the size in our own mark of a shortened message does not pass for a correc
     user("Te cuento lo que […shortened from 9826 characters…] y eso es todo"),
     ...chat(12).slice(1),
   ];
-  const { report } = await createSummarizer({ model: scripted(), maxTokens: 140, maxSummaryTokens: 20 }).prepare(
-    messages,
-  );
-  expect([report.record, ...report.warnings.map(({ message }) => message)].join()).toContain("ORD-48330");
+  const { state } = await createSummarizer({ model: scripted(), maxTokens: 600 }).prepare(messages);
+  expect((state as any).checkpoints[0].digest.ledger.values).toMatchObject([{ text: "ORD-48330" }]);
 });

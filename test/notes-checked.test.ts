@@ -166,3 +166,12 @@ test("a copy of a quote, or of the form's date, is no note", async () => {
   const { record } = await round(...on(4, ...news));
   expect([model.requests.length, record.includes("Notes:"), record.includes("suela")]).toEqual([2, false, true]);
 });
+
+test("a model that says that it writes no notes is asked for a plain summary", async () => {
+  const { round, model } = start(["Nuria reclama."]);
+  const plain = createSummarizer({ model: Object.assign(model, { writesNotes: false }) });
+  await plain.prepare([...claim, ...news], { compact: true });
+  expect(JSON.stringify(model.requests)).not.toContain("<notes>");
+  await round(...claim);
+  expect(JSON.stringify(model.requests)).toContain("<notes>");
+});

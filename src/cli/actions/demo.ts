@@ -42,7 +42,7 @@ export async function demo(flags: Flags): Promise<void> {
     `The summaries and notes are written now, by ${label}, whenever the chat would pass ${count(maxTokens, "token")}.`,
   );
   if (label.startsWith("local:"))
-    show("A small model gets details wrong. Code checks its notes, and keeps quotes where they fall short.");
+    show("A small model gets details wrong, and a very small one writes no notes. So code keeps quotes too.");
   const { sent, summaries, tokens } = await play(script, summarizer, { show, full });
   const checks = findAnswer(SPORTS_SHOP_ANSWER[lang], script, sent);
 

@@ -34,7 +34,7 @@ export interface Written {
 
 export interface WriterOptions {
   generate: Generate;
-  /** What `generate` was made from, for its name in traces. */
+  /** What `generate` was made from, for its name in traces and its `writesNotes`. */
   model: Model;
   count: CountTokens;
   contextWindow: number;
@@ -73,6 +73,7 @@ export class Writer {
   readonly #caller: Caller;
   readonly #count: CountTokens;
   readonly #contextWindow: number;
+  readonly #mayUseForm: boolean;
   readonly #status: ModelStatus;
 
   constructor({ generate, model, count, contextWindow, timeout, status }: WriterOptions) {
@@ -80,6 +81,7 @@ export class Writer {
     this.#status = status;
     this.#count = count;
     this.#contextWindow = contextWindow;
+    this.#mayUseForm = contextWindow >= LEAST_FORM_WINDOW && Object(model).writesNotes !== false;
   }
 
   /** The tokens of source text that fit in a call, beside `fixed` tokens of prompt and an answer of `limit`. */
@@ -91,9 +93,7 @@ export class Writer {
   /** A small model that has ignored the form does better with a plain request. */
   get asksForForm(): boolean {
     const { knowsForm, formless } = this.#status;
-    return (
-      this.#contextWindow >= LEAST_FORM_WINDOW && (this.#contextWindow > SMALL_WINDOW || knowsForm || formless === 0)
-    );
+    return this.#mayUseForm && (this.#contextWindow > SMALL_WINDOW || knowsForm || formless === 0);
   }
 
   /** The tokens of earlier notes that leave room for a chunk. They shrink with the chunks, after a request was too long. */

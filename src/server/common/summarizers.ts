@@ -96,8 +96,8 @@ export class Summarizers {
         this.running--;
       }
     };
-    // Spans are named from these.
-    const { modelId, provider } = Object(model);
-    return Object.assign(limited, { modelId, provider });
+    // Spans are named from the first two.
+    const { modelId, provider, writesNotes } = Object(model);
+    return Object.assign(limited, { modelId, provider, writesNotes });
   }
 }

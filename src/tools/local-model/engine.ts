@@ -55,7 +55,8 @@ export async function loadEngine(file: string, signal?: AbortSignal): Promise<Lo
     // The runtime's generic ChatML opens with a start token that SmolLM2's own template does not have.
     const own = known.wrapperName === "ChatML" && model.fileInfo.metadata.tokenizer.chat_template;
     const template = own ? new library.JinjaTemplateChatWrapper({ template: own, tokenizer: model.tokenizer }) : known;
-    return { contextWindow, generate: (request) => generate(request, sequence, template, contextWindow) };
+    const parameters = model.fileInsights.totalParameters;
+    return { contextWindow, parameters, generate: (request) => generate(request, sequence, template, contextWindow) };
   } catch (cause) {
     signal?.throwIfAborted();
     const message = `Could not load ${file}: ${messageOf(cause)}. Replace the file if it is damaged, or choose another model.`;

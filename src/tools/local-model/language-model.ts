@@ -49,6 +49,8 @@ export function toLanguageModel(modelId: string, engine: LocalEngine): LocalMode
     provider: "local",
     modelId,
     contextWindow: engine.contextWindow,
+    // Asked for notes, SmolLM2 copies its prompt for minutes, while a 2B model writes them.
+    writesNotes: engine.parameters >= 1e9,
     // Files become placeholders, so there is no need for the SDK to download them.
     supportedUrls: { "*/*": [/^https?:/] },
 

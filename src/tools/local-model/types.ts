@@ -3,6 +3,8 @@ import type { LanguageModelV3, LanguageModelV3CallOptions } from "@ai-sdk/provid
 export interface LocalModel extends LanguageModelV3 {
   /** The most tokens that a prompt and its answer may take together. */
   readonly contextWindow: number;
+  /** False for a model too small to follow the form of notes. It is asked for a plain summary. */
+  readonly writesNotes: boolean;
 }
 
 export type LocalModelProgress =
@@ -47,5 +49,6 @@ export interface EngineResult {
 /** A loaded model. It serves one request at a time. */
 export interface LocalEngine {
   contextWindow: number;
+  parameters: number;
   generate(request: EngineRequest): Promise<EngineResult>;
 }
