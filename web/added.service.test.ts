@@ -71,6 +71,7 @@ test("a chat shows both as they were sent", async () => {
     .appendAll([asked, ...reading, ...rest] as any[]);
   await page.locator("#upstreamModel").fill("scripted");
   await page.goto(`${url}/#thread=t`);
+  await sees(page, ".history .assistant", "They arrive tomorrow.");
   await page.locator(".composer textarea").fill(QUESTION);
   await page.keyboard.press("Enter");
   await sees(page, ".history .assistant", "On Monday.");

@@ -46,7 +46,7 @@ describe.each(["builtIn", "postgres"])("on %s storage", (storage) => {
     }
     /** What the Chat Memory Manager does to delete the last messages, or to override them all. */
     async function rewrite(change) {
-      const { chatHistory } = (await stepAt(FRIDAY)).memory;
+      const { chatHistory } = (await stepAt(Date.parse(FRIDAY) - 1000)).memory;
       const messages = change(await chatHistory.getMessages());
       await chatHistory.clear();
       // The clock stands still here, and what begins in the millisecond of a deletion is refused.
