@@ -47,9 +47,7 @@ export async function brief(engine: Engine, conversation: Conversation, options:
   signal?.throwIfAborted();
   const log = new Log(engine.settings.onEvent, onEvent);
   // The model must not tell of other conversations here.
-  const own = conversation.checkpoint?.digest ?? emptyDigest();
-  const notes = own.ledger.notes.filter(({ isEarlier }) => !isEarlier);
-  const start = { ...own, ledger: { ...own.ledger, notes } };
+  const start = withOwnNotes(conversation.checkpoint?.digest ?? emptyDigest());
   const { digest, facts } = await tell(start, { engine, conversation, log, signal, focus, isBrief: true });
   const { summary } = digest;
   if (hasBacklog(digest)) log.warn("stand_in", "The summary model did not read the last messages, so quotes stand in.");
@@ -77,13 +75,17 @@ export async function tell(start: Digest, telling: Telling): Promise<Told> {
     const next = await extendDigest(digest, cut, { ...work, engine: reader });
     digest = reader.writer || !engine.writer ? next : { ...next, summary: digest.summary };
   }
-  const notes = digest.ledger.notes.filter(({ isEarlier }) => !isEarlier);
-  const shown = { ...digest, firstKept: endOf(digest), ledger: { ...digest.ledger, notes } };
+  const shown = { ...withOwnNotes(digest), firstKept: endOf(digest) };
   const context = { ...engine, conversation, budget: work.budget };
   return {
     digest,
     facts: listFacts(shown, { summary: telling.isBrief ? digest.summary : "", items: [] }, room, context).text,
   };
+}
+
+function withOwnNotes(digest: Digest): Digest {
+  const notes = digest.ledger.notes.filter(({ isEarlier }) => !isEarlier);
+  return { ...digest, ledger: { ...digest.ledger, notes } };
 }
 
 /** The record's headings and weekdays are for the agent. */

@@ -2,7 +2,7 @@ import type { Chats } from "../../core/engine/chat/chats.js";
 import { type ChatDescription, describeChat } from "../../core/engine/chat/describe.js";
 import type { ChatOptions, PreparedChat } from "../../core/engine/chat/prepare.js";
 import type { Correction } from "../../core/engine/correct.js";
-import { loadTicket, ticketId } from "../../core/engine/users/ticket.js";
+import { LONGEST_USER, loadTicket, ticketId } from "../../core/engine/users/ticket.js";
 import { hashText } from "../../core/messages/hash.js";
 import type { ChatActivity } from "../../core/state/activity.js";
 import type { SlotFilter, SlotStore } from "../../core/state/slot-store.js";
@@ -15,8 +15,6 @@ import { type ChatInput, LastInputs } from "./inputs.js";
 import { OutputItems } from "./output-items.js";
 import { ReplyOrder } from "./reply-order.js";
 
-/** A longer one might not fit in the URL that erases it. */
-export const LONGEST_USER = 1024;
 const LONGEST_MODEL = 256;
 /** Of an erased user's chats, the newest leave this process at once. Any others are left to `sweep`. */
 const MOST_FORGOTTEN = 10_000;

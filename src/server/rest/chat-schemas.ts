@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { LONGEST_USER } from "../chats/chats.js";
+import { LONGEST_USER } from "../../core/engine/users/ticket.js";
 import { CONVERSATION_HEADER } from "../http/headers.js";
 import * as common from "./schemas.js";
 

@@ -25,7 +25,7 @@ export interface Relative extends Pick<StoredSlot, "id" | "user"> {
 const REPLY = 2;
 /** How many messages stand for the end of a request, and how many a client is taken to add between two, at most. */
 const ENDING = 4;
-const MOST_ADDED = 32;
+export const MOST_ADDED = 32;
 
 /** Best first. `settingsKey` is that of the summarizer, by which earlier formats filed their checkpoints. */
 export async function findRelatives(identity: Identity, writing: Writing, settingsKey: string): Promise<Relative[]> {

@@ -13,6 +13,7 @@ import { emptyHeld } from "../../state/held.js";
 import type { Beginning, MessageList } from "../../state/list.js";
 import type { SlotStore } from "../../state/slot-store.js";
 import type { Memory } from "../../state/stored.js";
+import { MOST_ADDED } from "../stored/find.js";
 import { changeTicket, type Signs, type Ticket } from "./ticket.js";
 
 /** In characters, of one text, call or result. Its start and its end are kept. */
@@ -20,8 +21,6 @@ const LONGEST_PART = 8000;
 const MOST_MESSAGES = 1000;
 /** Two conversations may open with a greeting and its reply. Those that share this many messages are branches of one. */
 const OPENING = 3;
-/** How many messages a client is taken to add between two requests, at most. */
-const MOST_ADDED = 32;
 /** How many messages before the kept ones may have asked for a secret. */
 const ASKING = 3;
 

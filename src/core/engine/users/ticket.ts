@@ -17,6 +17,7 @@ export interface Whose {
   scope?: string;
 }
 
+/** A longer one might not fit in the URL that erases it. */
 export const LONGEST_USER = 1024;
 
 export const WHOSE_RULES: Rules<keyof Whose> = {
