@@ -5,7 +5,7 @@ import type { Counter } from "../../messages/counter.js";
 import type { Entry, Part } from "../../messages/formats/format.js";
 import { hashText, outline } from "../../messages/hash.js";
 import { rereadItem } from "../../messages/item.js";
-import { readSafely } from "../../secrets/answers.js";
+import { readSafely, SECRET_RUN } from "../../secrets/answers.js";
 import { maskSecrets, withoutTexts } from "../../secrets/mask.js";
 import { type Digest, endOf } from "../../state/checkpoint.js";
 import type { Conversation } from "../../state/conversation.js";
@@ -21,8 +21,6 @@ const LONGEST_PART = 8000;
 const MOST_MESSAGES = 1000;
 /** Two conversations may open with a greeting and its reply. Those that share this many messages are branches of one. */
 const OPENING = 3;
-/** How many messages before the kept ones may have asked for a secret. */
-const ASKING = 3;
 
 interface Filing extends Pick<Conversation, "pins" | "removed"> {
   list: MessageList;
@@ -62,7 +60,7 @@ export async function fileRequest(slots: SlotStore, { id }: Ticket, filing: Fili
   const { list, pins, removed, startedAt } = filing;
   const start = filing.digest ? endOf(filing.digest) : 0;
   const items = list.slice(Math.max(start, list.length - MOST_MESSAGES), list.length);
-  const { secrets } = readSafely(items, list.slice(Math.max(0, start - ASKING), start));
+  const { secrets } = readSafely(items, list.slice(Math.max(0, start - SECRET_RUN), start));
   const digest = beforeKept(filing.digest);
   const write = { id, startedAt, isActive: true };
   const filed = await changeTicket(slots, write, (now) => {
