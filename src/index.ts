@@ -1,5 +1,5 @@
 export { type Agent, type AgentOptions, createAgent } from "./adapters/agent/agent.js";
-export type { AgentResult } from "./adapters/agent/types.js";
+export type { AgentResult } from "./adapters/agent/run.js";
 export { createSummarizer } from "./adapters/create-summarizer.js";
 export { memoryStore } from "./adapters/stores/memory.js";
 export { SummarizerError } from "./core/base/errors.js";

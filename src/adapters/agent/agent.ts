@@ -11,9 +11,8 @@ import type { Store } from "../../core/state/store.js";
 import type { Summarizer } from "../../core/summarizer.js";
 import { createSummarizer } from "../create-summarizer.js";
 import { agentModel } from "./model.js";
-import { runAgent, type StepHooks } from "./run.js";
+import { type AgentInput, type AgentResult, type RunOptions, runAgent, type StepHooks } from "./run.js";
 import { loadSdk, type Sdk } from "./sdk.js";
-import type { AgentInput, AgentResult, RunOptions } from "./types.js";
 
 export interface AgentOptions {
   /** Answers the user. Only an AI SDK model can call tools. */
@@ -86,12 +85,12 @@ export function createAgentWith(given: AgentOptions, { sdk, arrivedAt, ...hooks 
     throw new SummarizerError("invalid_setting", message, { setting: "summarizeMemory" });
   }
   const needsTools = Object.keys(tools).length > 0 || options.summarizer?.settings.recall === "tool";
-  const { model, callsTools } = agentModel(options.model, { needsTools });
+  const model = agentModel(options.model, { needsTools });
   const summarizer = options.summarizer ?? createSummarizer({ model: options.model });
   const { store = summarizer.memory } = options;
   const runs = runsByStore.get(store) ?? new Queues();
   runsByStore.set(store, runs);
-  const setup = { model, callsTools, instructions, tools, store, maxSteps, hooks };
+  const setup = { model, isSdkModel: model === options.model, instructions, tools, store, maxSteps, hooks };
 
   function thread(id: string, whose: Whose = {}): Thread<ModelMessage> {
     if (id === undefined) throw noThread("id", 'agent.thread("ticket-4812")');

@@ -2,15 +2,44 @@ import type { LanguageModelV3 } from "@ai-sdk/provider";
 import type { ModelMessage, StepResult, ToolSet } from "ai";
 import { abortable } from "../../core/base/async.js";
 import { SummarizerError } from "../../core/base/errors.js";
+import type { SummarizerEvent } from "../../core/base/events.js";
 import type { Thread } from "../../core/engine/thread/thread.js";
+import type { Whose } from "../../core/engine/users/ticket.js";
 import type { Report } from "../../core/state/report.js";
 import { type Store, threadDeleted } from "../../core/state/store.js";
 import type { Summarizer } from "../../core/summarizer.js";
-import { closeWaitingCalls, joinUserTurns, toMessages } from "./messages.js";
-import { storedReply, toError, withoutEmptyReply } from "./reply.js";
-import { explainVersion, type Sdk } from "./sdk.js";
-import { describeTools, withRecall } from "./tools.js";
-import type { AgentInput, AgentResult, RunOptions } from "./types.js";
+import { closeWaitingCalls, joinUserTurns, storedReply, toMessages, withoutEmptyReply } from "./messages.js";
+import { describeTools, explainVersion, type Sdk, toError, withRecall } from "./sdk.js";
+
+export interface RunOptions extends Whose {
+  /** Names the conversation. Runs with the same id see each other's messages, so give each customer their own. */
+  threadId: string;
+  /** A retry with the same key stores its input once. If that has been answered, it gets the stored reply. */
+  key?: string;
+  /** Stops the run, which rejects with the signal's reason. Finished steps stay stored. */
+  signal?: AbortSignal;
+  /** Hears the summarizer's events for this run. An error that it throws is ignored. */
+  onEvent?: (event: SummarizerEvent) => void;
+}
+
+export interface AgentResult {
+  /** The text of the last step. */
+  text: string;
+  /**
+   * The model's, for the last step. `"tool-calls"` means that `maxSteps` was reached, or that a call awaits you.
+   * `"repeated"` means that this `key` had been answered, and no model was called.
+   */
+  finishReason: string;
+  /** What the run added to the thread after the input. */
+  messages: ModelMessage[];
+  /** The summarizer's report for each step. None while `summarizeMemory` is off. */
+  reports: Report[];
+  /** Of the agent's model, over all steps. The summary model's is in `reports`. */
+  usage: { inputTokens: number | undefined; outputTokens: number | undefined };
+}
+
+/** The user's text, or AI SDK messages. An empty list takes up a run that failed. */
+export type AgentInput = string | ModelMessage[];
 
 /** Called around each step of an agent. An error that a hook throws ends the run. Not public. */
 export interface StepHooks {
@@ -22,7 +51,8 @@ export interface StepHooks {
 
 interface RunSetup extends Omit<RunOptions, "threadId" | "user" | "scope"> {
   model: LanguageModelV3;
-  callsTools: boolean;
+  /** Any other model takes no tools, and gives its answer in one piece. */
+  isSdkModel: boolean;
   instructions: string | undefined;
   tools: object;
   maxSteps: number;
@@ -42,7 +72,7 @@ export async function runAgent(sdk: Sdk, input: AgentInput, run: RunSetup): Prom
   const stop = new AbortController();
   const signal = run.signal ? AbortSignal.any([run.signal, stop.signal]) : stop.signal;
   const own = run.tools as ToolSet;
-  const tools = summarizer?.settings.recall && run.callsTools ? withRecall(sdk, own, thread) : own;
+  const tools = summarizer?.settings.recall && run.isSdkModel ? withRecall(sdk, own, thread) : own;
   const hasTools = Object.keys(tools).length > 0;
   const definitions = hasTools && summarizer?.settings.contextWindow ? await describeTools(sdk, tools) : undefined;
   const reports: Report[] = [];
@@ -88,7 +118,7 @@ export async function runAgent(sdk: Sdk, input: AgentInput, run: RunSetup): Prom
   if (earlier) {
     await checkThread();
     if (earlier.text) onText?.(earlier.text);
-    return earlier;
+    return { ...earlier, finishReason: "repeated", reports: [], usage: { inputTokens: 0, outputTokens: 0 } };
   }
   const first = await prepare();
   if (messages.length === 0 && (first.messages.at(-1)?.role ?? "assistant") === "assistant") {
@@ -121,6 +151,11 @@ export async function runAgent(sdk: Sdk, input: AgentInput, run: RunSetup): Prom
   };
 
   async function stream(write: (text: string) => void): Promise<Ended> {
+    if (!run.isSdkModel) {
+      const whole = await sdk.generateText(call);
+      if (whole.text) write(whole.text);
+      return whole;
+    }
     const result = sdk.streamText({ ...call, onError: ({ error }) => stop.abort(toError(error)) });
     for await (const text of result.textStream) write(text);
     return { text: await result.text, finishReason: await result.finishReason, totalUsage: await result.totalUsage };

@@ -1,7 +1,6 @@
 import type { LanguageModelV2, LanguageModelV3, LanguageModelV3Prompt } from "@ai-sdk/provider";
 import type { AiSdkModel, Generate, ModelAnswer } from "../../core/state/model.js";
-import { textOfContent } from "./content.js";
-import { toFinishReason } from "./finish-reason.js";
+import { textOfContent, toFinishReason } from "./answer.js";
 
 type Result = Awaited<ReturnType<(LanguageModelV2 | LanguageModelV3)["doGenerate"]>>;
 

@@ -1,7 +1,7 @@
 import { SummarizerError } from "../../core/base/errors.js";
 import type { AiSdkModel, Generate, Job, LangChainModel, Model } from "../../core/state/model.js";
 import { fromAiSdk } from "./ai-sdk.js";
-import { textOfContent } from "./content.js";
+import { textOfContent } from "./answer.js";
 import { fromLangChain } from "./langchain.js";
 
 export function isAiSdkModel(model: unknown): model is AiSdkModel {

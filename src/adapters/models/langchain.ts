@@ -1,7 +1,6 @@
 import { type Fields, fieldsOf, stringOf } from "../../core/base/fields.js";
 import type { Generate, Job, LangChainModel } from "../../core/state/model.js";
-import { holdsRefusal, textOfContent } from "./content.js";
-import { toFinishReason } from "./finish-reason.js";
+import { holdsRefusal, textOfContent, toFinishReason } from "./answer.js";
 
 interface LangChainReply {
   content?: unknown;

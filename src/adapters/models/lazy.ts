@@ -15,10 +15,7 @@ const LOAD = Symbol("load");
  */
 export function lazyModel(load: () => Promise<LoadedModel>): ModelFunction {
   let loading: Promise<LoadedModel> | undefined;
-  function loadOnce(): Promise<LoadedModel> {
-    loading ??= load();
-    return loading;
-  }
+  const loadOnce = (): Promise<LoadedModel> => (loading ??= load());
   const call: ModelFunction = async (request) => toGenerate((await loadOnce()).model)(request);
   return Object.assign(call, { [LOAD]: loadOnce });
 }

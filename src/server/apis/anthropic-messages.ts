@@ -1,8 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { LanguageModelV3ToolCall } from "@ai-sdk/provider";
 import type { SSEMessage } from "hono/streaming";
-import { textOfContent } from "../../adapters/models/content.js";
-import { toFinishReason } from "../../adapters/models/finish-reason.js";
+import { textOfContent, toFinishReason } from "../../adapters/models/answer.js";
 import { type Fields, fieldsOf, isFields, stringOf } from "../../core/base/fields.js";
 import { markEnd } from "../../core/messages/formats/cache-marks.js";
 import type { ModelAnswer } from "../../core/state/model.js";

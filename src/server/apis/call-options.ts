@@ -5,7 +5,7 @@ import type {
   LanguageModelV3ToolChoice,
 } from "@ai-sdk/provider";
 import { z } from "zod";
-import { textOfContent } from "../../adapters/models/content.js";
+import { textOfContent } from "../../adapters/models/answer.js";
 import type { Fields } from "../../core/base/fields.js";
 import { readEntry, textOf } from "../../core/messages/item.js";
 import { check } from "../http/body.js";

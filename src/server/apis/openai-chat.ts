@@ -1,8 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { LanguageModelV3ToolCall } from "@ai-sdk/provider";
 import type { SSEMessage } from "hono/streaming";
-import { holdsRefusal, textOfContent } from "../../adapters/models/content.js";
-import { toFinishReason } from "../../adapters/models/finish-reason.js";
+import { holdsRefusal, textOfContent, toFinishReason } from "../../adapters/models/answer.js";
 import { asksForCompletionTokens } from "../../adapters/models/output-limit.js";
 import { type Fields, fieldsOf } from "../../core/base/fields.js";
 import type { ModelAnswer } from "../../core/state/model.js";

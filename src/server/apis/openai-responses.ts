@@ -1,6 +1,5 @@
 import type { LanguageModelV3CallOptions } from "@ai-sdk/provider";
-import { holdsRefusal } from "../../adapters/models/content.js";
-import { toFinishReason } from "../../adapters/models/finish-reason.js";
+import { holdsRefusal, toFinishReason } from "../../adapters/models/answer.js";
 import { type Fields, fieldsOf, isFields, stringOf } from "../../core/base/fields.js";
 import type { ModelAnswer } from "../../core/state/model.js";
 import { Refusal } from "../http/refusal.js";
