@@ -1,4 +1,4 @@
-import type { LocalModelProgress } from "../../tools/local-model/types.js";
+import type { LocalModelProgress } from "../../tools/local-model/options.js";
 
 interface Output {
   log(line: string): void;

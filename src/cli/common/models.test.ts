@@ -118,8 +118,8 @@ test("an unknown or incomplete name is refused with the choices", async () => {
 });
 
 test("without the runtime, says what to install or configure", async () => {
-  const env = { HF_HUB_OFFLINE: "1" };
-  await expect(resolve("local:a/b", env)).rejects.toThrow("npm install node-llama-cpp");
+  vi.stubEnv("HF_HUB_OFFLINE", "1");
+  await expect(resolve("local:a/b")).rejects.toThrow("npm install node-llama-cpp");
   const message = expect.stringMatching(/npm install node-llama-cpp[\s\S]*SUMMARIZER_MODEL/);
-  await expect(resolve(undefined, env)).rejects.toMatchObject({ code: "model_unavailable", message });
+  await expect(resolve(undefined)).rejects.toMatchObject({ code: "model_unavailable", message });
 });

@@ -42,7 +42,7 @@ export function chooseModel(
 
   const [prefix = "", ...rest] = chosen.split(":");
   const name = rest.join(":");
-  if (prefix === "local") return { load: () => local(name || undefined, { log: options.log, env }) };
+  if (prefix === "local") return { load: () => local(name || undefined, options) };
   const provider = providers.get(prefix);
   if (!provider) {
     // What was typed may be a key or a URL with a password, so only a short plain word is repeated.
@@ -53,11 +53,11 @@ export function chooseModel(
   return { load: async () => ({ ...(await provider(name, env)), label: chosen }) };
 }
 
-async function local(source: string | undefined, { log, env }: Required<ResolveModelOptions>): Promise<LanguageModel> {
-  const { openLocalModel } = await import("../../tools/local-model/open.js");
+async function local(source: string | undefined, { log }: ResolveModelOptions): Promise<LanguageModel> {
+  const { localModel } = await import("../../tools/local-model/index.js");
   const progress = showProgress({ log, terminal: process.stderr });
   try {
-    const model = await openLocalModel(source, { env, onProgress: progress.update });
+    const model = await localModel(source, { onProgress: progress.update });
     return { model, label: `local:${model.modelId}`, contextWindow: model.contextWindow };
   } catch (cause) {
     if (source) throw cause;

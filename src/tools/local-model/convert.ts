@@ -1,8 +1,8 @@
 import { writeFile } from "node:fs/promises";
 import { encodeHeader, encodeTensor } from "./gguf.js";
 import { readModelMetadata, unsupported } from "./metadata.js";
+import type { LocalModelOptions } from "./options.js";
 import { listTensors } from "./safetensors.js";
-import type { LocalModelOptions } from "./types.js";
 
 /** With tied embeddings there is no `lm_head`, and llama.cpp reuses `token_embd`. */
 const outerNames: Record<string, string> = {

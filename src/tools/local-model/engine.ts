@@ -1,7 +1,17 @@
 import { availableParallelism } from "node:os";
+import type { LanguageModelV3CallOptions, LanguageModelV3GenerateResult } from "@ai-sdk/provider";
 import type { ChatHistoryItem, ChatWrapper, Llama, LlamaContextSequence, Token } from "node-llama-cpp";
 import { messageOf, SummarizerError } from "../../core/base/errors.js";
-import type { EngineRequest, EngineResult, LocalEngine } from "./types.js";
+import { toTurns } from "./turns.js";
+
+export type Ending = Pick<LanguageModelV3GenerateResult, "finishReason" | "usage">;
+
+/** A loaded model. It serves one request at a time. */
+export interface LocalEngine {
+  contextWindow: number;
+  parameters: number;
+  generate(options: LanguageModelV3CallOptions, onText: (text: string) => void): Promise<Ending>;
+}
 
 /** Longer prompts take minutes on a CPU, and small models lose track in them. */
 const maxContextWindow = 8192;
@@ -56,7 +66,7 @@ export async function loadEngine(file: string, signal?: AbortSignal): Promise<Lo
     const own = known.wrapperName === "ChatML" && model.fileInfo.metadata.tokenizer.chat_template;
     const template = own ? new library.JinjaTemplateChatWrapper({ template: own, tokenizer: model.tokenizer }) : known;
     const parameters = model.fileInsights.totalParameters;
-    return { contextWindow, parameters, generate: (request) => generate(request, sequence, template, contextWindow) };
+    return { contextWindow, parameters, generate: (...call) => generate(sequence, template, contextWindow, ...call) };
   } catch (cause) {
     signal?.throwIfAborted();
     const message = `Could not load ${file}: ${messageOf(cause)}. Replace the file if it is damaged, or choose another model.`;
@@ -65,17 +75,19 @@ export async function loadEngine(file: string, signal?: AbortSignal): Promise<Lo
 }
 
 async function generate(
-  { turns, maxOutputTokens = Infinity, temperature = 0, topK, topP, seed, signal, onText }: EngineRequest,
   sequence: LlamaContextSequence,
   template: ChatWrapper,
   contextWindow: number,
-): Promise<EngineResult> {
+  options: LanguageModelV3CallOptions,
+  onText: (text: string) => void,
+): Promise<Ending> {
+  const { maxOutputTokens = Infinity, temperature = 0, topK, topP, seed, abortSignal: signal } = options;
   const { model } = sequence;
-  const chatHistory = turns.map(
+  const chatHistory = toTurns(options.prompt).map(
     ({ role, text }): ChatHistoryItem =>
       role === "assistant" ? { type: "model", response: [text] } : { type: role, text },
   );
-  if (turns.at(-1)?.role !== "assistant") chatHistory.push({ type: "model", response: [] });
+  if (chatHistory.at(-1)?.type !== "model") chatHistory.push({ type: "model", response: [] });
   // The template's markers and the turns' text are tokenized apart, so text cannot forge a marker.
   const prompt = template.generateContextState({ chatHistory }).contextText.tokenize(model.tokenizer);
 
@@ -88,8 +100,8 @@ async function generate(
 
   const head = prompt.slice(0, -1);
   await sequence.adaptStateToTokens(head, false);
-  const cachedTokens = sequence.nextTokenIndex;
-  for (let index = cachedTokens; index < head.length; index += batchSize) {
+  const cached = sequence.nextTokenIndex;
+  for (let index = cached; index < head.length; index += batchSize) {
     signal?.throwIfAborted();
     await sequence.evaluateWithoutGeneratingNewTokens(head.slice(index, index + batchSize));
   }
@@ -99,7 +111,7 @@ async function generate(
   const words: Token[] = [];
   const punishTokens = () => words.slice(-repeatPenalty.maxPunishTokens);
   const sampling = { temperature, topK, topP, seed, repeatPenalty: { ...repeatPenalty, punishTokens } };
-  let finishReason: EngineResult["finishReason"] = "stop";
+  const most = Math.min(maxOutputTokens, room);
   let emitted = 0;
   for await (const token of sequence.evaluate(prompt.slice(-1), sampling)) {
     signal?.throwIfAborted();
@@ -111,10 +123,10 @@ async function generate(
       emitted = output.length;
       if (text) onText(text);
     }
-    if (output.length >= Math.min(maxOutputTokens, room)) {
-      finishReason = "length";
-      break;
-    }
+    if (output.length >= most) break;
   }
-  return { finishReason, inputTokens: prompt.length, cachedTokens, outputTokens: output.length };
+  const reason = output.length >= most ? "length" : "stop";
+  const inputTokens = { total: prompt.length, noCache: prompt.length - cached, cacheRead: cached, cacheWrite: 0 };
+  const outputTokens = { total: output.length, text: output.length, reasoning: undefined };
+  return { finishReason: { unified: reason, raw: reason }, usage: { inputTokens, outputTokens } };
 }

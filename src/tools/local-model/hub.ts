@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { env } from "node:process";
 import { messageOf } from "../../core/base/errors.js";
-import type { OpenOptions } from "./types.js";
+import type { LocalModelOptions } from "./options.js";
 
 interface HubFile {
   path: string;
@@ -13,7 +14,7 @@ interface HubFile {
 
 const listingTimeout = 30_000;
 
-async function request(path: string, { env, signal }: Pick<OpenOptions, "env" | "signal">): Promise<Response> {
+async function request(path: string, signal: AbortSignal | undefined): Promise<Response> {
   if (/^(1|on|yes|true)$/i.test(env.HF_HUB_OFFLINE ?? ""))
     throw new Error("it is not cached and HF_HUB_OFFLINE is set.");
   const endpoint = new URL(env.HF_ENDPOINT || "https://huggingface.co");
@@ -31,9 +32,9 @@ async function request(path: string, { env, signal }: Pick<OpenOptions, "env" | 
 }
 
 /** The files at the top of a repository. */
-export async function listFiles(repository: string, { env, signal }: OpenOptions): Promise<HubFile[]> {
+export async function listFiles(repository: string, signal: AbortSignal | undefined): Promise<HubFile[]> {
   const limited = AbortSignal.any([AbortSignal.timeout(listingTimeout), ...(signal ? [signal] : [])]);
-  const response = await request(`api/models/${repository}/tree/main`, { env, signal: limited });
+  const response = await request(`api/models/${repository}/tree/main`, limited);
   const entries = (await response.json()) as (HubFile & { type: string })[];
   return entries.filter(({ type, path }) => type === "file" && /^\w[\w.+-]*$/.test(path));
 }
@@ -41,9 +42,9 @@ export async function listFiles(repository: string, { env, signal }: OpenOptions
 /** Saves files in `folder`, checking each against the size and hash in the listing. */
 export async function download(
   files: HubFile[],
-  options: OpenOptions & { repository: string; folder: string },
+  options: LocalModelOptions & { repository: string; folder: string },
 ): Promise<void> {
-  const { repository, folder, onProgress } = options;
+  const { repository, folder, onProgress, signal } = options;
   const total = files.reduce((sum, { size }) => sum + size, 0);
   let done = 0;
 
@@ -67,7 +68,7 @@ export async function download(
   }
 
   for (const file of files) {
-    const response = await request(`${repository}/resolve/main/${file.path}`, options);
-    await writeFile(join(folder, file.path), checked(file, response), { signal: options.signal });
+    const response = await request(`${repository}/resolve/main/${file.path}`, signal);
+    await writeFile(join(folder, file.path), checked(file, response), { signal });
   }
 }

@@ -12,15 +12,16 @@ function scripted() {
   const written: string[] = [];
   const model = toLanguageModel("scripted", {
     contextWindow: 100,
-    async generate({ turns, signal, onText }) {
-      const text = turns.at(-1)?.text ?? "";
+    async generate({ prompt, abortSignal: signal }, onText) {
+      const text = toTurns(prompt).at(-1)?.text ?? "";
       for (const letter of text) {
         await setImmediate();
         signal?.throwIfAborted();
         written.push(letter);
         onText(letter);
       }
-      return { finishReason: "stop", inputTokens: 7, cachedTokens: 2, outputTokens: text.length };
+      const usage = { inputTokens: { total: 7 }, outputTokens: { total: text.length } };
+      return { finishReason: { unified: "stop", raw: "stop" }, usage };
     },
   });
   return { model, written };

@@ -1,7 +1,18 @@
-import type { LanguageModelV3CallOptions, LanguageModelV3StreamPart, SharedV3Warning } from "@ai-sdk/provider";
-import { abortable } from "../../core/base/async.js";
-import { toTurns } from "./turns.js";
-import type { LocalEngine, LocalModel } from "./types.js";
+import type {
+  LanguageModelV3,
+  LanguageModelV3CallOptions,
+  LanguageModelV3StreamPart,
+  SharedV3Warning,
+} from "@ai-sdk/provider";
+import { abortable, Queues } from "../../core/base/async.js";
+import type { Ending, LocalEngine } from "./engine.js";
+
+export interface LocalModel extends LanguageModelV3 {
+  /** The most tokens that a prompt and its answer may take together. */
+  readonly contextWindow: number;
+  /** False for a model too small to follow the form of notes. It is asked for a plain summary. */
+  readonly writesNotes: boolean;
+}
 
 function warningsFor(options: LanguageModelV3CallOptions): SharedV3Warning[] {
   const given = {
@@ -17,31 +28,12 @@ function warningsFor(options: LanguageModelV3CallOptions): SharedV3Warning[] {
 }
 
 export function toLanguageModel(modelId: string, engine: LocalEngine): LocalModel {
-  let queue: Promise<unknown> = Promise.resolve();
+  const calls = new Queues();
 
-  async function run(options: LanguageModelV3CallOptions, onText: (text: string) => void) {
-    const { prompt, maxOutputTokens, temperature, topK, topP, seed, abortSignal: signal } = options;
-    signal?.throwIfAborted();
-    const turns = toTurns(prompt);
-    const job = queue.then(() => {
-      signal?.throwIfAborted();
-      return engine.generate({ turns, maxOutputTokens, temperature, topK, topP, seed, signal, onText });
-    });
-    queue = job.catch(() => {});
-    // The caller is released at once, even while waiting in line; the next call waits until the engine is idle.
-    const { finishReason, inputTokens, cachedTokens, outputTokens } = await abortable(job, signal);
-    return {
-      finishReason: { unified: finishReason, raw: finishReason },
-      usage: {
-        inputTokens: {
-          total: inputTokens,
-          noCache: inputTokens - cachedTokens,
-          cacheRead: cachedTokens,
-          cacheWrite: 0,
-        },
-        outputTokens: { total: outputTokens, text: outputTokens, reasoning: undefined },
-      },
-    };
+  /** The caller is released at once when it aborts. The next call waits until the engine is idle. */
+  function run(options: LanguageModelV3CallOptions, onText: (text: string) => void): Promise<Ending> {
+    const job = calls.run("engine", () => engine.generate(options, onText), options.abortSignal);
+    return abortable(job, options.abortSignal);
   }
 
   return {
@@ -55,11 +47,9 @@ export function toLanguageModel(modelId: string, engine: LocalEngine): LocalMode
     supportedUrls: { "*/*": [/^https?:/] },
 
     async doGenerate(options) {
-      let text = "";
-      const result = await run(options, (delta) => {
-        text += delta;
-      });
-      return { ...result, content: [{ type: "text", text }], warnings: warningsFor(options) };
+      const pieces: string[] = [];
+      const ending = await run(options, (delta) => pieces.push(delta));
+      return { ...ending, content: [{ type: "text", text: pieces.join("") }], warnings: warningsFor(options) };
     },
 
     async doStream(options) {
@@ -68,16 +58,14 @@ export function toLanguageModel(modelId: string, engine: LocalEngine): LocalMode
       const abortSignal = AbortSignal.any([cancelled.signal, ...(options.abortSignal ? [options.abortSignal] : [])]);
       const id = "0";
       const stream = new ReadableStream<LanguageModelV3StreamPart>({
-        start(controller) {
+        async start(controller) {
           controller.enqueue({ type: "stream-start", warnings: warningsFor(options) });
           controller.enqueue({ type: "text-start", id });
-          run({ ...options, abortSignal }, (delta) => controller.enqueue({ type: "text-delta", id, delta }))
-            .then((result) => {
-              controller.enqueue({ type: "text-end", id });
-              controller.enqueue({ type: "finish", ...result });
-              controller.close();
-            })
-            .catch((error) => controller.error(error));
+          const write = (delta: string): void => controller.enqueue({ type: "text-delta", id, delta });
+          const ending = await run({ ...options, abortSignal }, write);
+          controller.enqueue({ type: "text-end", id });
+          controller.enqueue({ type: "finish", ...ending });
+          controller.close();
         },
         cancel: (reason) => cancelled.abort(reason),
       });

@@ -4,7 +4,7 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, utimesSync, 
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { tinyModel } from "../../../test/support/tiny-model.js";
 import { defaultModels, locate } from "./locate.js";
 
@@ -32,9 +32,12 @@ async function mockHub(repositories: Record<string, Record<string, Buffer>>) {
     });
     response.end(JSON.stringify(files));
   });
-  const env: Record<string, string> = { HF_ENDPOINT: `${endpoint}/`, HF_HOME: home };
-  const find = (source?, options = {}) => locate(source, { env, onProgress: (e) => hub.events.push(e), ...options });
-  return Object.assign(hub, { env, find, home, cache: join(home, "summarizer-node") });
+  for (const name of ["HF_TOKEN", "HF_HUB_OFFLINE"]) vi.stubEnv(name, undefined);
+  vi.stubEnv("HF_ENDPOINT", `${endpoint}/`);
+  vi.stubEnv("HF_HOME", home);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const find = (source?, options = {}) => locate(source, { onProgress: (e) => hub.events.push(e), ...options });
+  return Object.assign(hub, { find, home, cache: join(home, "summarizer-node") });
 }
 
 test("downloads the best default in Q8_0, once", async () => {
@@ -104,7 +107,7 @@ test("sends HF_TOKEN to the hub and not to where it redirects", async () => {
   const hub = await mockHub({ "a/b": builds });
   const storage = await listen((request, response) => response.end(request.headers.authorization ?? "four"));
   hub.send = (response) => response.writeHead(302, { location: storage }).end();
-  hub.env.HF_TOKEN = "test-token";
+  vi.stubEnv("HF_TOKEN", "test-token");
   expect(readFileSync((await hub.find("a/b/m-q4_k_m.gguf")).file, "utf8")).toBe("four");
   expect(hub.requests.map(({ headers }) => headers.authorization)).toEqual(["Bearer test-token", "Bearer test-token"]);
 });
@@ -120,17 +123,17 @@ test("asks the hub nothing for a missing path, or when told to stay offline", as
   for (const path of ["./missing", "missing/model.gguf", "../a/missing", ""]) {
     await expect(hub.find(path)).rejects.toThrow("not a file, a folder or a Hugging Face id");
   }
-  hub.env.HF_HUB_OFFLINE = "1";
+  vi.stubEnv("HF_HUB_OFFLINE", "1");
   await expect(hub.find("a/b")).rejects.toThrow("HF_HUB_OFFLINE");
   expect(hub.requests).toEqual([]);
 });
 
 test("caches under cacheDirectory, else HF_HOME, else XDG_CACHE_HOME", async () => {
-  const { find, env, home, cache } = await mockHub({ "a/b": builds });
-  env.XDG_CACHE_HOME = home;
+  const { find, home, cache } = await mockHub({ "a/b": builds });
+  vi.stubEnv("XDG_CACHE_HOME", home);
   expect((await find("a/b", { cacheDirectory: home })).file).toBe(join(home, "a--b.gguf"));
   expect((await find("a/b")).file).toBe(join(cache, "a--b.gguf"));
-  delete env.HF_HOME;
+  vi.stubEnv("HF_HOME", undefined);
   expect((await find("a/b")).file).toBe(join(home, "huggingface/summarizer-node/a--b.gguf"));
 });
 

@@ -3,12 +3,13 @@ import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, readdir, rename, rm, stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
+import { env } from "node:process";
 import { messageOf, SummarizerError } from "../../core/base/errors.js";
 import { convert } from "./convert.js";
 import { download, listFiles } from "./hub.js";
 import { readModelMetadata } from "./metadata.js";
+import type { LocalModelOptions } from "./options.js";
 import { isWeights } from "./safetensors.js";
-import type { OpenOptions } from "./types.js";
 
 /** Best first. All are instruction-tuned and Apache-2.0; only the first was trained for Spanish. */
 export const defaultModels = [
@@ -27,7 +28,7 @@ interface Located {
 }
 
 /** Finds the GGUF file of a model, downloading and converting it when needed. */
-export async function locate(source: string | undefined, options: OpenOptions): Promise<Located> {
+export async function locate(source: string | undefined, options: LocalModelOptions): Promise<Located> {
   if (source === undefined) return locateDefault(options);
   try {
     if (!existsSync(source)) return { id: source, file: await fromHub(source, options) };
@@ -39,7 +40,7 @@ export async function locate(source: string | undefined, options: OpenOptions): 
   }
 }
 
-async function locateDefault(options: OpenOptions): Promise<Located> {
+async function locateDefault(options: LocalModelOptions): Promise<Located> {
   const [best] = defaultModels;
   const cached = defaultModels.find((id) => existsSync(cacheFile(id, options)));
   if (cached) {
@@ -61,11 +62,11 @@ async function locateDefault(options: OpenOptions): Promise<Located> {
   throw new SummarizerError("model_unavailable", `No default model could be downloaded.\n${failures.join("\n")}`);
 }
 
-async function fromHub(id: string, options: OpenOptions): Promise<string> {
+async function fromHub(id: string, options: LocalModelOptions): Promise<string> {
   const [, repository, name] = id.match(hubId) ?? [];
   if (!repository) throw new Error("it is not a file, a folder or a Hugging Face id (owner/name).");
   return cachedOr(cacheFile(id, options), async (output) => {
-    const files = await listFiles(repository, options);
+    const files = await listFiles(repository, options.signal);
     const folder = dirname(output);
     const get = (wanted: (path: string) => boolean, quiet = false) =>
       download(
@@ -87,7 +88,7 @@ async function fromHub(id: string, options: OpenOptions): Promise<string> {
   });
 }
 
-async function fromFolder(folder: string, options: OpenOptions): Promise<string> {
+async function fromFolder(folder: string, options: LocalModelOptions): Promise<string> {
   const names = (await readdir(folder)).sort();
   const gguf = chooseGguf(names);
   if (gguf) return join(folder, gguf);
@@ -111,7 +112,7 @@ function chooseGguf(names: string[]): string | undefined {
   throw new Error("it holds neither a single-file GGUF model nor safetensors weights.");
 }
 
-function cacheFile(id: string, { cacheDirectory, env }: OpenOptions): string {
+function cacheFile(id: string, { cacheDirectory }: LocalModelOptions): string {
   const home = env.HF_HOME || join(env.XDG_CACHE_HOME || join(homedir(), ".cache"), "huggingface");
   const name = id.replaceAll("/", "--").replace(/\.gguf$/, "");
   return resolve(cacheDirectory ?? join(home, "summarizer-node"), `${name}.gguf`);

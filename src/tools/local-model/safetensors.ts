@@ -1,5 +1,7 @@
-import { open, readdir, stat } from "node:fs/promises";
+import { createReadStream } from "node:fs";
+import { readdir, stat } from "node:fs/promises";
 import { basename, join } from "node:path";
+import { arrayBuffer } from "node:stream/consumers";
 
 interface Tensor {
   name: string;
@@ -34,14 +36,7 @@ const decoders: Record<string, (data: ArrayBuffer) => Float32Array> = {
 
 async function readRange(file: string, start: number, end: number): Promise<ArrayBuffer> {
   if (end > (await stat(file)).size) throw new Error(`${basename(file)} is cut short or damaged. Download it again.`);
-  const handle = await open(file);
-  try {
-    const bytes = new Uint8Array(end - start);
-    await handle.read(bytes, 0, bytes.length, start);
-    return bytes.buffer;
-  } finally {
-    await handle.close();
-  }
+  return arrayBuffer(createReadStream(file, { start, end: end - 1, highWaterMark: 2 ** 22 }));
 }
 
 /** The tensors of every shard in a folder. A file is the length of a JSON header, that header, and then the data. */

@@ -1,5 +1,9 @@
 import type { LanguageModelV3Message, LanguageModelV3Prompt } from "@ai-sdk/provider";
-import type { PromptTurn } from "./types.js";
+
+interface PromptTurn {
+  role: "system" | "user" | "assistant";
+  text: string;
+}
 
 type Part = Exclude<LanguageModelV3Message["content"], string>[number];
 
