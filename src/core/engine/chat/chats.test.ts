@@ -484,6 +484,22 @@ describe("edits", () => {
 });
 
 describe("what is stored", () => {
+  it.each([{}, ...NAMES])("takes one commit a request, and no state unless the chat is new, with %j", async (names) => {
+    const { send, store, summarizer, model } = setUp({ background: true });
+    let rounds = 0;
+    // Until there is a summary, and a draft of the next.
+    while (model.requests.length < 2) {
+      await send(chat(++rounds), names);
+      await summarizer.idle();
+    }
+    const commit = vi.spyOn(store.slots, "commit");
+    const writesState = () => commit.mock.calls.map(([{ state }]) => state !== undefined);
+    await send(chat(rounds), names);
+    expect(writesState()).toEqual([false]);
+    await send(chat(rounds).with(-1, user("No, wait.")), names);
+    expect(writesState()).toEqual([false, !NAMES.includes(names)]);
+  });
+
   it("holds no words of a message that is not in the record, recalled or quoted in an error", async () => {
     const { send, store, model } = setUp({ recall: "auto", facts: false });
     const messages = [user("The zeppelin is mauve."), ...chat(20).slice(1, -1), user("Which zeppelin was mauve?")];

@@ -1,4 +1,5 @@
 import { type BareReport, beginningOf, RECENT } from "../../state/activity.js";
+import type { Draft } from "../../state/checkpoint.js";
 import { lengthOf, withProofs } from "../../state/proof.js";
 import type { Report } from "../../state/report.js";
 import type { Store } from "../../state/store.js";
@@ -75,8 +76,10 @@ export async function prepareChat<Message>(
     };
     const writing = { slots, startedAt, toStore, onErased: () => (isErased = true) };
     // A new chat or customer is stored before the turn, so that it can be listed and erased during it.
+    // A nameless branch of a summarized chat can wait for the turn's own commit: a client may make one with each request.
     const isNew = row.revision === undefined;
-    if (isNew || isClaimed) {
+    const isBranch = !isNamed && row.memory.checkpoints.length > 0;
+    if ((isNew && !isBranch) || isClaimed) {
       if (!(await storedSlot(row, writing).commit(row.memory))) return undefined;
       ownChat = id;
       row.activity = { ...activityOf(request, row.memory), ...noted };
@@ -92,7 +95,9 @@ export async function prepareChat<Message>(
     const earlier = await earlierOf(ticket, { engine, store, startedAt }, conversation === null ? list : undefined);
     const source = { ...listConversation(resent, { owner: id, known }, engine), earlier };
     function remember(outcome: Outcome): Memory {
-      const next = { ...known, ...savedAfter(source, outcome) };
+      // The process that wrote a draft has its own copy of the stored one, which is no reason to write the state again.
+      const draft = isSameDraft(outcome.draft, source.draft) ? source.draft : outcome.draft;
+      const next = { ...known, ...savedAfter(source, { ...outcome, draft }) };
       return hasSameSaved(next, slot.memory) ? slot.memory : next;
     }
     const hasLostAll = slot.memory.checkpoints.length > 0 && known.checkpoints.length === 0;
@@ -122,6 +127,10 @@ export async function prepareChat<Message>(
   }
   noteRecord(sender, outcome.checkpoint?.view, engine);
   return { ...sendable<Message>(outcome), id, isErased, ...(noteReply && { noteReply }) };
+}
+
+function isSameDraft(one: Draft | undefined, other: Draft | undefined): boolean {
+  return (["hash", "firstKept", "edition"] as const).every((field) => one?.digest[field] === other?.digest[field]);
 }
 
 /** What a chat is found by after this request. */
