@@ -19,25 +19,25 @@ function bodyOf(conversation: number, length: number, ending = ""): Buffer {
   return Buffer.from(JSON.stringify({ model: "scripted", messages }));
 }
 
-async function chat(url: string, body: Buffer): Promise<Answer> {
-  const answer = await send(`${url}/v1/chat/completions`, body);
+async function chat(url: string, body: Buffer, name = ""): Promise<Answer> {
+  const answer = await send(`${url}/v1/chat/completions`, body, name ? { "x-summarizer-conversation": name } : {});
   assert.equal(answer.status, 200, answer.text);
   return answer;
 }
 
 /** Holds the conversation turn by turn, so that its checkpoints lie where a real one's would. */
-async function grow(conversation: number): Promise<void> {
-  for (let length = 2; length <= MESSAGES; length += 2) await chat(ours.url, bodyOf(conversation, length));
+async function grow(conversation: number, name?: string): Promise<void> {
+  for (let length = 2; length <= MESSAGES; length += 2) await chat(ours.url, bodyOf(conversation, length), name);
 }
 
 /** One request at a time, to each in turn, in an order that rotates. */
-async function measure(bodyFor: (round: number) => Buffer, rounds: number): Promise<number[][]> {
+async function measure(bodyFor: (round: number) => Buffer, rounds: number, name?: string): Promise<number[][]> {
   const targets = [upstream, bare, ours].map(({ url }) => ({ url, times: [] as number[] }));
   for (let round = 0; round < rounds; round++) {
     const body = bodyFor(round);
     for (const { url, times } of [...targets, ...targets].slice(round % 3, (round % 3) + 3)) {
       const started = performance.now();
-      await chat(url, body);
+      await chat(url, body, name);
       times.push(performance.now() - started);
     }
   }
@@ -45,12 +45,16 @@ async function measure(bodyFor: (round: number) => Buffer, rounds: number): Prom
 }
 
 await grow(0);
+await grow(0, "ticket-0");
 const whole = bodyOf(0, MESSAGES);
-await measure((round) => bodyOf(0, MESSAGES, ` [${round}]`), WARM_UP);
+await measure((round) => bodyOf(0, MESSAGES, ` [${round}]`), WARM_UP, "ticket-0");
 const calls = await metric(ours.url, "summary_calls_total");
+const edited = (round: number): Buffer => bodyOf(0, MESSAGES, ` (${round})`);
 const cases = {
-  "A new last message each time": await measure((round) => bodyOf(0, MESSAGES, ` (${round})`), ROUNDS),
-  "The same request again": await measure(() => whole, ROUNDS),
+  "A new last message each time": await measure(edited, ROUNDS, "ticket-0"),
+  // Each of these is a new chat, with its own copy of the state.
+  "The same, with no conversation name": await measure(edited, ROUNDS),
+  "One request again and again": await measure(() => whole, ROUNDS),
 };
 assert(
   calls > 0 && calls === (await metric(ours.url, "summary_calls_total")),
@@ -66,12 +70,16 @@ const rows = Object.entries(cases).map(([name, times]) => {
 });
 console.error(`${rows.join("\n")}\nMeasuring memory under load…`);
 
-for (let conversation = 1; conversation < CONVERSATIONS; conversation++) await grow(conversation);
+for (let conversation = 1; conversation < CONVERSATIONS; conversation++)
+  await grow(conversation, `ticket-${conversation}`);
 const memory: string[] = [];
 const started = performance.now();
 for (let stage = 1, sent = 0; stage <= STAGES; stage++) {
   const client = async (): Promise<void> => {
-    while (sent < stage * STAGE_REQUESTS) await chat(ours.url, bodyOf(sent % CONVERSATIONS, MESSAGES, ` {${sent++}}`));
+    while (sent < stage * STAGE_REQUESTS) {
+      const conversation = sent % CONVERSATIONS;
+      await chat(ours.url, bodyOf(conversation, MESSAGES, ` {${sent++}}`), `ticket-${conversation}`);
+    }
   };
   await Promise.all(Array.from({ length: CLIENTS }, client));
   memory.push(((await metric(ours.url, "resident_memory_bytes")) / 2 ** 20).toFixed(0));
@@ -86,7 +94,7 @@ publish("proxy", [
   "| --- | --- | --- | --- | --- |",
   ...rows,
   "",
-  `Then ${CLIENTS} clients, over ${CONVERSATIONS} such conversations, at ${rate} requests a second:`,
+  `Then ${CLIENTS} clients, over ${CONVERSATIONS} named conversations, at ${rate} requests a second:`,
   "",
   `| Requests so far | ${memory.map((_, stage) => ((stage + 1) * STAGE_REQUESTS).toLocaleString("en")).join(" | ")} |`,
   `| --- |${" --- |".repeat(STAGES)}`,
