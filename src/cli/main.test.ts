@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { text } from "node:stream/consumers";
 import { expect, it } from "vitest";
-import { runCli, scriptedProvider, startCli } from "../../test/support/cli-process.js";
+import { runCli, runCliProcess, scriptedProvider, startCli } from "../../test/support/cli-process.js";
 
 it.each(["demo", "chat", "compact", "replay", "text", "serve", "threads", "threads export"])(
   "gives an example in the help of %s",
@@ -29,7 +29,7 @@ it("exits with 1 from a replay whose figures come from a stand-in", async () => 
   const { model } = await scriptedProvider(() => 401);
   const input = "User: Is there any news of my parcel?\nBot: It is still on its way to the depot.\n".repeat(20);
   const words = ["replay", "--model", model, "--max-tokens", "300", "--max-summary-tokens", "40"];
-  expect(await runCli(words, { input })).toMatchObject({
+  expect(await runCliProcess(words, { input })).toMatchObject({
     code: 1,
     stdout: expect.stringContaining("Tokens saved, net"),
     stderr: expect.stringContaining("The summary model failed"),

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { runCli, scriptedProvider, temporaryFolder } from "../../../test/support/cli-process.js";
+import { runCli, runCliProcess, scriptedProvider, temporaryFolder } from "../../../test/support/cli-process.js";
 import { createSummarizer } from "../../adapters/create-summarizer.js";
 import { sqliteStore } from "../../adapters/stores/sqlite.js";
 
@@ -23,7 +23,7 @@ it("summarizes a piped chat, resumes it, and lists, shows, exports and deletes i
     "--instructions",
     "Be brief.",
   ];
-  const first = await runCli(words, { env, input: `My order is PED-48213.\n\n${`${long}\n`.repeat(5)}` });
+  const first = await runCliProcess(words, { env, input: `My order is PED-48213.\n\n${`${long}\n`.repeat(5)}` });
   expect(first).toMatchObject({
     code: 0,
     stdout: "Noted.\n".repeat(6),
@@ -32,7 +32,10 @@ it("summarizes a piped chat, resumes it, and lists, shows, exports and deletes i
   expect(existsSync(join(env.XDG_DATA_HOME, "summarizer-node/threads.db"))).toBe(true);
 
   const before = requests.length;
-  const resumed = await runCli([...words, "--no-background"], { env, input: "/summary\n/context\n/exit\nUnsent\n" });
+  const resumed = await runCliProcess([...words, "--no-background"], {
+    env,
+    input: "/summary\n/context\n/exit\nUnsent\n",
+  });
   expect(resumed.stderr).toContain("resumed at 12 messages");
   expect(resumed.stdout).toMatch(/^Summary of \d+ messages:\nThe customer awaits.*System: Be brief.*PED-48213/s);
   expect(requests).toHaveLength(before);
@@ -60,15 +63,15 @@ it("saves a background summary before it exits", async () => {
   const { model, requests } = await scriptedProvider((body) => (body.stream ? "Noted." : slowly()));
   const env = { SUMMARIZER_STORE: join(temporaryFolder(), "threads.db") };
   const words = ["chat", "--model", model, "--max-tokens", "600", "--max-summary-tokens", "40"];
-  expect((await runCli(words, { env, input: `${long}\n`.repeat(7) })).stderr).toContain("Finishing a summary");
-  const { stderr } = await runCli(words, { env, input: `${long}\n`.repeat(2) });
+  expect((await runCliProcess(words, { env, input: `${long}\n`.repeat(7) })).stderr).toContain("Finishing a summary");
+  const { stderr } = await runCliProcess(words, { env, input: `${long}\n`.repeat(2) });
   expect(stderr).toContain("New summary");
   expect(requests.filter(({ stream }) => !stream)).toHaveLength(1);
 });
 
 it("stops a piped chat with 1 when the model refuses", async () => {
   const { model, requests } = await scriptedProvider(() => 401);
-  const { code, stderr } = await runCli(["chat", "--model", model], { input: "One\nTwo\n" });
+  const { code, stderr } = await runCliProcess(["chat", "--model", model], { input: "One\nTwo\n" });
   expect([code, stderr, requests.length]).toEqual([1, expect.stringContaining("did not answer: Refused"), 1]);
 });
 

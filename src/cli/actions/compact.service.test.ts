@@ -1,10 +1,10 @@
 import { expect, it } from "vitest";
-import { runCli } from "../../../test/support/cli-process.js";
+import { runCliProcess } from "../../../test/support/cli-process.js";
 import { sportsShop } from "../../tools/samples/index.js";
 
 it("fits a chat into the budget with a summary by a real model", async () => {
   const model = "local:HuggingFaceTB/SmolLM2-135M-Instruct";
-  const { code, stderr, lines } = await runCli(
+  const { code, stderr, lines } = await runCliProcess(
     ["compact", "--json", "--model", model, "--max-tokens", "400", "--max-summary-tokens", "80"],
     {
       input: JSON.stringify(sportsShop("en").slice(1, 16)),

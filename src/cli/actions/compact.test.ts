@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { runCli, scriptedProvider, temporaryFolder } from "../../../test/support/cli-process.js";
+import { runCli, runCliProcess, scriptedProvider, temporaryFolder } from "../../../test/support/cli-process.js";
 import { sportsShop } from "../../tools/samples/index.js";
 
 const chat = sportsShop("es").slice(1);
@@ -24,13 +24,13 @@ it("summarizes a file once, and resumes from --state without a model", async () 
   const folder = temporaryFolder();
   writeFileSync(join(folder, "chat.json"), input);
   const words = ["compact", join(folder, "chat.json"), "--json", "--state", join(folder, "state.json")];
-  const first = await runCli([...words, "--focus", "the voucher"], { env: { SUMMARIZER_MODEL: model } });
+  const first = await runCliProcess([...words, "--focus", "the voucher"], { env: { SUMMARIZER_MODEL: model } });
   const [{ report, messages }] = first.lines();
   expect(report).toMatchObject({ summary: "Lucía reclamó unas zapatillas.", summarySource: "model" });
   expect(report.tokensAfter).toBeLessThanOrEqual(1024);
   expect(first.stderr).toContain("Summarizing");
   expect(JSON.stringify(requests)).toContain("the voucher");
-  expect((await runCli(words)).lines()).toMatchObject([{ messages, report: { summarized: false } }]);
+  expect((await runCliProcess(words)).lines()).toMatchObject([{ messages, report: { summarized: false } }]);
 });
 
 it("prints messages with the times that they came with, and none that the reader added", async () => {
@@ -68,7 +68,7 @@ it("leaves a file alone that is not a state", async () => {
 
 it("prints a stand-in and exits with 1 when the model fails", async () => {
   const { model } = await scriptedProvider(() => 401);
-  const { code, stdout, stderr } = await runCli(["compact", "--model", model], { input });
+  const { code, stdout, stderr } = await runCliProcess(["compact", "--model", model], { input });
   expect(stdout).toContain("PED-48213");
   expect([code, stderr]).toEqual([1, expect.stringContaining("picked sentences in place of its summary")]);
 });

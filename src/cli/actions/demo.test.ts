@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { runCli, scriptedProvider } from "../../../test/support/cli-process.js";
+import { runCli, runCliProcess, scriptedProvider } from "../../../test/support/cli-process.js";
 import { newNotes } from "./demo-text.js";
 
 it.each([
@@ -70,10 +70,10 @@ it("says that they are missing when they are", async () => {
 });
 
 it("goes on with extractive, and says so, only when it is the default model that cannot be had", async () => {
-  const { code, stdout, stderr } = await runCli(["demo"]);
+  const { code, stdout, stderr } = await runCliProcess(["demo"]);
   expect(stderr).toContain("The demo goes on without a model");
   expect([code, stdout]).toEqual([0, expect.stringMatching(/by extractive.*Summary 2/s)]);
-  expect(await runCli(["demo", "--model", "local"])).toMatchObject({ code: 1, stdout: "" });
+  expect(await runCliProcess(["demo", "--model", "local"])).toMatchObject({ code: 1, stdout: "" });
 });
 
 it("prints the notes as they are written, and finds the answer in notes that reword it", async () => {
