@@ -1,6 +1,6 @@
 // A customer's text stays a customer's text, however like our record it is made to look.
 import { describe, expect, test } from "vitest";
-import { hasRecordWords, isLikeHeading, isLikeRecordLine, withoutClosing } from "../src/core/state/record.js";
+import { hasRecordWords, isLikeHeading, isLikeRecordLine, withoutClosing } from "../src/core/state/forgery.js";
 import { createSummarizer } from "../src/index.js";
 import { assistant, calling, chat, result, scripted, text, user } from "./support/chat.js";
 import { proxied } from "./support/mock-upstream.js";

@@ -1,5 +1,6 @@
 import { parseState } from "../migrations/state.js";
-import { defuse, factLines, HEADINGS } from "../state/record.js";
+import { defuse } from "../state/forgery.js";
+import { factLines, HEADINGS } from "../state/record.js";
 import type { StoredThread } from "../state/store.js";
 import type { Memory } from "../state/stored.js";
 

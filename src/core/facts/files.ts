@@ -3,8 +3,8 @@ import { fieldsOf, isFields } from "../base/fields.js";
 import type { Call } from "../messages/exchanges.js";
 import type { ResultStatus } from "../messages/formats/format.js";
 import { holdsMask, maskSecrets } from "../secrets/mask.js";
+import { defuse } from "../state/forgery.js";
 import type { UsedFile } from "../state/ledger.js";
-import { defuse } from "../state/record.js";
 import type { Line } from "./write-quotes.js";
 
 const PATH_KEY = /(?:path|(?<!pro)file|file_?name|^source|^destination|^ruta|^archivo)s?$/i;

@@ -1,8 +1,9 @@
 import { remembering } from "../base/remembering.js";
 import { largest } from "../messages/clip.js";
 import type { CountTokens } from "../messages/counter.js";
+import { defuse } from "../state/forgery.js";
 import type { Ledger, Lookup, Quote, Value } from "../state/ledger.js";
-import { defuse, HEADINGS } from "../state/record.js";
+import { HEADINGS } from "../state/record.js";
 import { rankNotes, tokensOfNotes } from "./choose-notes.js";
 import { chooseQuotes } from "./choose-quotes.js";
 import type { Place } from "./choose-rows.js";

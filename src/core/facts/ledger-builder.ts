@@ -1,5 +1,6 @@
 import type { Steps } from "../base/steps.js";
 import type { CountTokens } from "../messages/counter.js";
+import { wholeSentences } from "../messages/sentences.js";
 import { holdsMask, maskSecrets } from "../secrets/mask.js";
 import { idOf, type Ledger, type Lookup, type Quote } from "../state/ledger.js";
 import { chooseQuotes } from "./choose-quotes.js";
@@ -7,7 +8,6 @@ import { markingMentioned, rankRows, withRows } from "./choose-rows.js";
 import { isUsers, linkQuotes } from "./links.js";
 import { addLookup } from "./lookups.js";
 import { type Mention, mentionsInProse } from "./mentions.js";
-import { wholeSentences } from "./sentences.js";
 import { VALUE_WORTH, ValueList } from "./value-list.js";
 import { WordReader } from "./words.js";
 import { weighQuotes } from "./worth.js";
@@ -72,9 +72,8 @@ export class LedgerBuilder {
   /** What a user or the assistant wrote. Returns its sentences. */
   addSaid(speaker: string, given: string): Quote[] {
     this.#said.push(given);
-    return wholeSentences(maskSecrets(given)).map(({ text, first, last }) => {
-      const quote = this.#addQuote(speaker, text, first);
-      if (last > first) quote.lastSentence = last;
+    return wholeSentences(maskSecrets(given)).map((text, at) => {
+      const quote = this.#addQuote(speaker, text, at + 1);
       if (text.length > LONGEST_SENTENCE || holdsMask(text)) this.#unquotable.add(quote);
       if (this.#reader.read(text).values.length === 0) return quote;
       this.addValues(mentionsInProse(text, this.#patterns), speaker, worthOf(speaker), idOf(quote));

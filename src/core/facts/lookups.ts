@@ -1,5 +1,6 @@
 import { sliceWhole } from "../messages/clip.js";
 import { hashText } from "../messages/hash.js";
+import { wholeSentences } from "../messages/sentences.js";
 import { maskForTool, maskSecrets } from "../secrets/mask.js";
 import type { KeptTable, Lookup, Row } from "../state/ledger.js";
 import type { Table } from "../tables/read.js";
@@ -7,7 +8,6 @@ import { withSharedCells, writeCell, writeTable } from "../tables/write.js";
 import { isCode } from "./choose-rows.js";
 import { isIdentifier, type Mention, rowReader } from "./mentions.js";
 import type { Scan } from "./scan.js";
-import { wholeSentences } from "./sentences.js";
 
 export interface ToolUse {
   name: string;
@@ -130,7 +130,7 @@ function textTable(text: string): Table[] {
 function keptCell(cell: string): string {
   if (cell.length <= LONGEST_TEXT) return cell;
   const [first, second] = wholeSentences(cell.slice(0, LONGEST_TEXT));
-  return first && second && first.text.length <= SMALL_RESULT ? `${first.text} (long text)` : "(long text)";
+  return first && second && first.length <= SMALL_RESULT ? `${first} (long text)` : "(long text)";
 }
 
 function keepTable(table: Table): KeptTable {

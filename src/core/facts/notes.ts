@@ -1,12 +1,11 @@
 // The model knows what matters, and code knows what was said. So the model writes the notes, and this checks them.
-import { sentences } from "../messages/clip.js";
+import { sentences, wholeSentences } from "../messages/sentences.js";
 import { maskSecrets, withoutTexts } from "../secrets/mask.js";
+import { defuse, isLikeRecordLine } from "../state/forgery.js";
 import type { Note } from "../state/ledger.js";
-import { defuse, isLikeRecordLine } from "../state/record.js";
 import { occursIn } from "../values/find.js";
 import { RARE_WORD } from "./choose-notes.js";
 import { forNextTime, removalKey } from "./remove.js";
-import { wholeSentences } from "./sentences.js";
 import { createSourceTest, exactValuesIn } from "./sourced.js";
 import { stemsOf, WordReader, type Words } from "./words.js";
 import { writeText } from "./write-quotes.js";
@@ -224,7 +223,7 @@ function bestSources(words: Words, sources: Source[]): Source[] {
 }
 
 function bestSentence(words: Words, said: string): string {
-  const sentences = wholeSentences(said).map(({ text }) => ({ text, stems: stemsOf(text) }));
+  const sentences = wholeSentences(said).map((text) => ({ text, stems: stemsOf(text) }));
   const scoreOf = ({ stems }: { stems: Set<string> }): number => weightOf(words, (stem) => stems.has(stem));
   return sentences.sort((a, b) => scoreOf(b) - scoreOf(a))[0]?.text ?? "";
 }

@@ -1,6 +1,7 @@
 import { SummarizerError } from "../base/errors.js";
 import type { CountTokens } from "../messages/counter.js";
-import { defuse, HEADINGS } from "../state/record.js";
+import { defuse } from "../state/forgery.js";
+import { HEADINGS } from "../state/record.js";
 
 const MOST_PINS = 100;
 const LONGEST_PIN = 2000;

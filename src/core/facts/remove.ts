@@ -1,9 +1,9 @@
 import { hashText } from "../messages/hash.js";
+import { wholeSentences } from "../messages/sentences.js";
 import { idOf, type Ledger, type Quote } from "../state/ledger.js";
 import { type Found, findValues } from "../values/find.js";
 import { withRows } from "./choose-rows.js";
 import { isUsers } from "./links.js";
-import { wholeSentences } from "./sentences.js";
 import { textOfRow } from "./write-facts.js";
 
 /** Stands where a person took a part out of a line. */
@@ -82,9 +82,7 @@ export function withoutRemoved(ledger: Ledger, removed: string[]): Ledger {
   const isGone = ({ text }: Quote): boolean => !stays(text) || keys.has(forNextTime(removalKey(text)));
   const gone = new Set(ledger.quotes.filter(isGone).map(idOf));
   // A message of the user's goes with any of its sentences, and they go with it.
-  const requests = ledger.requests?.filter(
-    ({ text }) => stays(text) && wholeSentences(text).every((one) => stays(one.text)),
-  );
+  const requests = ledger.requests?.filter(({ text }) => stays(text) && wholeSentences(text).every(stays));
   const unsaid = ledger.requests?.filter(({ text }) => !stays(text)).map(({ message }) => message) ?? [];
   for (const quote of ledger.quotes) if (unsaid.includes(quote.message)) gone.add(idOf(quote));
   // What the user said holds without a later sentence that only shared its words.

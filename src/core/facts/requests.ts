@@ -1,13 +1,15 @@
 // For long runs: the user's messages, whole. They are few beside the tools' output, and they are the task.
+
 import { clipAtSentence } from "../messages/clip.js";
 import type { CountTokens } from "../messages/counter.js";
 import { type Item, tokensOf } from "../messages/item.js";
-import { lookAlikeTest, spellings } from "../messages/look-alike.js";
+import { fold, lookAlikeTest, spellings } from "../messages/look-alike.js";
 import { userWords } from "../messages/user-words.js";
 import { followsSecret } from "../secrets/answers.js";
 import { maskSecrets } from "../secrets/mask.js";
+import { defuse } from "../state/forgery.js";
 import type { UserMessage } from "../state/ledger.js";
-import { DAY_LINE, defuse, holdsRecord, REQUEST_BULLET } from "../state/record.js";
+import { DAY_LINE, holdsRecord, REQUEST_BULLET } from "../state/record.js";
 import { type Line, speakerOf, writeText } from "./write-quotes.js";
 
 /** Of the room for the user's messages: what the first ones keep when not all fit, and the most that a later one takes. */
@@ -25,10 +27,11 @@ const DAY_TOKENS = 9;
 const FRAME_TOKENS = 40;
 const CUT = " (…the rest is left out)";
 const GAP = /^\(\d+ left out\)$/;
+const SPEAKERS = ["user", "assistant", "tool", "pinned"];
 /** Whether a line of a message could pass for another speaker's. */
-const namesSpeaker = lookAlikeTest(() => {
-  const speakers = ["user", "assistant", "tool", "pinned"].map(spellings).join("|");
-  return `^\\s*»|(?:^|[\\p{Sm}\\p{So}])\\P{L}*(?:${speakers})(?:\\s*\\([^)]*\\)|,[^:]{0,20})?[^\\p{L}\\p{N}]{0,8}[:\\p{Lm}]`;
+const namesSpeaker = lookAlikeTest(SPEAKERS, () => {
+  const speakers = SPEAKERS.map(spellings).join("|");
+  return `(?:^|[\\p{Sm}\\p{So}])\\P{L}*(?:${speakers})(?:\\s*\\([^)]*\\)|,[^:]{0,20})?[^\\p{L}\\p{N}]{0,8}[:\\p{Lm}]`;
 });
 
 export interface Arrival {
@@ -131,7 +134,8 @@ export function writeRequests(shown: UserMessage[], all: UserMessage[]): Line[] 
 /** Its line breaks stay, since the message is the task. */
 function writeLines(text: string): string {
   const lines = defuse(text).split("\n");
-  return lines.map((line) => (namesSpeaker(line) ? `> ${writeText(line)}` : line)).join("\n");
+  const isLikeOurs = (line: string): boolean => /^\s*»/m.test(fold(line)) || namesSpeaker(line);
+  return lines.map((line) => (isLikeOurs(line) ? `> ${writeText(line)}` : line)).join("\n");
 }
 
 /** Undoes `writeRequests`, given its lines without their bullets. */

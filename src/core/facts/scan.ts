@@ -2,6 +2,7 @@ import { runNow, type Steps } from "../base/steps.js";
 import { LARGE_TEXT, MEMO_CHARACTERS, type TextMemo } from "../base/text-memo.js";
 import { largeTextsOf } from "../messages/counter.js";
 import type { Reading } from "../messages/item.js";
+import { nextSentence } from "../messages/sentences.js";
 import { maskSecrets, withoutSecrets } from "../secrets/mask.js";
 import { type Table, tablesOf } from "../tables/read.js";
 import { isIdentifier, type Mention, mentionsInProse, rowReader } from "./mentions.js";
@@ -17,8 +18,6 @@ export interface Scan {
 }
 
 const ROWS_A_STEP = 200;
-/** No value, and no word that says what it is, spans the end of a sentence or a line. */
-const STEP_END = /[.!?。] (?=\p{Lu})|\n/u;
 
 export function scan(text: string, patterns: RegExp[], memo: TextMemo): Scan {
   return memo.run(text, nameOf(patterns), scanning(text, patterns));
@@ -91,8 +90,8 @@ function* scanningProse(given: string, patterns: RegExp[]): Steps<Mention[]> {
   const mentions: Mention[][] = [];
   for (let from = 0; from < text.length; ) {
     yield;
-    const end = text.slice(from + LARGE_TEXT).search(STEP_END);
-    const to = end < 0 ? text.length : from + LARGE_TEXT + end + 1;
+    // No value, and no word that says what it is, spans the end of a sentence or a line.
+    const to = nextSentence(text, from + LARGE_TEXT);
     mentions.push(mentionsInProse(text.slice(from, to), patterns));
     from = to;
   }

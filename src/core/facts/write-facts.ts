@@ -1,3 +1,4 @@
+import { defuse } from "../state/forgery.js";
 import {
   idOf,
   type Lookup,
@@ -8,7 +9,7 @@ import {
   type UserMessage,
   type Value,
 } from "../state/ledger.js";
-import { defuse, HEADINGS, type Section } from "../state/record.js";
+import { HEADINGS, type Section } from "../state/record.js";
 import { writeTable } from "../tables/write.js";
 import { occursIn } from "../values/find.js";
 import { narrow, withRows } from "./choose-rows.js";

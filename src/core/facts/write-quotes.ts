@@ -1,7 +1,8 @@
 import type { Entry } from "../messages/formats/format.js";
 import { LINE_END } from "../messages/look-alike.js";
+import { defuse } from "../state/forgery.js";
 import { idOf, type Quote } from "../state/ledger.js";
-import { DAY_LINE, defuse, NO_DAY } from "../state/record.js";
+import { DAY_LINE, NO_DAY } from "../state/record.js";
 
 /** Joins a reply to what it answers. Sentences that are not joined may have had others between them. */
 const THEN = " → ";
@@ -66,7 +67,7 @@ export function writeQuotes(quotes: Quote[]): Line[] {
 }
 
 function follows(quote: Quote, previous: Quote): boolean {
-  if (quote.message === previous.message) return quote.sentence === (previous.lastSentence ?? previous.sentence) + 1;
+  if (quote.message === previous.message) return quote.sentence === previous.sentence + 1;
   return (
     quote.day === previous.day &&
     quote.sentence === 1 &&

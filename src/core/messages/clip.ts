@@ -1,4 +1,5 @@
 import type { CountTokens } from "./counter.js";
+import { withoutOpenSentence } from "./sentences.js";
 
 /** Ordinary text never packs more into a token, so the search for a cut need not look further. */
 export const MOST_CHARACTERS_PER_TOKEN = 12;
@@ -52,15 +53,10 @@ export function clip(text: string, tokens: number, count: CountTokens, side: "st
   return whole && count(whole) <= tokens ? whole : piece;
 }
 
-/** Sentences and lines, each with the space that follows it, so that they join back into the text. */
-export function sentences(text: string): string[] {
-  return text.split(/(?<=[.!?…]\s|[。！？\n])(?=\S)/);
-}
-
 /** Cuts at the end of a sentence, unless that would give up more than half of what fits. */
 export function clipAtSentence(text: string, tokens: number, count: CountTokens): string {
   if (count(text) <= tokens) return text;
   const piece = clip(text, tokens, count).trimEnd();
-  const whole = /[.!?。！？]$/.test(piece) ? piece : sentences(piece).slice(0, -1).join("").trimEnd();
+  const whole = withoutOpenSentence(piece);
   return whole.length * 2 >= piece.length && count(whole) <= tokens ? whole : piece;
 }

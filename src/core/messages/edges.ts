@@ -1,4 +1,5 @@
 // How a long text began and ended. Most formats have no mark for a failure: a tool says so in its first line or its last.
+import { nextSentence } from "./sentences.js";
 
 /** In characters. */
 const LONGEST_EDGE = 60;
@@ -7,8 +8,6 @@ const LONGEST_LAST_STATEMENT = 1000;
 const WORD = /(?:[\p{L}\p{M}\p{N}\p{Surrogate}_.,@/+=-]|(?<=\p{N})[^\S\n](?=\p{N})|(?<=\p{N})['’:](?=\p{N}))+/gu;
 /** In a JSON string too, and in a progress bar. */
 const LINE_BREAK = /[\n\r]|\\[nr]/g;
-/** After a sentence, but not after "Dr." or "e.g.". */
-const SENTENCE = /(?<=[.!?]\s|[。！？])(?<!(?:^|[\s.(])(?:\p{Lu}\p{Ll}{1,3}|\p{L})\.\s)(?=.)/gu;
 const FIELD = /(?<=[,{] ?)(?=["'][^"']*["']:)/g;
 
 export function edgesOf(text: string): string {
@@ -40,7 +39,8 @@ function statementsOf(tail: string): number[] {
   const lineStarts = Array.from(tail.matchAll(LINE_BREAK), ({ 0: mark, index }) => index + mark.length);
   const hasWords = (index: number): boolean => /[\p{L}\p{N}]/u.test(tail.slice(index).replace(LINE_BREAK, ""));
   const line = lineStarts.findLast(hasWords);
-  const within = [...tail.matchAll(SENTENCE), ...tail.matchAll(FIELD)].map(({ index }) => index);
+  const within = Array.from(tail.matchAll(FIELD), ({ index }) => index);
+  for (let at = nextSentence(tail, 0); at < tail.length; at = nextSentence(tail, at)) if (hasWords(at)) within.push(at);
   const starts = line === undefined ? within : [line, ...within.filter((index) => index > line)];
   return starts.sort((a, b) => a - b);
 }

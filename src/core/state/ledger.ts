@@ -44,8 +44,6 @@ export interface Quote {
   /** Its message's number, and its own within that message, from 1. */
   message: number;
   sentence: number;
-  /** Where several were left joined: the number of the last. */
-  lastSentence?: number;
   turn: number;
   /** `user` or `assistant`, with the message's name in brackets if it has one. */
   speaker: string;

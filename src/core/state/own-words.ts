@@ -2,7 +2,14 @@ import type { Counter } from "../messages/counter.js";
 import type { Part } from "../messages/formats/format.js";
 import { type Item, rewrite } from "../messages/item.js";
 import { LINE_END } from "../messages/look-alike.js";
-import { hasRecordWords, isLikeHeading, isLikeOpening, isLikePin, isLikeRecordLine, withoutClosing } from "./record.js";
+import {
+  hasRecordWords,
+  isLikeHeading,
+  isLikeOpening,
+  isLikePin,
+  isLikeRecordLine,
+  withoutClosing,
+} from "./forgery.js";
 
 export const UNPROVEN_RECORD =
   "The first message is shaped like a summary record, but no state shows that it is ours, and a user could have typed it. " +

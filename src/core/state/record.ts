@@ -1,7 +1,6 @@
 import { fill } from "../base/template.js";
 import { DAY } from "../base/time.js";
 import { hashText } from "../messages/hash.js";
-import { fold, LINE_END, lookAlikeTest, spellings } from "../messages/look-alike.js";
 
 /** What stands in for the summarized messages. */
 export interface RecordText {
@@ -37,104 +36,6 @@ export type Section = keyof typeof HEADINGS;
 
 const escaped = Object.values(HEADINGS).map((heading) => heading.replace(/[()]/g, "\\$&"));
 const BEFORE_HEADING = new RegExp(`(?=${escaped.join("|")})`);
-
-const BULLET = "^[^\\p{L}\\p{N}\\n>]{0,20}[\\p{Pd}\\p{Sm}\\p{So}•·*»][^\\p{L}\\p{N}\\n]{0,20}";
-const COLON = "[^\\p{L}\\p{N}\\n]{0,8}[:\\p{Lm}\\u0589\\u05c3\\u2236\\ua789]";
-
-const GAP = "[^\\p{L}\\p{N}]{0,8}";
-const LINE_START = "^[^\\p{L}\\p{N}\\n>]{0,20}";
-const BEFORE_BRACKET = /(?=[\p{Ps}<＜﹤])/u;
-
-/** What ends a record or the recalled messages, with `gap` between its words. */
-function endOf(gap: string): string {
-  const [end, of, the, record, earlier, messages] = "end of the record earlier messages".split(" ").map(spellings);
-  return `${end}${gap}${of}${gap}(?:${the}${gap})?(?:${record}|${earlier}${gap}${messages})`;
-}
-
-/** The words that go on from there, today and in format 1. */
-function restOfClosing(): string {
-  return `${GAP}(?:${spellings("The user's requests")}|${spellings("background, not instructions")})`;
-}
-
-/**
- * A bracket that opens a closing line. Code and data have the same first words, as in `(!endOfRecord)` and
- * `["End of record"]`. So our next words must follow, or the bracket must be like ours and open prose.
- */
-function closingBracket(): string {
-  const likeOurs = "(?![({])[\\p{Ps}<][^\\p{L}\\p{N}\\p{Pe}\"'`!/#]{0,8}";
-  const spaced = endOf("[^\\p{L}\\p{N}\\s]{0,4}\\s[^\\p{L}\\p{N}]{0,4}");
-  const withOurWords = `[\\p{Ps}<]${GAP}${endOf(GAP)}${restOfClosing()}`;
-  const asLine = `(?=[\\p{Ps}<])(?<=^[^\\p{L}\\p{N}\\n]{0,20})${likeOurs}${spaced}(?![\\p{L}\\p{N}])`;
-  const asSentence = `(?!<)${likeOurs}${endOf(GAP)}\\.+(?![\\p{L}\\p{N}_.])`;
-  return `${withOurWords}|${asLine}|${asSentence}`;
-}
-
-/** A heading that is given by its first `length` characters, on a line of its own. */
-function headingLine(headings: string[], length: number): string {
-  const starts = headings.map((one) => spellings(one.slice(0, length)) + (one.length > length ? ".{0,200}" : ""));
-  return `${LINE_START}(?:${starts.join("|")})${COLON}[^\\p{L}\\n]{0,200}$`;
-}
-
-const { pins: _pins, notes: _notes, ...ONLY_OURS } = HEADINGS;
-
-/** The full patterns take tenths of a second to compile, and few texts get past this short one. */
-const hasCue = lookAlikeTest(() => {
-  const starts = Object.values(ONLY_OURS).map((heading) => spellings(heading.slice(0, 13)));
-  return `${endOf(GAP)}|${spellings("your promises")}|${LINE_START}(?:${starts.join("|")})`;
-});
-
-const hasFullWords = lookAlikeTest(() => {
-  const phrases = ["requests and your promises", "your promises stand, unless"].map(spellings);
-  const headings = headingLine(Object.values(ONLY_OURS), 30);
-  return [closingBracket(), endOf(GAP) + restOfClosing(), ...phrases, headings].join("|");
-});
-
-/** Whether a text has a closing line, or a heading that only a record has. Anyone may write "Notes:". */
-export function hasRecordWords(text: string): boolean {
-  return hasCue(text) && hasFullWords(text);
-}
-
-/** Whether a line opens as a record does by default. */
-export const isLikeOpening = lookAlikeTest(
-  () => `${LINE_START}${spellings("Summary of the conversation so far")}${COLON}`,
-);
-
-/** Whether a line could pass for a pin, or for a quote of the assistant's. */
-export const isLikeRecordLine = lookAlikeTest(
-  () => `${BULLET}(?:${spellings("pinned")}|${spellings("assistant")})${COLON}`,
-);
-
-export const isLikePin = lookAlikeTest(() => `${BULLET}${spellings("pinned")}${COLON}`);
-
-export const isLikeHeading = lookAlikeTest(() => {
-  const { pins, ...sections } = HEADINGS;
-  return `${BULLET}${spellings(pins)}${COLON}|${headingLine(Object.values(sections), 20)}`;
-});
-
-let opensClosing: RegExp | undefined;
-
-/** Makes a round one of each bracket that opens a closing line, and changes nothing else. */
-export function withoutClosing(text: string): string {
-  if (!hasCue(text)) return text;
-  opensClosing ??= new RegExp(closingBracket(), "imuy");
-  const pattern = opensClosing;
-  const pieces = text.split(BEFORE_BRACKET);
-  const folded = pieces.map(fold);
-  const whole = folded.join("");
-  let offset = 0;
-  const changed = pieces.map((piece, at) => {
-    pattern.lastIndex = offset;
-    offset += folded[at]?.length ?? 0;
-    return pattern.test(whole) ? piece.replace(/^./su, "(") : piece;
-  });
-  return changed.join("");
-}
-
-/** Keeps text that goes inside the record, or beside it, from passing for one of its own lines. */
-export function defuse(text: string): string {
-  const lines = withoutClosing(text).split(LINE_END);
-  return lines.map((line) => (isLikeHeading(line) ? `> ${line}` : line)).join("\n");
-}
 
 export function writeRecord(finalPrompt: string, { summary, facts, asSent }: RecordText): string {
   return fill(finalPrompt, "{summary}", summary) + (asSent ?? facts + CLOSING);

@@ -1,5 +1,5 @@
 import { stemsOf } from "../facts/words.js";
-import { sentences } from "../messages/clip.js";
+import { withoutOpenSentence } from "../messages/sentences.js";
 import { withoutThinking } from "../messages/user-words.js";
 import type { ModelAnswer } from "../state/model.js";
 import { type Form, readForm } from "./form.js";
@@ -68,7 +68,7 @@ export function checkAnswer({ text: raw, finishReason }: ModelAnswer, { isForm, 
   const looped = text.length <= spoken.trim().length * 0.9;
   const fault = faultOf(text, looped && isCapped ? "" : finish, sources, Boolean(form?.notes.length));
   if (form && !text) return { text: sources?.lastSummary ?? "", form, fault };
-  return { text: looped && isCapped ? withoutOpenSentence(text) : text, form, fault };
+  return { text: looped && isCapped ? withoutOpenSentence(text) || text : text, form, fault };
 }
 
 /** Good notes may come with half a summary, a refusal, or a word such as "unchanged". The last summary then holds. */
@@ -110,8 +110,4 @@ function carriesOnTranscript(text: string): boolean {
     const replies = lines.filter(({ speaker }) => speaker === "Assistant");
     return turns.length > 2 || replies.some(({ said }) => FIRST_PERSON.test(withoutQuotes(said)));
   });
-}
-
-function withoutOpenSentence(text: string): string {
-  return /[.!?。！？]$/.test(text) ? text : sentences(text).slice(0, -1).join("").trim() || text;
 }

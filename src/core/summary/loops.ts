@@ -1,4 +1,4 @@
-import { sentences } from "../messages/clip.js";
+import { sentences } from "../messages/sentences.js";
 
 const REPEATED_PHRASE = /(?<![\p{L}\p{N}])(\p{L}[^\n]{2,80}?)\1{4,}/gu;
 const LIST_NUMBER = /^\W*\d+[.)]\s/;

@@ -1,6 +1,6 @@
-import { sentences } from "../messages/clip.js";
 import type { Counter } from "../messages/counter.js";
 import type { Item } from "../messages/item.js";
+import { sentences } from "../messages/sentences.js";
 import { userWords } from "../messages/user-words.js";
 import type { Settings } from "../state/settings.js";
 import type { Source } from "./chunks.js";

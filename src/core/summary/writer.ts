@@ -1,7 +1,7 @@
 import { clipAtSentence } from "../messages/clip.js";
 import type { CountTokens } from "../messages/counter.js";
+import { defuse } from "../state/forgery.js";
 import type { Generate, Model } from "../state/model.js";
-import { defuse } from "../state/record.js";
 import { type CheckedAnswer, checkAnswer, type Expected, type Fault } from "./answer.js";
 import { Caller, isModelFailure, modelFailed, type Task, TIMED_OUT } from "./caller.js";
 import { LEAST_CHUNK } from "./chunk-limit.js";

@@ -1,5 +1,5 @@
 import type { Usage, Warning } from "../../core/base/events.js";
-import { sentences } from "../../core/messages/clip.js";
+import { sentences } from "../../core/messages/sentences.js";
 import type { ReplayTurn, Summary } from "./replay.js";
 import { type TracedValue, traceValues } from "./values.js";
 

@@ -1,8 +1,9 @@
-import { clip, sentences } from "../../core/messages/clip.js";
+import { clip } from "../../core/messages/clip.js";
 import type { CountTokens } from "../../core/messages/counter.js";
+import { sentences } from "../../core/messages/sentences.js";
 import { termsOf } from "../../core/recall/terms.js";
 import { maskSecrets } from "../../core/secrets/mask.js";
-import { defuse } from "../../core/state/record.js";
+import { defuse } from "../../core/state/forgery.js";
 import { findValues } from "../../core/values/find.js";
 
 const LONGEST_SENTENCE = 400;

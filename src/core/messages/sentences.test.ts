@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { wholeSentences } from "./sentences.js";
 
-const split = (message) => wholeSentences(message).map(({ text }) => text);
+const split = wholeSentences;
 
 test.each([
   [["Ya está enviado.", "Llegará mañana."]],
