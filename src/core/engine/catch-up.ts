@@ -16,7 +16,7 @@ export async function catchUp(start: Digest, work: Work & PlanContext): Promise<
     const tail = await conversation.read([[digest.firstKept, digest.firstKept + SLICE]]);
     const firstKept = nextCut({ digest, tail }, 0, work, true);
     if (firstKept <= digest.firstKept) break;
-    digest = await extendDigest(digest, { firstKept, readUpTo: firstKept }, work);
+    digest = await extendDigest(digest, { firstKept, readUpTo: firstKept, tail }, work);
   }
   return digest;
 }

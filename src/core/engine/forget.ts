@@ -1,3 +1,4 @@
+import { forgetWords } from "../facts/words.js";
 import type { Engine } from "./engine.js";
 
 /**
@@ -8,6 +9,7 @@ export function forget({ shared, counter, forgetLists }: Engine, owners: string[
   for (const owner of owners) shared.forgetWork(owner);
   counter.clear();
   forgetLists();
+  forgetWords();
 }
 
 /** The same, now and again after each turn of theirs that is under way. */

@@ -3,6 +3,7 @@ import { hashWithDetails } from "../messages/files.js";
 import type { Entry, Format } from "../messages/formats/format.js";
 import { addText, canonical, type Hasher, hashText, hexOf, outline, startHash } from "../messages/hash.js";
 import { checkShape, type Reading, readEntry } from "../messages/item.js";
+import { marksOf, type ResultMark } from "../messages/results.js";
 import { sizeOfSnapshot, takeSnapshot } from "../messages/snapshot.js";
 import { TermIndex } from "../recall/term-index.js";
 import type { MessageList } from "../state/list.js";
@@ -15,6 +16,8 @@ interface Row extends Reading {
   bytes: number;
   firstFormat: Format | undefined;
   details: string | undefined;
+  /** Those of this message alone. */
+  marks: ResultMark[] | undefined;
   hashed: Hashed | undefined;
   outlined: Hashed | undefined;
 }
@@ -24,7 +27,7 @@ interface Hashed {
   hash: string;
 }
 
-const UNHASHED = { hashed: undefined, outlined: undefined, details: undefined };
+const UNHASHED = { hashed: undefined, outlined: undefined, details: undefined, marks: undefined };
 const HASHED_TEXT = { hashed: canonical, outlined: outline };
 
 interface History extends CachedHistory {
@@ -107,6 +110,14 @@ export function createListReader(counter: Counter): { readList: ListReader; forg
       exact(count) {
         const [hash, details] = [hashRows(rows, count, seed, "hashed"), detailsOf(history, count)];
         return details ? hashText(`${hash} ${details}`) : hash;
+      },
+      marks(count) {
+        const all: ResultMark[] = [];
+        for (const row of rows.slice(0, count)) {
+          row.marks ??= marksOf(row.entry);
+          for (const mark of row.marks) all.push(mark);
+        }
+        return all;
       },
       canCutAt: (position, lengthThen) =>
         position < messages.length

@@ -177,7 +177,7 @@ export class Turn {
     const { writer, modelStatus } = this.#engine;
     this.#tried = reason;
     this.#waited ||= firstKept > digest.firstUnread && writer !== undefined && !modelStatus.paused;
-    const next = await extendDigest(digest, { firstKept, readUpTo }, this.#work());
+    const next = await extendDigest(digest, { firstKept, readUpTo, tail: this.#messages }, this.#work());
     if (next.firstKept > digest.firstKept || next.firstUnread > digest.firstUnread) await this.#adopt(next);
   }
 

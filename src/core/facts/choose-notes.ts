@@ -1,6 +1,7 @@
 import type { CountTokens } from "../messages/counter.js";
 import type { Note } from "../state/ledger.js";
-import { WordReader } from "./words.js";
+import { findValues } from "../values/find.js";
+import { wordsOf } from "./words.js";
 
 /** What a line's bullet and end take, and a day's heading. */
 const LINE_TOKENS = 2;
@@ -23,12 +24,11 @@ export function tokensOfNotes(notes: Note[], count: CountTokens): number {
  * counts for nothing, but a later note may correct an earlier one about the same thing, so it never goes before that.
  */
 export function rankNotes(notes: Note[], count: CountTokens): Note[] {
-  const reader = new WordReader([]);
   const holders = new Map<string, Note[]>();
   const merits = new Map<Note, number>();
   for (const note of notes) {
-    const { words, values } = reader.read(note.text);
-    const worth = [...words.values()].reduce((sum, weight) => sum + weight, VALUE_WORTH * values.length);
+    const words = wordsOf(note.text);
+    const worth = [...words.values()].reduce((sum, weight) => sum + weight, VALUE_WORTH * findValues(note.text).length);
     merits.set(note, worth / (count(note.text) + LINE_TOKENS) + (note.isFirm ? FIRM_MERIT : 0));
     for (const [stem, weight] of words)
       if (weight >= RARE_WORD && !holders.get(stem)?.push(note)) holders.set(stem, [note]);

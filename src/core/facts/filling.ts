@@ -1,7 +1,5 @@
 import { remembering } from "../base/remembering.js";
-import { largest } from "../messages/clip.js";
 import type { CountTokens } from "../messages/counter.js";
-import { defuse } from "../state/forgery.js";
 import type { Ledger, Lookup, Quote, Value } from "../state/ledger.js";
 import { HEADINGS } from "../state/record.js";
 import { rankNotes, tokensOfNotes } from "./choose-notes.js";
@@ -9,7 +7,7 @@ import { chooseQuotes } from "./choose-quotes.js";
 import type { Place } from "./choose-rows.js";
 import { rankFiles } from "./files.js";
 import { rankRequests, withTaskFitted } from "./requests.js";
-import { type Chosen, writeFacts } from "./write-facts.js";
+import { type Chosen, type Sections, textOfSections, writeSections } from "./write-facts.js";
 
 /** What the agent sees anyway. */
 export interface Scene {
@@ -27,13 +25,14 @@ const DISTINCT_CHARACTERS = 20;
 const LEAST_QUOTE_MERIT = 0.25;
 /** The share for files that were only looked at. They can be found again. */
 const OTHER_FILES = 0.05;
+/** How many entries fit is guessed by proportion so many times, and then found by halves. */
+const GUESSES = 5;
 
 /** A record that is being filled. Each method adds the best that fit in a share of the room that is left. */
 export class Filling {
   chosen: Chosen;
   #used = 0;
-  /** Most lines are the same from one try to the next, so each is defused and counted once. */
-  readonly #defuse = remembering(defuse);
+  #sections: Sections | undefined;
   readonly #ledger: Ledger;
   readonly #scene: Scene;
   #tokens: number;
@@ -58,6 +57,7 @@ export class Filling {
     this.#scene = scene;
     this.#tokens = Math.max(0, room.tokens);
     this.#forQuotes = room.quotes;
+    // Most lines are the same from one try to the next.
     this.#count = remembering(count);
   }
 
@@ -155,17 +155,21 @@ export class Filling {
 
   /** What is measured is the text itself, since a quote or a row may take a value off the list. */
   #add<Entry>(ranked: Entry[], share: number, adding: (best: Entry[]) => Partial<Chosen>): void {
-    const before = this.chosen;
-    const limit = this.#used + (this.#tokens - this.#used) * share;
-    const fits = (most: number): boolean => {
-      const candidate = { ...before, ...adding(ranked.slice(0, most)) };
-      const lines = writeFacts(candidate, this.#defuse).text.split(/(?<=\n)(?!\n)/);
+    const [before, known, used] = [this.chosen, this.#sections, this.#used];
+    const room = (this.#tokens - used) * share;
+    let fitting = 0;
+    let tooMany = Math.min(ranked.length, Math.floor(room / 2)) + 1;
+    for (let tries = 1, most = 1; tooMany - fitting > 1; tries++) {
+      const changed = adding(ranked.slice(0, most));
+      const chosen = { ...before, ...changed };
+      const sections = writeSections(chosen, changed, known);
+      const lines = textOfSections(sections).split(/(?<=\n)(?!\n)/);
       const size = lines.reduce((sum, line) => sum + this.#count(line), 0);
-      if (size <= limit) [this.chosen, this.#used] = [candidate, size];
-      return size <= limit;
-    };
-    const most = Math.min(ranked.length, Math.floor((limit - this.#used) / 2));
-    if (most > 0 && fits(1) && most > 1 && !fits(most)) largest(most - 2, (more) => fits(1 + more));
+      if (size > used + room) tooMany = most;
+      else [fitting, this.chosen, this.#sections, this.#used] = [most, chosen, sections, size];
+      const guess = tries < GUESSES ? (most * room) / Math.max(1, size - used) : (fitting + tooMany) / 2;
+      most = Math.min(tooMany - 1, Math.max(fitting + 1, Math.floor(guess)));
+    }
   }
 }
 

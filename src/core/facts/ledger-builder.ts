@@ -9,7 +9,7 @@ import { isUsers, linkQuotes } from "./links.js";
 import { addLookup } from "./lookups.js";
 import { type Mention, mentionsInProse } from "./mentions.js";
 import { VALUE_WORTH, ValueList } from "./value-list.js";
-import { WordReader } from "./words.js";
+import { createReader, type Read } from "./words.js";
 import { weighQuotes } from "./worth.js";
 
 /** The most that a ledger holds. */
@@ -34,7 +34,7 @@ export class LedgerBuilder {
   readonly #size: LedgerSize;
   readonly #count: CountTokens;
   readonly #patterns: RegExp[];
-  readonly #reader: WordReader;
+  #read: Read;
   /** Since the last `settle`: where the new quotes start, the sentences that cannot be quoted, and all that was said. */
   #firstNew: number;
   #unquotable = new Set<Quote>();
@@ -51,7 +51,7 @@ export class LedgerBuilder {
     this.#size = size;
     this.#count = count;
     this.#patterns = patterns;
-    this.#reader = new WordReader(patterns);
+    this.#read = createReader(patterns);
   }
 
   nextMessage(day: string | undefined): void {
@@ -75,8 +75,8 @@ export class LedgerBuilder {
     return wholeSentences(maskSecrets(given)).map((text, at) => {
       const quote = this.#addQuote(speaker, text, at + 1);
       if (text.length > LONGEST_SENTENCE || holdsMask(text)) this.#unquotable.add(quote);
-      if (this.#reader.read(text).values.length === 0) return quote;
-      this.addValues(mentionsInProse(text, this.#patterns), speaker, worthOf(speaker), idOf(quote));
+      const mentions = mentionsInProse(text, this.#patterns, this.#read(text).values);
+      if (mentions.length > 0) this.addValues(mentions, speaker, worthOf(speaker), idOf(quote));
       return quote;
     });
   }
@@ -114,10 +114,10 @@ export class LedgerBuilder {
   /** Ties the new sentences to the old, and trims the ledger to its size. */
   *settle(): Steps<Ledger> {
     const ledger = this.#ledger;
-    linkQuotes(ledger.quotes, this.#firstNew, this.#reader);
-    this.#values.dropCorrected(ledger.quotes, this.#reader);
+    linkQuotes(ledger.quotes, this.#firstNew, this.#read);
+    this.#values.dropCorrected(ledger.quotes, this.#read);
     const quotes = ledger.quotes.filter((quote) => !this.#unquotable.has(quote));
-    weighQuotes(quotes, this.#reader);
+    weighQuotes(quotes, this.#read);
     yield;
     const held = quotes.slice(0, this.#firstNew).map(({ text }) => text);
     const lookups = yield* markingMentioned(ledger.lookups, [...held, ...this.#said].join("\n"));
@@ -129,7 +129,8 @@ export class LedgerBuilder {
     this.#firstNew = ledger.quotes.length;
     this.#unquotable = new Set();
     this.#said = [];
-    this.#reader.forgetSentences();
+    // Or a long backlog would keep every sentence in memory.
+    this.#read = createReader(this.#patterns);
     const { day, ...rest } = ledger;
     return { ...rest, ...(day && { day }), values: this.#values.all };
   }
@@ -139,18 +140,9 @@ export class LedgerBuilder {
     if (speaker !== ledger.speaker) ledger.turns++;
     ledger.speaker = speaker;
     const { messages: message, turns: turn, day } = ledger;
-    const quote = {
-      message,
-      sentence,
-      turn,
-      speaker,
-      text,
-      ...(day && { day }),
-      needs: [],
-      later: [],
-      worth: 0,
-      tokens: this.#count(text),
-    };
+    const tokens = this.#count(text);
+    const quote: Quote = { message, sentence, turn, speaker, text, needs: [], later: [], worth: 0, tokens };
+    if (day) quote.day = day;
     ledger.quotes.push(quote);
     return quote;
   }

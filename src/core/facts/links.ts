@@ -1,7 +1,7 @@
 // Code cannot tell a refusal from an acceptance, so it ties each sentence to whatever could be one.
 import { tokensOf } from "../messages/item.js";
 import { idOf, type Quote } from "../state/ledger.js";
-import { countUses, type WordReader } from "./words.js";
+import { countUses, type Read } from "./words.js";
 
 /** So many tokens of a reply are enough to say yes or no. Its later sentences are tied by their words, like any other. */
 const REPLY_TOKENS = 15;
@@ -28,14 +28,14 @@ export function isUsers({ speaker }: Pick<Quote, "speaker">): boolean {
 }
 
 /** Ties sentences to those from `firstNew` on. It changes the quotes that it is given. */
-export function linkQuotes(quotes: Quote[], firstNew: number, reader: WordReader): void {
+export function linkQuotes(quotes: Quote[], firstNew: number, read: Read): void {
   linkNeighbours(quotes, firstNew);
-  linkAmounts(quotes, firstNew, reader);
+  linkAmounts(quotes, firstNew, read);
   const isRepeat = createRepeatTest(quotes);
   const distinct = quotes.filter((quote) => !isRepeat(quote));
   const firstDistinct = quotes.slice(0, firstNew).filter((quote) => !isRepeat(quote)).length;
   linkCorrections(distinct, firstDistinct);
-  linkSameThing(distinct, firstDistinct, reader);
+  linkSameThing(distinct, firstDistinct, read);
 }
 
 /** The same for sentences that differ only in their numbers. */
@@ -92,12 +92,12 @@ function linkCorrections(quotes: Quote[], firstNew: number): void {
 }
 
 /** People thank or stall before they turn an amount down. So it gets more of its reply, and a user's short next one. */
-function linkAmounts(quotes: Quote[], firstNew: number, reader: WordReader): void {
+function linkAmounts(quotes: Quote[], firstNew: number, read: Read): void {
   const turns = new Map<number, Quote[]>();
   for (const quote of quotes) if (!turns.get(quote.turn)?.push(quote)) turns.set(quote.turn, [quote]);
   const added = new Set(quotes.slice(firstNew));
   for (const quote of quotes) {
-    if (!reader.read(quote.text).values.some(({ kind }) => kind === "amount")) continue;
+    if (!read(quote.text).values.some(({ kind }) => kind === "amount")) continue;
     const [reply = [], next = []] = [1, 3].map((step) => turns.get(quote.turn + step));
     const isLate = !isUsers(quote) && tokensOf(next) <= BARE_ANSWER_TOKENS;
     const answers = [...reply.slice(0, isUsers(quote) ? 1 : 2), ...(isLate ? next : [])];
@@ -106,9 +106,9 @@ function linkAmounts(quotes: Quote[], firstNew: number, reader: WordReader): voi
 }
 
 /** Ties each sentence to the later ones that share the most rare words with it. */
-function linkSameThing(quotes: Quote[], firstNew: number, reader: WordReader): void {
+function linkSameThing(quotes: Quote[], firstNew: number, read: Read): void {
   const likeness = new Map<Quote, Map<Quote, number>>();
-  for (const { holders, weight } of termsOf(quotes, reader)) {
+  for (const { holders, weight } of termsOf(quotes, read)) {
     const share = weight ** 2 * Math.min(1, FEW_USES / holders.length);
     if (share < LEAST_SHARE) continue;
     for (const [index, at] of holders.entries()) {
@@ -133,7 +133,7 @@ function linkSameThing(quotes: Quote[], firstNew: number, reader: WordReader): v
 }
 
 /** Each stem and form, with the quotes that hold it. A plural can make a word look rare, so its commonest form counts. */
-function termsOf(quotes: Quote[], reader: WordReader): Iterable<{ holders: number[]; weight: number }> {
+function termsOf(quotes: Quote[], read: Read): Iterable<{ holders: number[]; weight: number }> {
   const terms = new Map<string, { holders: number[]; weight: number }>();
   const add = (term: string, weight: number, at: number): void => {
     const known = terms.get(term);
@@ -142,7 +142,7 @@ function termsOf(quotes: Quote[], reader: WordReader): Iterable<{ holders: numbe
     known.weight = Math.min(known.weight, weight);
   };
   for (const [at, { text }] of quotes.entries()) {
-    const { words, forms } = reader.read(text);
+    const { words, forms } = read(text);
     for (const [stem, weight] of words) add(stem, weight, at);
     for (const form of forms) add(form, 1, at);
   }

@@ -27,8 +27,7 @@ export function isIdentifier({ kind }: { kind: Kind }): boolean {
   return kind !== "amount" && kind !== "date";
 }
 
-export function mentionsInProse(given: string, patterns: RegExp[]): Mention[] {
-  const found = findValues(given, patterns);
+export function mentionsInProse(given: string, patterns: RegExp[], found = findValues(given, patterns)): Mention[] {
   if (found.length === 0) return [];
   const text = maskSecrets(given);
   const values = text === given ? found : findValues(text, patterns).filter(({ value }) => !holdsMask(value));

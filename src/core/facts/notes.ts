@@ -1,4 +1,5 @@
 // The model knows what matters, and code knows what was said. So the model writes the notes, and this checks them.
+
 import { sentences, wholeSentences } from "../messages/sentences.js";
 import { maskSecrets, withoutTexts } from "../secrets/mask.js";
 import { defuse, isLikeRecordLine } from "../state/forgery.js";
@@ -7,7 +8,7 @@ import { occursIn } from "../values/find.js";
 import { RARE_WORD } from "./choose-notes.js";
 import { forNextTime, removalKey } from "./remove.js";
 import { createSourceTest, exactValuesIn } from "./sourced.js";
-import { stemsOf, WordReader, type Words } from "./words.js";
+import { stemsOf, type Words, wordsOf } from "./words.js";
 import { writeText } from "./write-quotes.js";
 
 /** A note as the model wrote it. `date` is that of the heading that it stood under. */
@@ -84,7 +85,6 @@ export function addNotes(notes: Note[], round: Round, { patterns, secrets, remov
     ...dropped.map((note) => ({ note, stems: stemsOf(note.text) })),
     ...(written.length > 0 ? messages : []).map((shown) => ({ shown, stems: stemsOf(shown.text) })),
   ];
-  const reader = new WordReader(patterns);
   const told = [...sentences(earlier), ...notes.filter((note) => !dropped.includes(note)).map(({ text }) => text)].map(
     (text) => ({ text, stems: stemsOf(text) }),
   );
@@ -103,7 +103,7 @@ export function addNotes(notes: Note[], round: Round, { patterns, secrets, remov
     const start = given.slice(0, COPIED);
     const isCopy = start.length === COPIED && earlier.includes(start) && !raw.includes(start);
     if (isCopy && !dropped.some(({ text }) => text.includes(start))) continue;
-    const { words } = reader.read(given);
+    const words = wordsOf(given);
     const whole = weightOf(words, () => true);
     const ungrounded = weightOf(words, (stem) => !sources.some(({ stems }) => stems.has(stem)));
     // What only tells an earlier line again, with no ground in what was just read, would pass for news of that day.
@@ -210,16 +210,19 @@ function fromTool(tool: string): string {
 
 function weightOf(words: Words, isCounted: (stem: string) => boolean): number {
   let sum = 0;
-  for (const [stem, weight] of words) if (isCounted(stem)) sum += weight;
+  words.forEach((weight, stem) => {
+    if (isCounted(stem)) sum += weight;
+  });
   return sum;
 }
 
 /** Those that have most of a note's rare words, best first. Of two that are alike, speech goes before a result. */
 function bestSources(words: Words, sources: Source[]): Source[] {
   const scored = sources.map((source) => ({ source, score: weightOf(words, (stem) => source.stems.has(stem)) }));
-  scored.sort((a, b) => b.score - a.score || Number(!!a.source.shown?.tool) - Number(!!b.source.shown?.tool));
-  const least = (scored[0]?.score ?? 0) / 2;
-  return scored.filter(({ score }) => score > least).map(({ source }) => source);
+  const least = scored.reduce((most, { score }) => Math.max(most, score), 0) / 2;
+  const best = scored.filter(({ score }) => score > least);
+  best.sort((a, b) => b.score - a.score || Number(!!a.source.shown?.tool) - Number(!!b.source.shown?.tool));
+  return best.map(({ source }) => source);
 }
 
 function bestSentence(words: Words, said: string): string {

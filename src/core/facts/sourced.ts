@@ -1,5 +1,5 @@
 // Whether the identifiers and amounts in what a model wrote are in what it was shown.
-import { type Found, findValues } from "../values/find.js";
+import { type Found, findValues, occursIn } from "../values/find.js";
 
 /** With the "k", "mil" or "M" that may multiply it. */
 const NUMBER = /(\d{1,3}(?:[.,' ]\d{3})+(?:[.,]\d\d?)?(?!\d)|\d+(?:[.,']\d+)?)(?: ?(?:(k|mil)\b|(m\b|mill)))?/gi;
@@ -20,16 +20,17 @@ export function createSourceTest(text: string): (found: Pick<Found, "kind" | "va
   let bare: string | undefined;
   let numbers: Set<number> | undefined;
   const hasNumbers = (value: string): boolean => {
+    if (occursIn(text, value)) return true;
     numbers ??= new Set([text, splitUp(text)].flatMap(numbersIn).flat());
     return numbersIn(value).every(([, meant]) => numbers?.has(meant));
   };
   const hasText = (value: string): boolean => {
     const wanted = value.toLowerCase().replace(NOT_ALPHANUMERIC, "");
     // Making the pattern is slow, and most values are plainly there or not.
-    bare ??= lower.replace(NOT_ALPHANUMERIC, "");
-    if (!bare.includes(wanted)) return false;
     const at = lower.indexOf(value.toLowerCase());
     if (at >= 0 && !/[a-z\d]/.test((lower[at - 1] ?? "") + (lower[at + value.length] ?? ""))) return true;
+    bare ??= lower.replace(NOT_ALPHANUMERIC, "");
+    if (!bare.includes(wanted)) return false;
     const characters = [...wanted];
     const edge = /^\d/.test(characters[0] ?? "") ? "\\d" : "(?<!\\\\)[a-z\\d]";
     return new RegExp(`(?<!${edge})${characters.join("[^\\p{L}\\p{N}]{0,3}")}(?![a-z\\d])`, "u").test(lower);

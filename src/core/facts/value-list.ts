@@ -2,7 +2,7 @@ import { idOf, type Quote, type Value } from "../state/ledger.js";
 import type { Kind } from "../values/find.js";
 import { freshness } from "./choose-rows.js";
 import { isIdentifier, type Mention } from "./mentions.js";
-import type { WordReader } from "./words.js";
+import type { Read } from "./words.js";
 
 /** What people said, and what the agent acted on, is likelier to be needed again than what a tool listed. */
 export const VALUE_WORTH = { user: 4, argument: 4, assistant: 3, result: 1.5, other: 0.3 };
@@ -64,7 +64,7 @@ export class ValueList {
   }
 
   /** A value that was corrected with a few digits cannot be listed beside its correction, so only its quote may show it. */
-  dropCorrected(quotes: Quote[], reader: WordReader): void {
+  dropCorrected(quotes: Quote[], read: Read): void {
     const byId = new Map(quotes.map((quote) => [idOf(quote), quote]));
     for (const { text, quote: id = "" } of this.#values.values()) {
       const quote = byId.get(id);
@@ -72,7 +72,7 @@ export class ValueList {
         next !== undefined &&
         next.speaker === quote?.speaker &&
         LOOSE_DIGITS.test(next.text) &&
-        reader.read(next.text).values.length === 0;
+        read(next.text).values.length === 0;
       if (quote?.needs.some((needed) => isCorrection(byId.get(needed)))) this.#values.delete(text);
     }
   }

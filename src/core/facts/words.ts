@@ -7,7 +7,8 @@ export type Words = Map<string, number>;
 
 const UNSPACED = "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Thai}";
 const WORD = new RegExp(`[${UNSPACED}]+|(?:(?![${UNSPACED}])[\\p{L}\\p{M}\\p{N}])+`, "gu");
-const IS_UNSPACED = new RegExp(`^[${UNSPACED}]`, "u");
+const HAS_UNSPACED = new RegExp(`[${UNSPACED}]`, "u");
+const SPACED_WORD = /[\p{L}\p{M}\p{N}]+/gu;
 const NUMBER_AND_UNIT = /\d ?\p{L}{1,10}/gu;
 const STEM_LETTERS = 6;
 
@@ -22,43 +23,61 @@ export interface Wording {
   values: Found[];
 }
 
-/** Reads the words of sentences. It needs no list of them, so it works alike in every language. */
-export class WordReader {
-  readonly #patterns: RegExp[];
-  readonly #weigh = remembering((word: string) => ({ stem: stemOf(word), weight: rarityOfWord(word) }));
-  readonly #sentences = new Map<string, Wording>();
+/** Reads a sentence, and remembers it. */
+export type Read = (sentence: string) => Wording;
 
-  constructor(patterns: RegExp[]) {
-    this.#patterns = patterns;
-  }
-
-  read(text: string): Wording {
-    const known = this.#sentences.get(text);
-    if (known) return known;
-    const words: Words = new Map();
-    for (const word of wordsOf(text)) {
-      const { stem, weight } = this.#weigh(word);
-      words.set(stem, Math.max(weight, words.get(stem) ?? 0));
-    }
-    const values = findValues(text, this.#patterns);
-    const wording = { words, values, forms: formsOf(text, values) };
-    this.#sentences.set(text, wording);
-    return wording;
-  }
-
-  /** Or a long backlog would keep every one in memory. */
-  forgetSentences(): void {
-    this.#sentences.clear();
-  }
+export function createReader(patterns: RegExp[]): Read {
+  return remembering((text) => {
+    const values = findValues(text, patterns);
+    return { words: wordsOf(text), values, forms: formsOf(text, values) };
+  });
 }
 
-function wordsOf(text: string): string[] {
+/** It needs no list of words, so it works alike in every language. */
+export function wordsOf(text: string): Words {
+  const words: Words = new Map();
+  for (const word of split(text)) {
+    const known = lookUp(word);
+    known.weight ??= rarityOfWord(known.word);
+    words.set(known.stem, Math.max(known.weight, words.get(known.stem) ?? 0));
+  }
+  return words;
+}
+
+export function stemsOf(text: string): Set<string> {
+  const stems = new Set<string>();
+  for (const word of split(text)) stems.add(lookUp(word).stem);
+  return stems;
+}
+
+function split(text: string): string[] {
+  const lower = text.toLowerCase();
+  if (!HAS_UNSPACED.test(lower)) return lower.match(SPACED_WORD) ?? [];
   const words: string[] = [];
-  for (const word of text.toLowerCase().match(WORD) ?? []) {
-    if (!IS_UNSPACED.test(word)) words.push(word.slice(0, 40));
+  for (const word of lower.match(WORD) ?? []) {
+    if (!HAS_UNSPACED.test(word)) words.push(word);
     else for (let at = 0; at < Math.max(1, word.length - 1); at++) words.push(word.slice(at, at + 2));
   }
   return words;
+}
+
+const MOST_KNOWN = 50_000;
+/** V8 keeps a longer piece of a text as a view of it, which would keep the whole text in memory. */
+const LONGEST_KNOWN = 12;
+const knownWords = new Map<string, { word: string; stem: string; weight?: number }>();
+
+function lookUp(given: string): { word: string; stem: string; weight?: number } {
+  const known = knownWords.get(given);
+  if (known) return known;
+  const word = given.slice(0, 40);
+  const entry = { word, stem: stemOf(word) };
+  if (knownWords.size >= MOST_KNOWN) forgetWords();
+  if (given.length <= LONGEST_KNOWN) knownWords.set(word, entry);
+  return entry;
+}
+
+export function forgetWords(): void {
+  knownWords.clear();
 }
 
 function stemOf(word: string): string {
@@ -66,10 +85,6 @@ function stemOf(word: string): string {
   const plain = /[^a-z]/.test(word) ? word.normalize("NFD").replace(/[\u0300-\u036f]/g, "") : word;
   // Four letters and a plural's ending are the same word as the four alone.
   return plain.replace(/(?<=...)e?s$|(?<=...)e$/, "").slice(0, STEM_LETTERS);
-}
-
-export function stemsOf(text: string): Set<string> {
-  return new Set(wordsOf(text).map(stemOf));
 }
 
 function rarityOfWord(word: string): number {
@@ -80,6 +95,7 @@ function rarityOfWord(word: string): number {
 }
 
 function formsOf(text: string, values: Found[]): string[] {
+  if (values.length === 0 && !/\d/.test(text)) return [];
   const units = (text.toLowerCase().match(NUMBER_AND_UNIT) ?? []).map((found) => `# ${found.slice(1).trim()}`);
   const shapes = values.flatMap(({ kind, value }) => {
     if (kind === "amount" || kind === "link") return [];

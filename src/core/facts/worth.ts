@@ -1,7 +1,7 @@
 import type { Quote } from "../state/ledger.js";
 import { createRepeatTest, isQuestion, isUsers, shapeOf } from "./links.js";
 import { isIdentifier } from "./mentions.js";
-import { countUses, type WordReader } from "./words.js";
+import { countUses, type Read } from "./words.js";
 
 /** Past these, a sentence is no likelier to matter for having more rare words, or more tokens. */
 const MOST_RARE_WORDS = 8;
@@ -19,8 +19,8 @@ const WITH_DATE_OR_NUMBER = 1.4;
 const FIRST_REQUEST = 2;
 
 /** Sets each quote's `worth`: its words that are rare here and elsewhere, by who said them and what they hold. */
-export function weighQuotes(quotes: Quote[], reader: WordReader): void {
-  const uses = countUses(quotes.map(({ text }) => reader.read(text).words.keys()));
+export function weighQuotes(quotes: Quote[], read: Read): void {
+  const uses = countUses(quotes.map(({ text }) => read(text).words.keys()));
   const scale = Math.log(quotes.length + 10);
 
   // What was said several times is quoted from the last, in case it was undone in between.
@@ -30,7 +30,7 @@ export function weighQuotes(quotes: Quote[], reader: WordReader): void {
 
   for (const quote of quotes) {
     const { text, tokens, turn } = quote;
-    const { words, values } = reader.read(text);
+    const { words, values } = read(text);
     let rareWords = 0;
     for (const [stem, weight] of words) rareWords += weight * (1 - Math.log(uses.get(stem) ?? 1) / scale);
     if ((words.size < 2 && !/\d/.test(text)) || lastSaid.get(keyOf(quote)) !== quote) rareWords = 0;

@@ -50,33 +50,45 @@ export function textOfRow({ cells }: Row): string {
   return cells.join(", ");
 }
 
-/** A value that a note, a quote or a row shows is not listed again. */
-export function writeFacts(chosen: Chosen, safe: typeof defuse = defuse): Written {
-  const pins = chosen.pins.map((pin) => ({ text: safe(pin), shows: [pin] }));
-  const sections: [Section, Line[]][] = [
-    ["pins", pins],
-    ["earlier", writeNotes(chosen.notes.filter(({ isEarlier }) => isEarlier))],
-    ["requests", writeRequests(chosen.requests, chosen.allRequests)],
-    ["files", writeFiles(chosen.files)],
-    ["notes", writeNotes(chosen.notes.filter(({ isEarlier }) => !isEarlier))],
-    ["quotes", writeQuotes(chosen.quotes)],
-    ["lookups", writeLookups(chosen, safe)],
-  ];
-  const shown = sections.flatMap(([, lines]) => lines.map(({ text }) => text)).join("\n");
-  sections.push([
-    "values",
-    writeValues(
-      chosen.values.filter(({ text }) => !occursIn(shown, text)),
-      safe,
-    ),
-  ]);
+export type Sections = Record<Section, Line[]>;
 
-  const written = sections.map(([section, lines]) => {
+/** In the record's order. */
+const ORDER: Section[] = ["pins", "earlier", "requests", "files", "notes", "quotes", "lookups", "values"];
+
+/** The lines of the sections that `changed` bears on, and `known` for the others. */
+export function writeSections(chosen: Chosen, changed: Partial<Chosen> = chosen, known?: Sections): Sections {
+  const { pins, notes, requests, files, quotes, rows, outcomes, wide } = changed;
+  const sections: Sections = {
+    pins: pins?.map((pin) => ({ text: defuse(pin), shows: [pin] })) ?? known?.pins ?? [],
+    earlier: (notes ? writeNotes(notes.filter(({ isEarlier }) => isEarlier)) : known?.earlier) ?? [],
+    requests: (requests ? writeRequests(requests, chosen.allRequests) : known?.requests) ?? [],
+    files: (files ? writeFiles(files) : known?.files) ?? [],
+    notes: (notes ? writeNotes(notes.filter(({ isEarlier }) => !isEarlier)) : known?.notes) ?? [],
+    quotes: (quotes ? writeQuotes(quotes) : known?.quotes) ?? [],
+    lookups: (rows || outcomes || wide ? writeLookups(chosen) : known?.lookups) ?? [],
+    values: [],
+  };
+  // A value that a note, a quote or a row shows is not listed again.
+  const shown = textOfSections(sections);
+  return { ...sections, values: writeValues(chosen.values.filter(({ text }) => !occursIn(shown, text))) };
+}
+
+export function textOfSections(sections: Sections): string {
+  const written = ORDER.filter((section) => sections[section].length > 0).map((section) => {
     const gap = section === "pins" ? HEADINGS.pins.slice(1) : "\n";
-    return lines.length > 0 ? HEADINGS[section] + lines.map(({ text }) => text).join(gap) : "";
+    return HEADINGS[section] + sections[section].map(({ text }) => text).join(gap);
   });
-  const shows = sections.flatMap(([, lines]) => lines.map((line) => line.shows)).filter((texts) => texts.length > 0);
-  return { text: written.join(""), shows, quotes: chosen.quotes.map(idOf) };
+  return written.join("");
+}
+
+export function writeFacts(chosen: Chosen): Written {
+  const sections = writeSections(chosen);
+  const shows = ORDER.flatMap((section) => sections[section].map((line) => line.shows));
+  return {
+    text: textOfSections(sections),
+    shows: shows.filter((texts) => texts.length > 0),
+    quotes: chosen.quotes.map(idOf),
+  };
 }
 
 function writeNotes(notes: Note[]): Line[] {
@@ -84,7 +96,7 @@ function writeNotes(notes: Note[]): Line[] {
 }
 
 /** A result comes with at least the heading of each later one about the same thing, which may have changed it. */
-function writeLookups({ lookups, rows, outcomes, wide }: Chosen, safe: typeof defuse): Line[] {
+function writeLookups({ lookups, rows, outcomes, wide }: Chosen): Line[] {
   const subjects = new Set<string | undefined>();
   const shown = lookups.filter((lookup) => {
     const { tables, subject } = lookup;
@@ -97,20 +109,20 @@ function writeLookups({ lookups, rows, outcomes, wide }: Chosen, safe: typeof de
       const { rows: kept, ...rest } = wide ? table : narrow(table);
       const texts = writeTable({ ...rest, rows: kept.map(({ cells }) => cells) });
       const all = table.rows.map(textOfRow);
-      return texts.map((text, at) => ({ text: safe(`  ${text}`), shows: at === 0 ? all : all.slice(at - 1, at) }));
+      return texts.map((text, at) => ({ text: defuse(`  ${text}`), shows: at === 0 ? all : all.slice(at - 1, at) }));
     });
     // A table with no name goes on the heading's own line.
     const own = tables[0]?.name === "" ? lines.shift()?.text.trim() : tables.length === 0 && outcome;
     const shows = [heading, ...tables.flatMap((table) => table.rows.map(textOfRow))];
-    return [{ text: safe(`- ${heading}${own ? `: ${own}` : ""}`), shows }, ...lines];
+    return [{ text: defuse(`- ${heading}${own ? `: ${own}` : ""}`), shows }, ...lines];
   });
 }
 
-function writeValues(values: Value[], safe: typeof defuse): Line[] {
+function writeValues(values: Value[]): Line[] {
   const bySource = new Map<string, Value[]>();
   for (const value of values) if (!bySource.get(value.source)?.push(value)) bySource.set(value.source, [value]);
   return Array.from(bySource, ([source, own]) => ({
-    text: safe(`- ${source}: ${writeMentions(own.map(({ label, text }) => ({ label, value: text })))}`),
+    text: defuse(`- ${source}: ${writeMentions(own.map(({ label, text }) => ({ label, value: text })))}`),
     shows: own.map(({ text }) => text),
   }));
 }

@@ -44,5 +44,5 @@ export function hexOf(hasher: Hasher): string {
 }
 
 export function hashText(text: string): string {
-  return hexOf(startHash(text));
+  return bytesToHex(startHash(text).digest().subarray(0, 16));
 }

@@ -1,6 +1,8 @@
 // Some clients blank a tool's result once it is old. Where the conversation is named, its summary then still holds.
+
+import { remembering } from "../base/remembering.js";
 import { unsigned } from "./files.js";
-import type { Part } from "./formats/format.js";
+import type { Entry, Part } from "./formats/format.js";
 import { hashText } from "./hash.js";
 import type { Item } from "./item.js";
 
@@ -19,15 +21,22 @@ const LONGEST_PLACEHOLDER = 200;
 const NOTE = /^(|\.{3}|…|[[(<]+(\p{L}|\.{3}|…)[^{}"<>[\]]*[\])>]+)$/u;
 const JSON_DATA = /^\s*(\{.*\}|\[\s*([[{"\d].*)?\])\s*$/s;
 
-const known = new WeakMap<Part, Result>();
+const resultsOf = remembering(({ parts }: Entry): Result[] => {
+  const firstResult = parts.findIndex(({ type }) => type === "result");
+  return parts.flatMap(({ type, text }, at): Result[] => {
+    const isAttachment = type === "media" && (firstResult < 0 || at < firstResult);
+    return type === "result" || isAttachment ? [{ mark: [contentOf(parts, at), text.length], text, isAttachment }] : [];
+  });
+}, new WeakMap());
 
-export function marksOf(items: Item[]): ResultMark[] {
-  return resultsOf(items).map(({ mark }) => mark);
+export function marksOf(entry: Entry): ResultMark[] {
+  return resultsOf(entry).map(({ mark }) => mark);
 }
 
 /** Whether these messages' results and attachments are those that were `seen`, but for results that are now blank. */
 export function areSameOrBlank(items: Item[], seen: ResultMark[]): boolean {
-  const changed = resultsOf(items)
+  const changed = items
+    .flatMap(({ entry }) => resultsOf(entry))
     .map((result, at) => ({ ...result, before: seen[at] }))
     .filter(({ mark, before }) => mark[0] !== before?.[0]);
   const uses = new Map<string, number>();
@@ -40,26 +49,6 @@ export function areSameOrBlank(items: Item[], seen: ResultMark[]): boolean {
     const isPlaceholder = text.length <= LONGEST_PLACEHOLDER && (NOTE.test(text.trim()) || uses.get(text) !== 1);
     return hasLostFiles || isCutShort || isPlaceholder;
   });
-}
-
-function resultsOf(items: Item[]): Result[] {
-  const results: Result[] = [];
-  for (const { entry } of items) {
-    let followsResult = false;
-    for (const [at, part] of entry.parts.entries()) {
-      followsResult ||= part.type === "result";
-      const isAttachment = part.type === "media" && !followsResult;
-      if (part.type !== "result" && !isAttachment) continue;
-      const result = known.get(part) ?? {
-        mark: [contentOf(entry.parts, at), part.text.length],
-        text: part.text,
-        isAttachment,
-      };
-      known.set(part, result);
-      results.push(result);
-    }
-  }
-  return results;
 }
 
 /** A result's files are the media up to the next result. Stored state depends on this hash: it must not change. */

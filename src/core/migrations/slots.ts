@@ -2,7 +2,7 @@
 // is rewritten in today's form when its conversation next comes.
 import { hashWithFiles } from "../messages/files.js";
 import { hashText } from "../messages/hash.js";
-import { marksOf, type ResultMark } from "../messages/results.js";
+import type { ResultMark } from "../messages/results.js";
 import {
   batchesOfLengths,
   beginningOf,
@@ -109,8 +109,7 @@ async function upgradeChat(id: string, identity: Identity, writing: Writing): Pr
   const seenBefore = (length: number): ResultMark[] =>
     results.filter(([position]) => position < length).map(([, , content, characters]) => [content, characters]);
   const contents = (marks: ResultMark[]): string => marks.map(([content]) => content).join();
-  const hasSameResults = (length: number): boolean =>
-    contents(marksOf(list.slice(0, length))) === contents(seenBefore(length));
+  const hasSameResults = (length: number): boolean => contents(list.marks(length)) === contents(seenBefore(length));
   const isBound = (length: number, hash: string): boolean => {
     const seen = contents(seenBefore(length));
     return (

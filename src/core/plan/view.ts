@@ -89,7 +89,7 @@ export function factsRoom(
   usesTools: boolean,
   { budget, counter }: PlanContext,
 ): number {
-  const spare = Math.min(budget.summary - counter.fixed(summary), tokensOfNotes(ledger.notes, counter.text));
+  const spare = Math.min(budget.summary - counter.fixed(summary), tokensOfNotes(ledger.notes, counter.fixed));
   return (usesTools ? budget.facts : budget.factsWithoutTools) + Math.max(0, spare);
 }
 
@@ -107,13 +107,13 @@ export function notesRoom(ledger: Ledger, tokens: number, returned: number, cont
   const values = ledger.values.filter(({ text }) => !noted.includes(text)).map(({ text, label }) => `${label} ${text}`);
   const most = Math.min(free * BESIDE_NOTES, MOST_PICKED);
   const enough = [...cells, ...values].join(", ").slice(0, Math.max(1, most) * MOST_CHARACTERS_PER_TOKEN);
-  const picked = counter.text(enough) + returned;
+  const picked = counter.fixed(enough) + returned;
   return Math.floor(free - Math.min(picked && picked + SECTION_TOKENS, most));
 }
 
 export function firmTokens({ notes }: Ledger, { counter }: PlanContext): number {
   const firm = notes.filter(({ isFirm }) => isFirm);
-  return firm.length > 0 ? tokensOfNotes(firm, counter.text) + SECTION_TOKENS : 0;
+  return firm.length > 0 ? tokensOfNotes(firm, counter.fixed) + SECTION_TOKENS : 0;
 }
 
 /** The facts to list in so many tokens, given the summary and the messages that the agent sees anyway. */
@@ -138,5 +138,5 @@ export function listFacts(
   const { share, tokens: least } = QUOTES_BESIDE_NOTES;
   const quotes = ledger.notes.length > 0 ? Math.max(least, tokensOf(ledger.quotes) * share) : tokens;
   const room = { tokens, notes, quotes, picked: presetOf(settings).mostPicked };
-  return selectFacts(ledger, scene, room, FACT_SHARES, counter.text);
+  return selectFacts(ledger, scene, room, FACT_SHARES, counter.fixed);
 }

@@ -1,11 +1,15 @@
 import type { Table } from "../tables/read.js";
 
 export const MASK = "[secret]";
-const NAMES =
-  "[a-z]{0,12}passw(?:or)?d|passcode|passphrase|pwd|passwort|kennwort|schl(?:ü|ue)ssel|(?:wi-?fi|wlan|wpa2?)[ _-]?key|senha|mot de passe|(?:client)?secret|(?:api|private|access|secret)[ _-]?key|" +
+const BARE_NAMES =
+  "passw(?:or)?d|passcode|passphrase|pwd|passwort|kennwort|schl(?:ü|ue)ssel|(?:wi-?fi|wlan|wpa2?)[ _-]?key|senha|mot de passe|(?:client)?secret|(?:api|private|access|secret)[ _-]?key|" +
   "(?:access|api|auth|refresh)?token|(?<!return[ _])authorization|cookie|cvv2?|cvc|pin|nip|otp|(?:security|verification)[ _]code|" +
   "contrase[ñn]a|clave(?![ _](?:de[ _])?(?:rastreo|producto))|c[óo]digo[ _](?:de[ _])?(?:seguridad|verificaci[óo]n)";
 
+/** The first may end a longer word, as in "newpassword". */
+const NAMES = `[a-z]{0,12}${BARE_NAMES}`;
+/** Few texts pass this quick test, and all that have a name do. */
+const MAY_NAME = new RegExp(`${BARE_NAMES}|pass|密码|密钥|验证码`, "iu");
 const SECRET_KEY = new RegExp(`(?:^|[\\W_])(?:${NAMES})s?(?:$|[\\W_])|密码|密钥`, "i");
 /** A name, a few words at most, and then whatever is declared or looks like more than a word. */
 const DECLARED = new RegExp(
@@ -45,7 +49,7 @@ function maskCardDetails(rest: string): string {
 
 /** Whether a question, or a JSON key with its words set apart, names a secret. */
 export function namesSecret(text: string): boolean {
-  return SECRET_KEY.test(text);
+  return MAY_NAME.test(text) && SECRET_KEY.test(text);
 }
 
 function isOfOtherThing(name: string, between: string): boolean {
@@ -87,9 +91,15 @@ export function maskForTool(tool: string, text: string): string {
 }
 
 /** Hides passwords, keys and full card numbers, as far as their shape or the words before them give them away. */
-export function maskSecrets(text: string): string {
+export function maskSecrets(given: string): string {
+  const text = given.replace(KEY_SHAPE, MASK);
+  return (MAY_NAME.test(text) ? maskNamed(text) : text).replace(CARD_AND_REST, (all, number, rest = "") =>
+    passesLuhn(number) ? MASK + maskCardDetails(rest) : all,
+  );
+}
+
+function maskNamed(text: string): string {
   return text
-    .replace(KEY_SHAPE, MASK)
     .replace(DECLARED, (all, name, between, value, at, whole) => {
       const isSecret =
         !isOfOtherThing(name, between) && !isEverydayUse(name, between, value, whole.slice(at + all.length));
@@ -97,8 +107,7 @@ export function maskSecrets(text: string): string {
     })
     .replace(AFTER_PASSWORD, maskPasswordShapes)
     .replace(DECLARED_AFTER, MASK)
-    .replace(AFTER_PASS, MASK)
-    .replace(CARD_AND_REST, (all, number, rest = "") => (passesLuhn(number) ? MASK + maskCardDetails(rest) : all));
+    .replace(AFTER_PASS, MASK);
 }
 
 /** Hides what is known by its text, such as a secret, wherever a model has copied it. */

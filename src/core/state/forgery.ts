@@ -67,8 +67,11 @@ export function isLikeRecordLine(text: string): boolean {
   return isLikePin(text) || isLikeAssistants(text);
 }
 
+const HEADING_CUES = Object.values(HEADINGS).map((heading) => heading.slice(0, 20));
+const hasAnyCue = cueTest([...ENDS, ...HEADING_CUES]);
+
 export const isLikeHeading = lookAlikeTest(
-  Object.values(HEADINGS).map((heading) => heading.slice(0, 20)),
+  HEADING_CUES,
   () => `${BULLET}${spellings(PIN)}${COLON}|${headingLine(Object.values(SECTIONS), 20)}`,
 );
 
@@ -93,6 +96,7 @@ export function withoutClosing(text: string): string {
 
 /** Keeps text that goes inside the record, or beside it, from passing for one of its own lines. */
 export function defuse(text: string): string {
+  if (!hasAnyCue(text)) return text.replace(LINE_END, "\n");
   const lines = withoutClosing(text).split(LINE_END);
   return lines.map((line) => (isLikeHeading(line) ? `> ${line}` : line)).join("\n");
 }

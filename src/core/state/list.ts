@@ -1,5 +1,6 @@
 import type { Format } from "../messages/formats/format.js";
 import type { Item } from "../messages/item.js";
+import type { ResultMark } from "../messages/results.js";
 import type { Posting } from "./store.js";
 
 /** A list of messages that the caller holds, read. Ask for hashes in rising order: each starts from the nearest below. */
@@ -14,6 +15,8 @@ export interface MessageList {
   outline(count: number): string;
   /** Binds their files and times too: all that another conversation must have in common with them to share work. */
   exact(count: number): string;
+  /** What is kept of their results and attachments, to know them again. */
+  marks(count: number): ResultMark[];
   /** Whether a cut there, made when the list had `lengthThen` messages, still leaves whole exchanges after it. */
   canCutAt(position: number, lengthThen: number | undefined): boolean;
   postings(terms: string[], before: number, limit: number): Posting[][];

@@ -1,5 +1,5 @@
 // Whether a saved checkpoint or draft was made of these messages.
-import { areSameOrBlank, marksOf } from "../messages/results.js";
+import { areSameOrBlank } from "../messages/results.js";
 import { type Draft, endOf, type Saved } from "./checkpoint.js";
 import type { MessageList } from "./list.js";
 import { type Memory, mapSaved } from "./stored.js";
@@ -26,7 +26,7 @@ export function withProof<One extends Saved>(saved: One, list: MessageList): One
   if (saved.proof) return saved;
   const end = endOf(saved.digest);
   const fixedAt = saved.kind === "checkpoint" ? Math.min(saved.view.fixedAt, list.length) : end;
-  const results = marksOf(list.slice(0, Math.max(end, fixedAt)));
+  const results = list.marks(Math.max(end, fixedAt));
   const outlineOf = results.length > 0 ? list.outline : list.hash;
   const exact = list.exact(Math.min(lengthOf(saved), list.length));
   return { ...saved, proof: { exact, outline: outlineOf(end), viewOutline: outlineOf(fixedAt), results } };

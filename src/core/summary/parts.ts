@@ -1,5 +1,5 @@
 // Shown a summary to extend, the smallest models copy it. They are then asked for the new part alone, and code joins the two.
-import { WordReader } from "../facts/words.js";
+import { wordsOf } from "../facts/words.js";
 import type { CountTokens } from "../messages/counter.js";
 
 const LATEST = "Latest part: ";
@@ -17,10 +17,9 @@ export interface Joined {
 }
 
 export function onlyRepeats(answer: string, summary: string, transcript: string): boolean {
-  const reader = new WordReader([]);
-  const earlier = reader.read(summary).words;
-  const said = reader.read(transcript).words;
-  const words = [...reader.read(answer).words.keys()];
+  const earlier = wordsOf(summary);
+  const said = wordsOf(transcript);
+  const words = [...wordsOf(answer).keys()];
   const repeated = words.filter((word) => earlier.has(word));
   const added = words.filter((word) => !earlier.has(word) && said.has(word));
   return repeated.length >= FEWEST_REPEATED && added.length < FEWEST_NEW;

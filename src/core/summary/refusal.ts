@@ -1,4 +1,4 @@
-import { WordReader } from "../facts/words.js";
+import { wordsOf } from "../facts/words.js";
 import { ABILITY, FIRST_PERSON, NEGATION, OF_THE_TASK, THIRD_PERSON, withoutQuotes } from "./voice.js";
 
 /** What a summary is written from. */
@@ -38,9 +38,8 @@ export function isRefusal(text: string, sources: Sources | undefined): boolean {
   const declines = opensByDeclining(ownWords, conversation);
   if (!declines && (!sources || text.length > LONGEST_REFUSAL)) return false;
 
-  const reader = new WordReader([]);
   const tellingWords = (source: string): Set<string> =>
-    new Set([...reader.read(source).words].flatMap(([stem, rarity]) => (rarity >= TELLING_WORD ? [stem] : [])));
+    new Set([...wordsOf(source)].flatMap(([stem, rarity]) => (rarity >= TELLING_WORD ? [stem] : [])));
   // Names and numbers are the same in any language.
   const anchorsIn = (source: string): Set<string> => tellingWords(source.match(NAME_OR_NUMBER)?.join(" ") ?? "");
   const words = [...tellingWords(text)];
@@ -52,7 +51,7 @@ export function isRefusal(text: string, sources: Sources | undefined): boolean {
   const numbers = tellingWords(conversation.slice(-LONGEST_SOURCE).match(NUMBER)?.join(" ") ?? "");
   if (kept.length >= FEWEST_KEPT || [...anchorsIn(text)].some((word) => anchors.has(word) || numbers.has(word)))
     return false;
-  if (reader.read(text).words.size < FEWEST_WORDS) return false;
+  if (wordsOf(text).size < FEWEST_WORDS) return false;
 
   const denies = NEGATION.test(ownWords);
   const speaksForItself = (denies && ABILITY.test(ownWords)) || FIRST_PERSON.test(ownWords);

@@ -134,13 +134,19 @@ export function occursIn(text: string, value: string): boolean {
 const WORD = /(?<=\\)[nrt]|[A-Za-z\d]+/g;
 /** In characters. A shorter text is quicker to search again for each value. */
 const INDEXED_FROM = 10_000;
+/** An index takes as long to make as so many searches. */
+const INDEXED_AFTER = 200;
 
 /** `occursIn` for many values and one long text, which it reads only once. */
 export function createValueFinder(text: string): (value: string) => boolean {
   if (text.length < INDEXED_FROM) return (value) => occursIn(text, value);
   const places = new Map<string, number[]>();
-  for (const { 0: word, index } of text.matchAll(WORD)) places.get(word)?.push(index) ?? places.set(word, [index]);
+  let searches = 0;
   return (value) => {
+    if (searches++ < INDEXED_AFTER) return occursIn(text, value);
+    for (const { 0: word, index } of searches === INDEXED_AFTER + 1 ? text.matchAll(WORD) : []) {
+      places.get(word)?.push(index) ?? places.set(word, [index]);
+    }
     const bare = value.replace(/^#/, "");
     const words = [...bare.matchAll(WORD)].map(({ 0: word, index }) => ({ index, found: places.get(word) ?? [] }));
     const [rarest] = words.sort((a, b) => a.found.length - b.found.length);
