@@ -3,7 +3,6 @@ import type { Fields } from "../../core/base/fields.js";
 import { recallTool as definition } from "../../core/recall/tool.js";
 import type { Summarizer } from "../../core/summarizer.js";
 import { type AdapterOptions, checkRecall, createAdapter, type Remember } from "./adapter.js";
-import { type Part, remembering, replyOf } from "./ai-sdk-reply.js";
 
 /** The call options of a language model, as far as AI SDK 6 and 7 agree on them. */
 interface Call {
@@ -13,6 +12,15 @@ interface Call {
   abortSignal?: AbortSignal;
   headers?: Record<string, string | undefined>;
   providerOptions?: Record<string, Fields>;
+}
+
+/** A part of a result or of a stream, as far as AI SDK 6 and 7 agree on it. */
+interface Part {
+  type: string;
+  id?: string;
+  text?: string;
+  delta?: string;
+  providerExecuted?: boolean;
 }
 
 interface Middleware {
@@ -78,6 +86,31 @@ function withParts(message: Call["prompt"][number]): Call["prompt"][number] {
   const { role, content } = message;
   if (role === "system" || typeof content !== "string") return message;
   return { ...message, content: [{ type: "text", text: content }] };
+}
+
+/** A step that calls a tool is sent back with its results, and one that failed is no reply. */
+function isUnfinished({ type, providerExecuted }: Part): boolean {
+  return type === "error" || (type === "tool-call" && !providerExecuted);
+}
+
+/** The reply as the message that the host would resend. */
+function replyOf(parts: Part[]): object[] {
+  const content = parts.flatMap(({ type, text }) => (type === "text" && text ? [{ type, text }] : []));
+  return content.length === 0 || parts.some(isUnfinished) ? [] : [{ role: "assistant", content }];
+}
+
+/** Passes each part on at once. The stream closes when its reply has been filed. */
+function remembering<Chunk extends Part>(remember: Remember): TransformStream<Chunk, Chunk> {
+  const texts = new Map<string | undefined, string>();
+  const unfinished: Part[] = [];
+  return new TransformStream({
+    transform(part, controller) {
+      controller.enqueue(part);
+      if (part.type === "text-delta") texts.set(part.id, (texts.get(part.id) ?? "") + part.delta);
+      if (isUnfinished(part)) unfinished.push(part);
+    },
+    flush: () => remember(replyOf([...unfinished, ...[...texts.values()].map((text) => ({ type: "text", text }))])),
+  });
 }
 
 /** Spread it into `tools`. It searches the messages of the call that runs it. */
