@@ -1,8 +1,5 @@
-import { clip, sliceWhole } from "../../core/messages/clip.js";
+import { clip, sentences, sliceWhole } from "../../core/messages/clip.js";
 import type { CountTokens } from "../../core/messages/counter.js";
-
-/** Where a text may be cut, best first: paragraphs, sentences, lines, clauses, words. */
-const BOUNDARIES = [/\n[^\S\n]*\n\s*/g, /[.!?…]["'”»)]?\s+|[。！？]/g, /\n/g, /[,;:]\s+|[，；、]/g, /\s+/g];
 
 export interface Chunk {
   text: string;
@@ -40,6 +37,13 @@ function takeChunk(text: string, start: number, repeated: number, size: number, 
   return take();
 }
 
+/** Where a text may be cut, best first: after paragraphs, sentences, lines, clauses, words. */
 function boundariesIn(text: string): number[][] {
-  return BOUNDARIES.map((pattern) => [...text.matchAll(pattern)].map((match) => match.index + match[0].length));
+  const after = (pattern: RegExp): number[] =>
+    [...text.matchAll(pattern)].map(({ index, 0: gap }) => index + gap.length);
+  // A sentence may be wrapped over lines.
+  const whole = sentences(text.replace(/[\r\n]/g, " ")).slice(0, -1);
+  let end = 0;
+  const sentenceEnds = whole.map(({ length }) => (end += length));
+  return [after(/\n[^\S\n]*\n\s*/g), sentenceEnds, after(/\n/g), after(/[,;:]\s+|[，；、]/g), after(/\s+/g)];
 }

@@ -25,7 +25,7 @@ const MOST_FAILURES = 3;
 export class Reader {
   readonly log = new Log();
   readonly count: CountTokens;
-  readonly #settings: TextSettings;
+  readonly settings: TextSettings;
   readonly #language: string | undefined;
   readonly #writer: Writer | undefined;
   readonly #status = new ModelStatus();
@@ -35,7 +35,7 @@ export class Reader {
     const { model, countTokens, summaryContextWindow: contextWindow, summaryTimeout: timeout } = settings;
     const generate = toGenerate(model);
     this.count = createCounter(countTokens, 0).text;
-    this.#settings = settings;
+    this.settings = settings;
     this.#language = language;
     this.#writer =
       generate && new Writer({ generate, model, count: this.count, contextWindow, timeout, status: this.#status });
@@ -43,7 +43,7 @@ export class Reader {
 
   /** The most tokens in a chunk. It falls when the model turns out to have less room. */
   get size(): number {
-    const { chunkTokens, maxSummaryTokens } = this.#settings;
+    const { chunkTokens, maxSummaryTokens } = this.settings;
     const limit = Math.max(LEAST_NOTES, maxSummaryTokens);
     const fixed = Math.max(this.#prompt("", limit, false).tokens, this.#prompt("", limit, true).tokens);
     return Math.min(chunkTokens, this.#writer?.chunkTokens(fixed, limit) ?? chunkTokens);
@@ -51,7 +51,7 @@ export class Reader {
 
   /** Returns `undefined` when the chunk is too large for the model: split it at the new `size`. */
   async read(text: string, final: boolean, signal: AbortSignal | undefined): Promise<Reading | undefined> {
-    const { maxSummaryTokens, onModelError, style } = this.#settings;
+    const { maxSummaryTokens, onModelError, style } = this.settings;
     const writer = this.#writer;
     const tokens = this.count(text);
     // A summary takes a quarter of a chunk at most, which is what makes each level shorter than the last.
@@ -83,7 +83,7 @@ export class Reader {
   }
 
   #prompt(text: string, limit: number, final: boolean): Prompt {
-    const { style, chunkPrompt, finalPrompt } = this.#settings;
+    const { style, chunkPrompt, finalPrompt } = this.settings;
     const own = final ? finalPrompt : chunkPrompt;
     const system = systemPrompt(limit, this.#language, own !== undefined);
     const user = userPrompt(own ?? (final ? STYLES[style].prompt : CHUNK_PROMPT), text);

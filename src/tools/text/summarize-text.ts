@@ -4,7 +4,7 @@ import type { Usage, Warning } from "../../core/base/events.js";
 import { reportInvented } from "../../core/facts/invented.js";
 import { detectLanguage } from "../../core/summary/language.js";
 import { splitText } from "./chunks.js";
-import { resolveTextSettings, type TextOptions, type TextSettings } from "./options.js";
+import { resolveTextSettings, type TextOptions, type TextProgress } from "./options.js";
 import { Reader, type Reading } from "./reader.js";
 
 export interface TextSummary {
@@ -18,12 +18,6 @@ export interface TextSummary {
   warnings: Warning[];
 }
 
-interface Level {
-  settings: TextSettings;
-  reader: Reader;
-  level: number;
-}
-
 /** Summarizes a text of any length: in chunks, whose summaries are combined until one call can read them all. */
 export async function summarizeText(text: string, options: TextOptions): Promise<TextSummary> {
   const settings = resolveTextSettings(options);
@@ -34,18 +28,17 @@ export async function summarizeText(text: string, options: TextOptions): Promise
   let chunks: number | undefined;
 
   for (let level = 1; ; level++) {
-    const work = { settings, reader, level };
     const [first = { text: "" }] = splitText(source, reader.size, 0, count);
     // The user's own chunk prompt may select or translate, so it is applied to a short text too.
     const fits = first.text === source && !(level === 1 && settings.chunkPrompt);
-    const result = fits ? await readFinal(source, work) : undefined;
+    const result = fits ? await readFinal(source, reader, level) : undefined;
     if (result) {
       const { summary } = result;
       reportInvented(summary, text, log);
       const { usage, warnings } = log;
       return { summary, tokens: count(summary), chunks: chunks ?? 1, levels: level, usage, warnings };
     }
-    const summaries = await readChunks(source, work);
+    const summaries = await readChunks(source, reader, level);
     chunks ??= summaries.length;
     const next = summaries.join("\n\n");
     // Only a counter that gives a join more than its pieces can keep a level from shrinking.
@@ -64,18 +57,17 @@ export function checkText(text: unknown): void {
   }
 }
 
-async function readFinal(text: string, work: Level): Promise<Reading | undefined> {
-  const { reader, settings } = work;
-  tell(work, 0, 1, true);
-  const reading = await reader.read(text, true, settings.signal);
-  if (reading) tell(work, 1, 1, true);
+async function readFinal(text: string, reader: Reader, level: number): Promise<Reading | undefined> {
+  tell(reader, { level, done: 0, total: 1, final: true });
+  const reading = await reader.read(text, true, reader.settings.signal);
+  if (reading) tell(reader, { level, done: 1, total: 1, final: true });
   if (reading?.standIn) reader.log.warn("stand_in", "Picked sentences stand in for the final summary.");
   return reading;
 }
 
 /** The summaries of a text's chunks, in order. The first failure stops the calls that are under way. */
-async function readChunks(text: string, work: Level): Promise<string[]> {
-  const { settings, reader, level } = work;
+async function readChunks(text: string, reader: Reader, level: number): Promise<string[]> {
+  const { settings } = reader;
   const stop = new AbortController();
   let [done, total] = [0, 0];
 
@@ -93,7 +85,7 @@ async function readChunks(text: string, work: Level): Promise<string[]> {
   async function read(chunk: string, signal: AbortSignal): Promise<Reading[]> {
     const reading = await reader.read(chunk, false, signal);
     if (reading) {
-      tell(work, ++done, total, false);
+      tell(reader, { level, done: ++done, total, final: false });
       return [reading];
     }
     total--;
@@ -104,7 +96,7 @@ async function readChunks(text: string, work: Level): Promise<string[]> {
 
   const queue = (await split(text)).entries();
   const results: Reading[][] = [];
-  tell(work, done, total, false);
+  tell(reader, { level, done, total, final: false });
   const workers = Array.from({ length: settings.concurrency }, async () => {
     const signal = AbortSignal.any([stop.signal, settings.signal ?? []].flat());
     for (const [at, chunk] of queue) results[at] = await read(chunk, signal);
@@ -121,10 +113,7 @@ async function readChunks(text: string, work: Level): Promise<string[]> {
   return readings.map(({ summary }) => summary);
 }
 
-function tell({ settings, reader, level }: Level, done: number, total: number, final: boolean): void {
-  // A faulty listener must not cost a summary that has been paid for.
-  try {
-    const usage = { ...reader.log.usage };
-    Promise.resolve(settings.onProgress?.({ level, done, total, final, usage })).catch(() => {});
-  } catch {}
+/** A faulty listener must not cost a summary that has been paid for. */
+function tell({ settings, log }: Reader, progress: Omit<TextProgress, "usage">): void {
+  (async () => settings.onProgress?.({ ...progress, usage: { ...log.usage } }))().catch(() => {});
 }
