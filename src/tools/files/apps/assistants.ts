@@ -1,9 +1,8 @@
 // The exports of apps where one talks to a model.
 import { type Fields, fieldsOf, isFields, jsonText, readableText, stringOf } from "../../../core/base/fields.js";
+import { attachment, type Calls, joinLines, pairedCalls } from "../common/content.js";
 import { systemText } from "../common/envelope.js";
 import { isYes } from "../common/names.js";
-import { attachment, joinLines } from "../common/texts.js";
-import { type Calls, pairedCalls } from "../common/tool-calls.js";
 import { objectsIn } from "../common/values.js";
 import { branchTo, latestLeaf } from "../records/branches.js";
 import type { App, Said } from "./app.js";

@@ -2,7 +2,7 @@
 import { isUtf8 } from "node:buffer";
 import { decodeHTML } from "entities/decode";
 import { type Fields, fieldsOf, stringOf } from "../../../core/base/fields.js";
-import { attachment, joinLines } from "../common/texts.js";
+import { attachment, joinLines } from "../common/content.js";
 import { groupBy, objectsIn } from "../common/values.js";
 import { type App, nameWithId, type Said } from "./app.js";
 

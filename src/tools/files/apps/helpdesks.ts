@@ -1,8 +1,8 @@
 // The tickets and conversations that helpdesks' APIs give.
 import { type Fields, fieldsOf, isFields, stringOf } from "../../../core/base/fields.js";
+import { fromHtml } from "../common/content.js";
 import { INTERNAL_NOTE, NO_SPEAKER, type Role } from "../common/conversation.js";
 import { isYes } from "../common/names.js";
-import { fromHtml } from "../common/texts.js";
 import { objectsIn } from "../common/values.js";
 import { type App, type Chat, nameWithId, type Said } from "./app.js";
 

@@ -1,10 +1,9 @@
 // The input and output of a Langfuse trace or generation. Each integration logs them in its own shape.
 import { type Fields, fieldsOf, isFields, jsonText, readableText, stringOf } from "../../../core/base/fields.js";
+import { attachment, callsOf, joinLines, toolCall } from "../common/content.js";
 import type { Conversation } from "../common/conversation.js";
 import { listKeys, listUnder, readEnvelope } from "../common/envelope.js";
 import { statedRole } from "../common/names.js";
-import { attachment, joinLines } from "../common/texts.js";
-import { callsOf, toolCall } from "../common/tool-calls.js";
 import { objectsIn, unwrap } from "../common/values.js";
 
 export interface Call extends Pick<Conversation, "system" | "tools"> {

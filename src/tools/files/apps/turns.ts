@@ -1,7 +1,7 @@
 // Tables and data sets whose every record is a model's message, in a dialect of its own.
 import { type Fields, isFields, jsonText, stringOf } from "../../../core/base/fields.js";
+import { pairedCalls } from "../common/content.js";
 import { fail } from "../common/problem.js";
-import { pairedCalls } from "../common/tool-calls.js";
 import { objectsIn, unwrap } from "../common/values.js";
 import type { App, Said } from "./app.js";
 

@@ -1,8 +1,9 @@
 // WebVTT and SubRip. Teams names a cue's speaker with `<v Name>`, and Zoom with `Name:`.
+
+import { fromHtml } from "../common/content.js";
 import type { Conversation } from "../common/conversation.js";
 import { fail } from "../common/problem.js";
 import type { Reading } from "../common/reading.js";
-import { fromHtml } from "../common/texts.js";
 
 export const CAPTIONS = /^\s*(WEBVTT|\d+ *\n[\d:,.]+ --> )/;
 const CUE_TIMES = /^\s*[\d:]+[.,]\d+\s+-->/;

@@ -1,9 +1,9 @@
 import { type Fields, isFields, withField } from "../../../core/base/fields.js";
 import type { Layout } from "../common/columns.js";
+import { callsOf } from "../common/content.js";
 import type { ReadOptions } from "../common/conversation.js";
 import { fold } from "../common/names.js";
 import type { Entry } from "../common/reading.js";
-import { callsOf } from "../common/tool-calls.js";
 
 const NATIVE_ROLE = /^(system|developer|user|assistant|tool|function)$/;
 const RESPONSES_ITEM = /^(reasoning|item_reference|compaction|mcp_\w+|\w+_(call|output|result))$/;

@@ -1,10 +1,10 @@
 import { type Fields, fieldsOf, isFields, jsonText, stringOf } from "../../../core/base/fields.js";
 import { findColumn, type Layout } from "../common/columns.js";
+import { attachment, joinLines } from "../common/content.js";
 import type { Column, Role } from "../common/conversation.js";
 import { fold, isNoteName, isYes, names, statedRole } from "../common/names.js";
 import type { ProblemCode } from "../common/problem-texts.js";
 import { type Entry, layoutOf, type Reading } from "../common/reading.js";
-import { attachment, joinLines } from "../common/texts.js";
 import { unwrap } from "../common/values.js";
 import { readLibraryMessage } from "./library-message.js";
 
