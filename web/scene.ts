@@ -1,6 +1,6 @@
 import { computed, signal } from "@preact/signals";
 import type { Line, PageEvent, PageSettings, PageThread, PageTurn } from "../src/server/page/protocol.js";
-import type { PricedModel } from "../src/tools/replay/bill.js";
+import type { PricedModel } from "../src/tools/replay/cost.js";
 import type { Recording } from "../src/tools/replay/replay.js";
 import { totalsOf } from "../src/tools/replay/totals.js";
 import type { Trouble } from "./chat/trouble.js";

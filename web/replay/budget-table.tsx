@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
+import type { Budget } from "../../src/tools/replay/budgets.js";
 import { type Cache, cachesOf } from "../../src/tools/replay/cost.js";
-import type { Budget } from "../../src/tools/replay/figures.js";
 import { dollars, percent, roundRatio, times } from "../../src/tools/replay/format.js";
 import type { TracedValue } from "../../src/tools/replay/values.js";
 import { explain } from "../failures/explain.js";

@@ -1,9 +1,8 @@
 import type { VNode } from "preact";
 import { useId, useState } from "preact/hooks";
+import { type Budget, verdictsOf } from "../../src/tools/replay/budgets.js";
 import { TYPICAL_CACHE } from "../../src/tools/replay/cost.js";
-import type { Budget } from "../../src/tools/replay/figures.js";
 import { times } from "../../src/tools/replay/format.js";
-import { verdictsOf } from "../../src/tools/replay/verdict.js";
 import { Dialog } from "../components/controls.js";
 import type { Scene } from "../scene.js";
 import { isStale } from "../settings.js";

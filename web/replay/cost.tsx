@@ -1,9 +1,7 @@
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import { billFor } from "../../src/tools/replay/bill.js";
-import { cachesOf } from "../../src/tools/replay/cost.js";
-import { type Budget, figuresOf } from "../../src/tools/replay/figures.js";
-import { verdictsOf } from "../../src/tools/replay/verdict.js";
+import { type Budget, figuresOf, verdictsOf } from "../../src/tools/replay/budgets.js";
+import { billFor, cachesOf } from "../../src/tools/replay/cost.js";
 import { type Scene, totals } from "../scene.js";
 import { maxTokensOf } from "../settings.js";
 import { type PricedColumn, Ratio } from "./budget-table.js";

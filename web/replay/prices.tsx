@@ -2,7 +2,7 @@ import { computed, type Signal, signal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect, useId } from "preact/hooks";
 import type { PageFailure, PagePrice } from "../../src/server/page/protocol.js";
-import { type PricedModel, pairPrices } from "../../src/tools/replay/bill.js";
+import { type PricedModel, pairPrices } from "../../src/tools/replay/cost.js";
 import { perMillion } from "../../src/tools/replay/format.js";
 import { call, failureOf } from "../api.js";
 import { explain } from "../failures/explain.js";

@@ -3,7 +3,7 @@ import type { z } from "zod";
 import type { ChatDescription } from "../../core/engine/chat/describe.js";
 import type { Entry } from "../../core/messages/formats/format.js";
 import type { Survey } from "../../tools/files/read-conversations.js";
-import type { PricedModel } from "../../tools/replay/bill.js";
+import type { PricedModel } from "../../tools/replay/cost.js";
 import type { ReplayTurn, Summary } from "../../tools/replay/replay.js";
 import type { Failure } from "../chats/failures.js";
 import type { SETTINGS } from "./settings.js";

@@ -1,6 +1,6 @@
 import { Hono } from "hono";
 import { z } from "zod";
-import type { PricedModel } from "../../tools/replay/bill.js";
+import type { PricedModel } from "../../tools/replay/cost.js";
 import { findHostedPrice, findPrice, findPriceAt } from "../../tools/replay/prices.js";
 import { replay, turnPoints } from "../../tools/replay/replay.js";
 import type { Env, Services } from "../common/services.js";

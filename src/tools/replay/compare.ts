@@ -4,11 +4,10 @@ import { defaultsFor } from "../../core/defaults.js";
 import type { SummarizerOptions } from "../../core/state/settings.js";
 import type { Summarizer } from "../../core/summarizer.js";
 import type { Conversation } from "../files/common/conversation.js";
-import { billFor, type Prices, type ReplayBill } from "./bill.js";
-import { type Budget, figuresOf } from "./figures.js";
+import { type Budget, figuresOf, type Verdict, verdictsOf } from "./budgets.js";
+import { billFor, type Prices, type ReplayBill } from "./cost.js";
 import { type ReplayTurn, replay } from "./replay.js";
 import { type Totals, totalsOf } from "./totals.js";
-import { type Verdict, verdictsOf } from "./verdict.js";
 
 /** One conversation under one budget. */
 export type Run = { maxTokens: number } & (

@@ -1,4 +1,5 @@
-// The measure of cost, for `replay`, the page and the benchmark. It imports nothing, so a browser can load it.
+// The measure of cost, for `replay`, the page and the benchmark. It imports no code, so a browser can load it.
+import type { ReplayTurn } from "./replay.js";
 
 /** One call to the agent's model. */
 export interface Call {
@@ -22,7 +23,7 @@ export interface Rates {
 export type Tariff = readonly [Rates, ...Rates[]];
 
 /** The tokens of one request, by how they are charged. `read` and `written` are parts of `input`. */
-export interface Charge {
+interface Charge {
   input: number;
   read?: number;
   written?: number;
@@ -95,7 +96,7 @@ function mapCost(like: Cost, figure: (cache: Cache) => number): Cost {
 }
 
 /** What summarizing cost, beside what sending the whole history would have. */
-export interface Bill {
+interface Bill {
   whole: Cost;
   /** The agent's input, and the summary calls. */
   summarized: Cost;
@@ -106,11 +107,8 @@ export interface Bill {
 }
 
 export function billOf(whole: Cost, sent: Cost, summaryCalls: number): Bill {
-  return withRatio(
-    whole,
-    mapCost(sent, (cache) => (sent[cache] ?? 0) + summaryCalls),
-    summaryCalls,
-  );
+  const summarized = mapCost(sent, (cache) => (sent[cache] ?? 0) + summaryCalls);
+  return withRatio(whole, summarized, summaryCalls);
 }
 
 /** The sum has a `timed` only if every part has one. */
@@ -128,4 +126,71 @@ export function addBills(bills: readonly Bill[]): Bill {
 function withRatio(whole: Cost, summarized: Cost, summaryCalls: number): Bill {
   const ratio = mapCost(whole, (cache) => (summarized[cache] ?? 0) / (whole[cache] || 1));
   return { whole, summarized, summaryCalls, ratio };
+}
+
+/** A model of the price list. Its rates are in US dollars. */
+export interface PricedModel {
+  /** As the list has it, such as "openai:gpt-4.1-mini". */
+  name: string;
+  tariff: Tariff;
+  cache: CacheRules;
+}
+
+export interface Prices {
+  agent: PricedModel;
+  summary: PricedModel;
+}
+
+export interface ReplayBill extends Bill {
+  /** No model wrote the summaries, so `summaryCalls` is what one would have charged. */
+  estimated: boolean;
+}
+
+/** Where only one model has a price, the other is taken to be the same model. */
+export function pairPrices(agent: PricedModel | undefined, summary: PricedModel | undefined): Prices | undefined {
+  const known = agent ?? summary;
+  return known && { agent: known, summary: summary ?? known };
+}
+
+/** About what the rules and the instruction add to each summary call. */
+const PROMPT_TOKENS = 300;
+/** What a model writes when it is given the default room. Picked sentences are often much shorter. */
+const LEAST_WRITTEN = 200;
+
+/** What the turns of one replay cost: in dollars, or without `prices` in uncached input tokens of a typical model. */
+export function billFor(turns: readonly ReplayTurn[], prices?: Prices): ReplayBill {
+  const [agent, summary] = [prices?.agent.tariff ?? TYPICAL, prices?.summary.tariff ?? TYPICAL];
+  const times = turns.map(({ time }) => instantOf(time));
+  const whole = wholeHistory(turns.map(({ tokensBefore }, at) => ({ tokens: tokensBefore, time: times[at] })));
+  const sent = turns.map(({ tokensAfter, repeated = 0 }, at) => ({ tokens: tokensAfter, repeated, time: times[at] }));
+  const estimated = turns.some(({ summarized }) => summarized) && turns.every(({ usage }) => usage.outputTokens === 0);
+  const calls = turns.map((turn, at) =>
+    estimated ? estimate(turn, turns[at - 1], summary) : priceOfCalls(turn.usage, summary),
+  );
+  const summaryCalls = calls.reduce((sum, price) => sum + price, 0);
+  const cache = prices?.agent.cache;
+  return { ...billOf(costOf(whole, agent, cache), costOf(sent, agent, cache), summaryCalls), estimated };
+}
+
+/** A backlog is read in chunks, and each is charged at the rates for its own size. */
+function priceOfCalls({ calls, inputTokens, outputTokens }: ReplayTurn["usage"], tariff: Tariff): number {
+  return calls && calls * priceOf({ input: inputTokens / calls, output: outputTokens / calls }, tariff);
+}
+
+/** A model would read the last summary, its quotes and the messages that leave the window, and write the new summary. */
+function estimate(turn: ReplayTurn, before: ReplayTurn | undefined, tariff: Tariff): number {
+  if (!turn.summarized) return 0;
+  const arrived = turn.tokensBefore - (before?.tokensBefore ?? turn.sections.system);
+  const left = Math.max(0, (before?.sections.messages ?? 0) + arrived - turn.sections.messages);
+  const charge: Charge = {
+    input: PROMPT_TOKENS + (before ? before.sections.summary + before.sections.facts : 0) + left,
+    output: Math.max(LEAST_WRITTEN, turn.sections.summary),
+  };
+  return priceOf(charge, tariff);
+}
+
+/** A day with no hour cannot tell whether the cache had expired. */
+function instantOf(time: string | undefined): number | undefined {
+  if (!time?.includes(":")) return undefined;
+  return Date.parse(time.replace("T", " ").replace(",", ".")) || undefined;
 }

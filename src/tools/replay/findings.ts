@@ -1,11 +1,10 @@
 // What the figures mean, in words. The terminal and the HTML report show the same ones.
-import type { PricedModel } from "./bill.js";
+
+import type { Budget, Verdict } from "./budgets.js";
 import type { Comparison } from "./compare.js";
-import { type Cache, TYPICAL_CACHE } from "./cost.js";
-import type { Budget } from "./figures.js";
+import { type Cache, type PricedModel, TYPICAL_CACHE } from "./cost.js";
 import { perMillion, times } from "./format.js";
 import { commonCaches, number, plural } from "./tables.js";
-import type { Verdict } from "./verdict.js";
 
 const WHEN: Record<Cache, string> = {
   warm: "With a warm cache",

@@ -1,9 +1,26 @@
 import type { ModelPrice, PriceCalculationResult } from "@pydantic/genai-prices";
 import { SummarizerError } from "../../core/base/errors.js";
 import { quote } from "../files/common/problem.js";
-import type { PricedModel } from "./bill.js";
-import { cacheRulesOf } from "./cache-rules.js";
-import type { Rates, Tariff } from "./cost.js";
+import { type CacheRules, type PricedModel, type Rates, type Tariff, TYPICAL_CACHE } from "./cost.js";
+
+/**
+ * The price list has no cache rules, so these are from the providers' guides to prompt caching, as of December 2026.
+ * The first that matches counts. Hosts write a Claude as "claude-haiku-4-5", "claude-haiku-4.5" or "claude-4.5-haiku".
+ */
+const CACHE_RULES: [name: RegExp, rules: Partial<CacheRules>][] = [
+  // platform.claude.com/docs/en/build-with-claude/prompt-caching. Bedrock's own table asks more for Opus 4.7.
+  [/^aws:.*claude-opus-4-7/, { least: 4096 }],
+  [/claude-(?=.*(opus|haiku)).*\b4[.-][56]\b/, { least: 4096 }],
+  [/claude-(?=.*opus).*\b4[.-]7\b|claude-(?=.*haiku).*\b3\b/, { least: 2048 }],
+  [/claude-((opus|haiku|fable|mythos)-5|sonnet-5[.-]5)\b/, { least: 512 }],
+  // ai.google.dev/gemini-api/docs/caching, which gives the implicit cache no lifetime.
+  [/gemini-3/, { least: 4096 }],
+  [/gemini-2\.5/, { least: 2048 }],
+  // developers.openai.com/api/docs/guides/prompt-caching: 30 minutes from GPT-5.6 on. Extended retention "typically"
+  // lasts as long. It is GPT-5.5's only kind, and OpenAI's default, though not Azure's, for the earlier models that have it.
+  [/gpt-(5\.[5-9]|6)/, { minutes: 30 }],
+  [/^openai:gpt-(4\.1|5|5\.[124]|5\.1-codex-mini)$/, { minutes: 30 }],
+];
 
 /** Looks NAME or PROVIDER:NAME up in the bundled price list, which is large and so is loaded here. */
 export async function findPrice(given: string): Promise<PricedModel | undefined> {
@@ -29,7 +46,8 @@ export async function findPriceAt(providerApiUrl: string, name: string): Promise
 function pricedModel(found: PriceCalculationResult): PricedModel | undefined {
   if (!found) return undefined;
   const [name, tariff] = [`${found.provider.id}:${found.model.id}`, tariffOf(found.model_price)];
-  return tariff[0].input ? { name, tariff, cache: cacheRulesOf(name) } : undefined;
+  const cache = { ...TYPICAL_CACHE, ...CACHE_RULES.find(([pattern]) => pattern.test(name))?.[1] };
+  return tariff[0].input ? { name, tariff, cache } : undefined;
 }
 
 export async function requirePrice(name: string): Promise<PricedModel> {

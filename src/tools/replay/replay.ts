@@ -3,12 +3,12 @@ import { Log } from "../../core/base/events.js";
 import type { TurnOptions } from "../../core/engine/options.js";
 import { createCounter } from "../../core/messages/counter.js";
 import type { Entry } from "../../core/messages/formats/format.js";
+import { canonical } from "../../core/messages/hash.js";
 import { checkShape, readEntry } from "../../core/messages/item.js";
 import { findRecord } from "../../core/state/record.js";
 import type { Report } from "../../core/state/report.js";
 import type { State } from "../../core/state/stored.js";
 import type { Summarizer } from "../../core/summarizer.js";
-import { type Sized, tokensNotRepeated } from "./prefix.js";
 
 export interface Recording {
   messages: readonly object[];
@@ -79,6 +79,24 @@ export function turnPoints(messages: readonly object[]): number[] {
     if (role !== "system") awaitsReply = role !== "assistant";
   }
   return awaitsReply ? [...points, messages.length] : points;
+}
+
+/** A message, read and counted. */
+interface Sized {
+  entry: Entry;
+  tokens: number;
+}
+
+/**
+ * The tokens at the end of an input that the next one does not repeat. A cache mark that moved is no change. Thinking
+ * that was removed is one, and shows in the size.
+ */
+function tokensNotRepeated(input: readonly Sized[], next: readonly Sized[]): number {
+  const changed = input.findIndex((one, at) => {
+    const other = next[at];
+    return one !== other && !(one.tokens === other?.tokens && canonical(one.entry) === canonical(other.entry));
+  });
+  return changed < 0 ? 0 : input.slice(changed).reduce((sum, { tokens }) => sum + tokens, 0);
 }
 
 /** Plays a conversation through a summarizer, as an agent would have: one `prepare` before each reply. */

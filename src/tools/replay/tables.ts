@@ -1,6 +1,6 @@
+import { type Figures, figuresOf } from "./budgets.js";
 import type { Comparison, Played } from "./compare.js";
 import { type Cache, cachesOf } from "./cost.js";
-import { type Figures, figuresOf } from "./figures.js";
 import { dollars, percent, times } from "./format.js";
 
 /** Rows of cells, the header first. The terminal and the HTML report show the same ones. */
@@ -51,12 +51,11 @@ export function commonCaches({ budgets }: Comparison): Cache[] {
 function costRows(comparison: Comparison): Row[] {
   return commonCaches(comparison).flatMap((cache): Row[] => {
     const ratio: Row = [`Cost, ${CACHES[cache]}`, ({ cost }) => times(cost.ratio[cache] ?? 0)];
-    const money =
-      (side: "whole" | "summarized"): Row[1] =>
-      ({ cost }) =>
-        dollars(cost[side][cache] ?? 0);
-    if (!comparison.prices) return [ratio];
-    return [ratio, [`${INDENT}with summarizing`, money("summarized")], [`${INDENT}whole history`, money("whole")]];
+    const money: Row[] = [
+      [`${INDENT}with summarizing`, ({ cost }) => dollars(cost.summarized[cache] ?? 0)],
+      [`${INDENT}whole history`, ({ cost }) => dollars(cost.whole[cache] ?? 0)],
+    ];
+    return comparison.prices ? [ratio, ...money] : [ratio];
   });
 }
 
@@ -88,26 +87,21 @@ export function budgetTable(comparison: Comparison): Table {
 
 /** A row for each conversation under each budget. */
 export function conversationTable(comparison: Comparison): Table {
-  const caches = commonCaches(comparison);
-  const costs = caches.map((cache) => `Cost, ${cache}`);
-  const header = ["Conversation", "Max Tokens", "Turns", "Tokens saved", ...costs, "Summaries", "Values there"];
+  const columns: Row[] = [
+    ["Turns", ({ turns }) => number(turns)],
+    ["Tokens saved", savedShare],
+    ...commonCaches(comparison).map((cache): Row => [`Cost, ${cache}`, ({ cost }) => times(cost.ratio[cache] ?? 0)]),
+    ["Summaries", ({ summaries }) => number(summaries)],
+    ["Values there", keptShare],
+  ];
   const rows = comparison.conversations.flatMap((played, at) =>
     played.runs.map((run, index) => {
-      const start = [index === 0 ? nameOf(played, at) : "", number(run.maxTokens)];
-      if (run.error) return [...start, ...header.slice(2).map(() => "-")];
-      const figures = figuresOf([run]);
-      const ratios = caches.map((cache) => times(run.cost.ratio[cache] ?? 0));
-      return [
-        ...start,
-        number(figures.turns),
-        savedShare(figures),
-        ...ratios,
-        number(figures.summaries),
-        keptShare(figures),
-      ];
+      const figures = run.totals && figuresOf([run]);
+      const cells = columns.map(([, cell]) => (figures ? cell(figures) : "-"));
+      return [index === 0 ? nameOf(played, at) : "", number(run.maxTokens), ...cells];
     }),
   );
-  return [header, ...rows];
+  return [["Conversation", "Max Tokens", ...columns.map(([label]) => label)], ...rows];
 }
 
 /** What kept a budget from being played, and its warnings: each kind once, with the first place where it was seen. */

@@ -1,7 +1,7 @@
-import type { Usage, Warning } from "../../core/base/events.js";
+import type { Warning } from "../../core/base/events.js";
 import { sentences } from "../../core/messages/sentences.js";
 import type { ReplayTurn, Summary } from "./replay.js";
-import { type TracedValue, traceValues } from "./values.js";
+import { traceValues } from "./values.js";
 
 /** Sentences of the summary, and lines of the facts. */
 export interface Change {
@@ -17,28 +17,13 @@ export interface SummaryStep extends Summary {
   dropped: Change;
 }
 
-export interface Totals {
-  turns: number;
-  /** The agent's input over all turns, had it been sent the whole history each time. */
-  tokensWithout: number;
-  /** The agent's input over all turns. */
-  tokensWith: number;
-  /** The summary model's work. */
-  usage: Usage;
-  /** `tokensWithout`, less `tokensWith` and the summary model's input and output. It may be negative. */
-  tokensSaved: number;
-  largestInput: number;
-  /** The messages of the last input that had a tool result or arguments cleared. */
-  messagesCleared: number;
-  summaries: SummaryStep[];
-  kept: TracedValue[];
-  lost: TracedValue[];
-  /** One for each code: its latest message, the first turn that had it, and how many did. */
-  warnings: (Warning & { turn: number; turns: number })[];
-}
+/** One for each code: its latest message, the first turn that had it, and how many did. */
+type Warned = Warning & { turn: number; turns: number };
+
+export type Totals = ReturnType<typeof totalsOf>;
 
 /** `patterns` are those of the `facts` setting. */
-export function totalsOf(messages: readonly object[], turns: readonly ReplayTurn[], patterns?: RegExp[]): Totals {
+export function totalsOf(messages: readonly object[], turns: readonly ReplayTurn[], patterns?: RegExp[]) {
   const sum = (pick: (turn: ReplayTurn) => number): number => turns.reduce((total, turn) => total + pick(turn), 0);
   const tokensWithout = sum(({ tokensBefore }) => tokensBefore);
   const tokensWith = sum(({ tokensAfter }) => tokensAfter);
@@ -50,11 +35,15 @@ export function totalsOf(messages: readonly object[], turns: readonly ReplayTurn
   const values = traceValues(messages, turns, patterns);
   return {
     turns: turns.length,
+    /** The agent's input over all turns, had it been sent the whole history each time. */
     tokensWithout,
     tokensWith,
+    /** The summary model's work. */
     usage,
+    /** It may be negative. */
     tokensSaved: tokensWithout - tokensWith - usage.inputTokens - usage.outputTokens,
     largestInput: turns.reduce((most, { tokensAfter }) => Math.max(most, tokensAfter), 0),
+    /** The messages of the last input that had a tool result or arguments cleared. */
     messagesCleared: turns.at(-1)?.clearedMessages ?? 0,
     summaries: summarySteps(turns),
     kept: values.filter(({ lostAt }) => lostAt === undefined),
@@ -82,8 +71,8 @@ function onlyIn(one: Summary | undefined, other: Summary | undefined): Change {
   return { sentences: less(split(one), split(other)), facts: less(one?.facts, other?.facts) };
 }
 
-function gatherWarnings(turns: readonly ReplayTurn[]): Totals["warnings"] {
-  const byCode = new Map<Warning["code"], Totals["warnings"][number]>();
+function gatherWarnings(turns: readonly ReplayTurn[]): Warned[] {
+  const byCode = new Map<Warning["code"], Warned>();
   for (const { turn, warnings } of turns) {
     for (const [code, message] of new Map(warnings.map((warning) => [warning.code, warning.message]))) {
       const known = byCode.get(code);

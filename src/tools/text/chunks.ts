@@ -1,5 +1,6 @@
-import { clip, sentences, sliceWhole } from "../../core/messages/clip.js";
+import { clip, sliceWhole } from "../../core/messages/clip.js";
 import type { CountTokens } from "../../core/messages/counter.js";
+import { sentences } from "../../core/messages/sentences.js";
 
 export interface Chunk {
   text: string;
