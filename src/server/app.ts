@@ -1,17 +1,25 @@
 import { Hono } from "hono";
 import { matchedRoutes } from "hono/route";
-import { PROVIDER_APIS } from "./apis/index.js";
+import { anthropicMessages } from "./apis/anthropic-messages.js";
+import { openAiChat } from "./apis/openai-chat.js";
+import { openAiResponses } from "./apis/openai-responses.js";
+import { type Env, handlerOf, type Route } from "./common/exchange.js";
 import { describeError } from "./common/monitor.js";
-import type { Env, Services } from "./common/services.js";
+import type { Services } from "./common/services.js";
 import { checkSource, hostName } from "./guards.js";
 import { createIdentifier } from "./http/caller.js";
+import { PROVIDER_PREFIXES } from "./http/provider-path.js";
 import { Refusal, toRefusal } from "./http/refusal.js";
 import { pageFiles } from "./page/files.js";
-import { pageRoutes } from "./page/routes.js";
-import { proxyRoutes } from "./proxy/routes.js";
-import { handlerOf } from "./rest/endpoint.js";
+import { PAGE_ROUTES } from "./page/routes.js";
+import { answerChat } from "./proxy/chat.js";
+import { listOwnModel } from "./proxy/own-model.js";
+import { passThrough } from "./proxy/pass-through.js";
+import { routeOf } from "./rest/endpoint.js";
 import { ENDPOINTS } from "./rest/endpoints.js";
 import { openApi } from "./rest/open-api.js";
+
+const PROVIDER_APIS = [openAiChat, openAiResponses, anthropicMessages];
 
 /** Order matters: what is added before the access check is open to anyone who can reach the server. */
 export function createApp(services: Services): Hono<Env> {
@@ -19,6 +27,8 @@ export function createApp(services: Services): Hono<Env> {
   const app = new Hono<Env>();
   const allowed = new Set(options.allowHosts?.map(hostName));
   const identify = createIdentifier(options.accessToken);
+  const add = (method: string, path: string, route: Route): void =>
+    void app.on(method, path, handlerOf(route, services));
 
   app.use((context, next) => {
     const { outgoing } = context.env;
@@ -43,12 +53,16 @@ export function createApp(services: Services): Hono<Env> {
     context.set("caller", identify(context.env.incoming.headers));
     return next();
   });
-  for (const one of Object.values(ENDPOINTS)) app.on(one.method, one.path, handlerOf(one, services));
-  app.route("/", pageRoutes(services));
+  for (const one of Object.values(ENDPOINTS)) add(one.method, one.path, routeOf(one));
+  for (const [method, path, route] of PAGE_ROUTES) add(method, path, route);
   app.get("/metrics", async (context) =>
-    context.body(await monitor.metrics(summarizers.running), 200, { "content-type": "text/plain; version=0.0.4" }),
+    context.body(await monitor.metrics(summarizers.running()), 200, { "content-type": "text/plain; version=0.0.4" }),
   );
-  app.route("/", proxyRoutes(services));
+  for (const base of PROVIDER_PREFIXES.flatMap((prefix) => [prefix, `${prefix}/deployments/:deployment`])) {
+    for (const api of PROVIDER_APIS) add("post", base + api.path, (exchange) => answerChat(exchange, api));
+  }
+  add("get", "/v1/models", services.upstream ? passThrough : listOwnModel);
+  add("all", "*", passThrough);
 
   app.notFound(() => {
     const paths = PROVIDER_APIS.map(({ path }) => `/v1${path}`).join(", ");

@@ -1,24 +1,11 @@
 import { randomUUID } from "node:crypto";
 import type { LanguageModelV3ToolCall } from "@ai-sdk/provider";
-import type { SSEMessage } from "hono/streaming";
 import { textOfContent, toFinishReason } from "../../adapters/models/answer.js";
 import { type Fields, fieldsOf, isFields, stringOf } from "../../core/base/fields.js";
 import { markEnd } from "../../core/messages/formats/cache-marks.js";
-import type { ModelAnswer } from "../../core/state/model.js";
 import { parseToolInput, toCallOptions } from "./call-options.js";
 import type { ProviderApi, Reply, ReplyPiece, ReplyWriter } from "./provider-api.js";
-import { countOf, readChatRequest, toEvent } from "./shared.js";
-
-interface Answer {
-  content?: unknown;
-  stop_reason?: string;
-  usage?: {
-    input_tokens?: number;
-    cache_read_input_tokens?: number | null;
-    cache_creation_input_tokens?: number | null;
-    output_tokens?: number;
-  };
-}
+import { readChatRequest, toEvent } from "./shared.js";
 
 export const anthropicMessages: ProviderApi = {
   provider: "anthropic",
@@ -29,7 +16,6 @@ export const anthropicMessages: ProviderApi = {
   readSystem: ({ system }, summaryRole) => (system || summaryRole === "system" ? textOfContent(system) : undefined),
   writeChanges,
   spellOutCacheMark,
-  readInputTokens,
   readReply,
 
   writeSummaryRequest(model, messages) {
@@ -37,7 +23,10 @@ export const anthropicMessages: ProviderApi = {
     return first?.role === "system" ? { model, system: first.content, messages: rest } : { model, messages };
   },
   outputLimitField: "max_tokens",
-  readSummaryAnswer,
+  readSummaryAnswer: (answer) => ({
+    text: textOfContent(answer.content),
+    finishReason: toFinishReason(answer.stop_reason),
+  }),
 
   toCallOptions,
   createReplyWriter,
@@ -62,23 +51,9 @@ function spellOutCacheMark(
   return marked === last ? undefined : { messages: messages.with(-1, marked), changes: { cache_control: undefined } };
 }
 
-function readInputTokens({ usage }: Answer): number | undefined {
-  // `input_tokens` counts only what follows the last cache mark.
-  const cached = (usage?.cache_read_input_tokens ?? 0) + (usage?.cache_creation_input_tokens ?? 0);
-  return countOf((usage?.input_tokens ?? 0) + cached);
-}
-
 function readReply({ type, content, delta }: Fields): ReplyPiece {
   if (content) return { text: textOfContent(content), isLast: true };
   return { text: stringOf(fieldsOf(delta).text), isLast: type === "message_stop" };
-}
-
-function readSummaryAnswer({ content, stop_reason, usage }: Answer): ModelAnswer {
-  return {
-    text: textOfContent(content),
-    finishReason: toFinishReason(stop_reason),
-    usage: { inputTokens: readInputTokens({ usage }), outputTokens: usage?.output_tokens },
-  };
 }
 
 function createReplyWriter(model: string): ReplyWriter {
@@ -96,12 +71,12 @@ function createReplyWriter(model: string): ReplyWriter {
     output_tokens: reply?.outputTokens ?? 0,
   });
   let index = -1;
-  const closeBlock = (): SSEMessage[] => (index < 0 ? [] : [toEvent({ type: "content_block_stop", index })]);
-  const openBlock = (content_block: object): SSEMessage[] => [
+  const closeBlock = (): string[] => (index < 0 ? [] : [toEvent({ type: "content_block_stop", index })]);
+  const openBlock = (content_block: object): string[] => [
     ...closeBlock(),
     toEvent({ type: "content_block_start", index: ++index, content_block }),
   ];
-  const addToBlock = (delta: object): SSEMessage => toEvent({ type: "content_block_delta", index, delta });
+  const addToBlock = (delta: object): string => toEvent({ type: "content_block_delta", index, delta });
   return {
     start: () => [
       toEvent({ type: "message_start", message: { ...head, content: [], stop_reason: null, usage: usage() } }),

@@ -1,18 +1,12 @@
 import { randomUUID } from "node:crypto";
 import type { LanguageModelV3ToolCall } from "@ai-sdk/provider";
-import type { SSEMessage } from "hono/streaming";
 import { holdsRefusal, textOfContent, toFinishReason } from "../../adapters/models/answer.js";
 import { asksForCompletionTokens } from "../../adapters/models/output-limit.js";
 import { type Fields, fieldsOf } from "../../core/base/fields.js";
 import type { ModelAnswer } from "../../core/state/model.js";
 import { toCallOptions } from "./call-options.js";
 import type { ProviderApi, Reply, ReplyPiece, ReplyWriter } from "./provider-api.js";
-import { countOf, readChatRequest, toEvent } from "./shared.js";
-
-interface Answer {
-  choices?: { message?: { content?: unknown; refusal?: string }; finish_reason?: string }[];
-  usage?: { prompt_tokens?: number; completion_tokens?: number; input_tokens?: number; output_tokens?: number };
-}
+import { readChatRequest, toEvent } from "./shared.js";
 
 export const openAiChat: ProviderApi = {
   provider: "openai",
@@ -21,7 +15,6 @@ export const openAiChat: ProviderApi = {
   readRequest: readChatRequest,
   readSystem: () => undefined,
   writeChanges: (_request, messages) => ({ messages }),
-  readInputTokens,
   readReply,
 
   writeSummaryRequest: (model, messages) => ({ model, messages }),
@@ -34,11 +27,6 @@ export const openAiChat: ProviderApi = {
   createReplyWriter,
 };
 
-/** `prompt_tokens` includes those that were cached. */
-function readInputTokens({ usage }: Answer): number | undefined {
-  return countOf(usage?.prompt_tokens) ?? countOf(usage?.input_tokens);
-}
-
 /** Of several choices, the first. OpenRouter ends a stream that fails with the reason "error". */
 function readReply({ choices }: Fields): ReplyPiece {
   const first = [choices].flat().find((choice) => !fieldsOf(choice).index);
@@ -47,22 +35,17 @@ function readReply({ choices }: Fields): ReplyPiece {
   return { text, isLast: Boolean(delta ? finish_reason : (finish_reason ?? message)) && finish_reason !== "error" };
 }
 
-function readSummaryAnswer({ choices, usage }: Answer): ModelAnswer {
-  const { message, finish_reason } = choices?.[0] ?? {};
-  return {
-    text: textOfContent(message?.content),
-    finishReason: message?.refusal || holdsRefusal(message?.content) ? "content-filter" : toFinishReason(finish_reason),
-    usage: {
-      inputTokens: readInputTokens({ usage }),
-      outputTokens: usage?.completion_tokens ?? usage?.output_tokens,
-    },
-  };
+function readSummaryAnswer({ choices }: Fields): ModelAnswer {
+  const { message, finish_reason } = fieldsOf([choices].flat()[0]);
+  const { content, refusal } = fieldsOf(message);
+  const finishReason = refusal || holdsRefusal(content) ? "content-filter" : toFinishReason(finish_reason);
+  return { text: textOfContent(content), finishReason };
 }
 
 function createReplyWriter(model: string, request: Fields): ReplyWriter {
   const head = { id: `chatcmpl-${randomUUID()}`, created: Math.floor(Date.now() / 1000), model };
-  const chunk = (fields: Fields): SSEMessage => toEvent({ ...head, object: "chat.completion.chunk", ...fields });
-  const delta = (delta: object, finish_reason: string | null = null): SSEMessage =>
+  const chunk = (fields: Fields): string => toEvent({ ...head, object: "chat.completion.chunk", ...fields });
+  const delta = (delta: object, finish_reason: string | null = null): string =>
     chunk({ choices: [{ index: 0, delta, finish_reason }] });
   const reason = ({ calls, finish }: Reply): string =>
     calls.length > 0 ? "tool_calls" : ({ length: "length", "content-filter": "content_filter" }[finish] ?? "stop");
@@ -83,7 +66,7 @@ function createReplyWriter(model: string, request: Fields): ReplyWriter {
       ...reply.calls.map((one, index) => delta({ tool_calls: [{ index, ...call(one) }] })),
       delta({}, reason(reply)),
       ...(fieldsOf(request.stream_options).include_usage ? [chunk({ choices: [], usage: usage(reply) })] : []),
-      { data: "[DONE]" },
+      "data: [DONE]\n\n",
     ],
     fail: toEvent,
     whole(reply) {

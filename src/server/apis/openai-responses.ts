@@ -17,7 +17,6 @@ export const openAiResponses: ProviderApi = {
   // Instructions that the request did not have would replace those of a stored prompt.
   readSystem: ({ instructions }) => stringOf(instructions) || undefined,
   writeChanges: (_request, input, instructions) => (instructions === undefined ? { input } : { input, instructions }),
-  readInputTokens,
   readOutputItems,
   readReply,
 
@@ -50,12 +49,8 @@ function readRequest(request: Fields): ChatRequest {
   };
 }
 
-/** `input_tokens` includes those that were cached. */
-function readInputTokens({ usage }: Fields): number | undefined {
-  return countOf(fieldsOf(usage).input_tokens);
-}
-
-function readOutputItems({ item, response, output }: Fields): Fields[] {
+function readOutputItems({ type, item, response, output }: Fields): Fields[] {
+  if (type === "response.output_item.added") return [];
   return [item ?? output ?? fieldsOf(response).output].flat().filter(isFields);
 }
 
@@ -69,13 +64,12 @@ function readReply(part: Fields): ReplyPiece {
 function readSummaryAnswer(answer: Fields): ModelAnswer {
   const items = readOutputItems(answer);
   const parts = items.flatMap(({ type, content }) => (type === "message" ? content : [])).filter(isFields);
-  const { status, incomplete_details, usage } = answer;
+  const { status, incomplete_details } = answer;
   const stop = status === "completed" ? "stop" : toFinishReason(fieldsOf(incomplete_details).reason ?? status);
   const hasCall = items.some(({ type }) => type === "function_call");
   return {
     text: parts.map(({ type, text }) => (type === "output_text" ? stringOf(text) : "")).join(""),
     finishReason: holdsRefusal(parts) ? "content-filter" : hasCall ? "tool-calls" : stop,
-    usage: { inputTokens: readInputTokens(answer), outputTokens: countOf(fieldsOf(usage).output_tokens) },
   };
 }
 

@@ -1,10 +1,9 @@
 import type { LanguageModelV3CallOptions, LanguageModelV3ToolCall } from "@ai-sdk/provider";
-import type { SSEMessage } from "hono/streaming";
 import type { Fields } from "../../core/base/fields.js";
 import type { ModelAnswer, ModelRequest } from "../../core/state/model.js";
 import type { Settings } from "../../core/state/settings.js";
 
-/** All that the server knows of one provider API. To add one, write its adapter and list it in `index.ts`. */
+/** All that the server knows of one provider API. To add one, write its adapter and list it in `app.ts`. */
 export interface ProviderApi {
   /** Whose API it is, as OpenTelemetry names providers. */
   provider: string;
@@ -24,8 +23,6 @@ export interface ProviderApi {
    * message, from where it can be moved before recalled passages. `changes` are the other fields to replace.
    */
   spellOutCacheMark?(request: Fields, messages: object[]): { messages: object[]; changes: Fields } | undefined;
-  /** From an answer's `usage`, cached tokens included. */
-  readInputTokens(answer: Fields): number | undefined;
   /** From an answer or one event of its stream: the items that a later request may name by their ids alone. */
   readOutputItems?(part: Fields): Fields[];
   /** From an answer or one event of its stream: what it adds to the reply's text. */
@@ -37,7 +34,7 @@ export interface ProviderApi {
   outputLimitField: string;
   /** Another field for it, when the upstream's error asks for one. */
   outputLimitFieldAfter?(status: number | undefined, errorBody: string): string | undefined;
-  readSummaryAnswer(answer: Fields): ModelAnswer;
+  readSummaryAnswer(answer: Fields): Omit<ModelAnswer, "usage">;
 
   /** For a server that answers with its own model. Throws a `Refusal` for what that model cannot do. */
   toCallOptions(request: Fields): LanguageModelV3CallOptions;
@@ -74,10 +71,10 @@ export interface Reply {
 
 /** Writes one reply, as the events of a stream or whole. Tool calls are sent complete, after the text. */
 export interface ReplyWriter {
-  start(): SSEMessage[];
-  text(delta: string): SSEMessage[];
-  end(reply: Reply): SSEMessage[];
+  start(): string[];
+  text(delta: string): string[];
+  end(reply: Reply): string[];
   /** In place of `end`. The error is in the server's own shape. */
-  fail(error: Fields): SSEMessage;
+  fail(error: Fields): string;
   whole(reply: Reply): Fields;
 }

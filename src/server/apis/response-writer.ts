@@ -1,6 +1,5 @@
 import { randomUUID } from "node:crypto";
 import type { LanguageModelV3ToolCall } from "@ai-sdk/provider";
-import type { SSEMessage } from "hono/streaming";
 import type { Fields } from "../../core/base/fields.js";
 import type { Reply, ReplyWriter } from "./provider-api.js";
 import { toEvent } from "./shared.js";
@@ -17,7 +16,7 @@ export function createResponseWriter(model: string, request: Fields): ReplyWrite
   let sequence = 0;
   let hasText = false;
 
-  const event = (type: string, fields: Fields): SSEMessage =>
+  const event = (type: string, fields: Fields): string =>
     toEvent({ type: `response.${type}`, sequence_number: sequence++, ...fields });
   const part = (text: string): Fields => ({ type: "output_text", text, annotations: [] });
   const message = (status: string, content: Fields[]): Fields => ({
@@ -56,7 +55,7 @@ export function createResponseWriter(model: string, request: Fields): ReplyWrite
     };
   }
 
-  function openText(): SSEMessage[] {
+  function openText(): string[] {
     hasText = true;
     return [
       event("output_item.added", { output_index: 0, item: message("in_progress", []) }),
@@ -64,12 +63,12 @@ export function createResponseWriter(model: string, request: Fields): ReplyWrite
     ];
   }
 
-  const closeText = (text: string): SSEMessage[] => [
+  const closeText = (text: string): string[] => [
     event("output_text.done", { ...inText, text, logprobs: [] }),
     event("content_part.done", { ...inText, part: part(text) }),
   ];
 
-  function writeCall(item: Fields, output_index: number): SSEMessage[] {
+  function writeCall(item: Fields, output_index: number): string[] {
     const inCall = { item_id: item.id, output_index };
     return [
       event("output_item.added", { output_index, item: { ...item, arguments: "", status: "in_progress" } }),

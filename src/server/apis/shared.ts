@@ -1,5 +1,4 @@
-// What the APIs read alike. Gateways mix OpenAI's chat API and Anthropic's, so each accepts the other's names here.
-import type { SSEMessage } from "hono/streaming";
+// What the APIs read alike. Gateways mix them, so each accepts the others' names here.
 import { type Fields, fieldsOf, stringOf } from "../../core/base/fields.js";
 import { Refusal } from "../http/refusal.js";
 import type { ChatRequest } from "./provider-api.js";
@@ -24,11 +23,20 @@ export function hasHostedTool(tools: unknown): boolean {
   return Array.isArray(tools) && tools.some((tool) => !/^(function|custom|)$/.test(stringOf(fieldsOf(tool).type)));
 }
 
+/** An answer's `usage`, with the cached tokens among the input. */
+export function readUsage(usage: unknown): { inputTokens?: number; outputTokens?: number } {
+  const count = (name: string): number => countOf(fieldsOf(usage)[name]) ?? 0;
+  // Anthropic's `input_tokens` counts only what follows the last cache mark. OpenAI's counts include the cache.
+  const input = count("input_tokens") + count("cache_read_input_tokens") + count("cache_creation_input_tokens");
+  const output = fieldsOf(usage).completion_tokens ?? fieldsOf(usage).output_tokens;
+  return { inputTokens: countOf(count("prompt_tokens") || input), outputTokens: output === 0 ? 0 : countOf(output) };
+}
+
 export function countOf(value: unknown): number | undefined {
   return Number.isSafeInteger(value) && Number(value) > 0 ? Number(value) : undefined;
 }
 
 /** A server-sent event, named by its `type` if it has one. */
-export function toEvent(data: Fields): SSEMessage {
-  return { event: stringOf(data.type), data: JSON.stringify(data) };
+export function toEvent(data: Fields): string {
+  return `${data.type ? `event: ${data.type}\n` : ""}data: ${JSON.stringify(data)}\n\n`;
 }

@@ -2,6 +2,8 @@ import type { SummarizerEvent } from "../../core/base/events.js";
 import type { TurnOptions } from "../../core/engine/options.js";
 import { Refusal } from "../http/refusal.js";
 
+export type RunOptions = Required<Pick<TurnOptions, "signal" | "onEvent">>;
+
 const CODE = "too_many_summaries";
 
 /** The server is at --max-summaries. It has no `status`, because the summarizer would retry a 429. */
@@ -19,7 +21,7 @@ export class BusyError extends Error {
  */
 export async function refuseWhenBusy<Value>(
   controller: AbortController,
-  work: (options: Required<Pick<TurnOptions, "signal" | "onEvent">>) => Promise<Value>,
+  work: (options: RunOptions) => Promise<Value>,
 ): Promise<Value> {
   try {
     const value = await work({ signal: controller.signal, onEvent: abortWhenBusy(controller) });

@@ -1,8 +1,8 @@
 import type { ServerResponse } from "node:http";
+import { Counter, Gauge, Histogram, Registry } from "prom-client";
 import { SummarizerError } from "../../core/base/errors.js";
 import type { SummarizerEvent } from "../../core/base/events.js";
 import { Refusal } from "../http/refusal.js";
-import { Metrics } from "./metrics.js";
 import { UPSTREAM_REFUSED } from "./upstream-model.js";
 
 /** What a route adds to its line in the log. Never text from a request. */
@@ -16,54 +16,75 @@ export interface Details {
   cause?: string;
 }
 
-/** The log and the metrics. */
-export class Monitor {
-  readonly #write: (line: string) => void;
-  readonly #metrics = new Metrics();
+const BUCKETS = [0.005, 0.025, 0.1, 0.5, 2.5, 10, 30, 120];
 
-  constructor(write: (line: string) => void = () => {}) {
-    this.#write = write;
+/** One server's log and Prometheus metrics. Labels come from fixed sets: route patterns, statuses and codes. */
+export function createMonitor(write: (line: string) => void = () => {}) {
+  const registry = new Registry();
+  const named = (name: string, help: string) => ({ name: `summarizer_${name}`, help, registers: [registry] });
+  const counter = (name: string, help: string, ...labelNames: string[]): Counter =>
+    new Counter({ ...named(name, help), labelNames });
+
+  const requests = counter(
+    "requests_total",
+    "Requests, by route and status. 499 is an answer that was cut short.",
+    "route",
+    "status",
+  );
+  const requestSeconds = new Histogram({
+    ...named("request_seconds", "Time until the answer is complete."),
+    labelNames: ["route"],
+    buckets: BUCKETS,
+  });
+  const tokens = counter("tokens_total", "Tokens of chat requests, before and after shortening.", "stage");
+  const overflowRetries = counter("overflow_retries_total", "Chat requests sent again after a context overflow.");
+  const summaryCalls = counter("summary_calls_total", "Calls to summary models.", "failed");
+  const summaryTokens = counter("summary_tokens_total", "Tokens that summary models read and wrote.", "direction");
+  const warnings = counter("warnings_total", "Warnings of the summarizer, by code.", "code");
+  const summariesRunning = new Gauge(named("summaries_running", "Calls to summary models now."));
+  const residentMemory = new Gauge(named("resident_memory_bytes", "Memory of the process."));
+  const heapUsed = new Gauge(named("heap_used_bytes", "The part of it that JavaScript uses."));
+
+  function log(level: "info" | "warn" | "error", event: string, fields?: object): void {
+    write(JSON.stringify({ time: new Date().toISOString(), level, event, ...fields }));
   }
 
-  log(level: "info" | "warn" | "error", event: string, fields?: object): void {
-    this.#write(JSON.stringify({ time: new Date().toISOString(), level, event, ...fields }));
-  }
-
-  request(outgoing: ServerResponse, fields: { route: string; caller?: string; ms: number } & Details): void {
+  function request(outgoing: ServerResponse, fields: { route: string; caller?: string; ms: number } & Details): void {
     const { route, ms, tokensBefore, tokensAfter = 0, retried } = fields;
     const status = outgoing.writableFinished ? outgoing.statusCode : 499;
-    this.#metrics.requests.inc({ route, status });
-    this.#metrics.requestSeconds.observe({ route }, ms / 1000);
+    requests.inc({ route, status });
+    requestSeconds.observe({ route }, ms / 1000);
     if (tokensBefore) {
-      this.#metrics.tokens.inc({ stage: "before" }, tokensBefore);
-      this.#metrics.tokens.inc({ stage: "after" }, tokensAfter);
+      tokens.inc({ stage: "before" }, tokensBefore);
+      tokens.inc({ stage: "after" }, tokensAfter);
     }
-    if (retried) this.#metrics.overflowRetries.inc();
-    this.log(status >= 500 ? "error" : "info", "request", { method: outgoing.req.method, status, ...fields });
+    if (retried) overflowRetries.inc();
+    log(status >= 500 ? "error" : "info", "request", { method: outgoing.req.method, status, ...fields });
   }
 
-  readonly onEvent = (event: SummarizerEvent): void => {
+  function onEvent(event: SummarizerEvent): void {
     if (event.type === "usage") {
-      this.#metrics.summaryCalls.inc({ failed: String(event.failed) });
-      this.#metrics.summaryTokens.inc({ direction: "input" }, event.inputTokens);
-      this.#metrics.summaryTokens.inc({ direction: "output" }, event.outputTokens);
+      summaryCalls.inc({ failed: String(event.failed) });
+      summaryTokens.inc({ direction: "input" }, event.inputTokens);
+      summaryTokens.inc({ direction: "output" }, event.outputTokens);
     } else if (event.type === "warning") {
-      this.#metrics.warnings.inc({ code: event.code });
+      warnings.inc({ code: event.code });
       if (event.code !== "model_failed") return;
       // The message may quote the conversation, so only the upstream's status is logged.
       const status = event.cause?.code === UPSTREAM_REFUSED ? String(event.cause.status) : undefined;
-      this.log("warn", "summary_failed", { status });
+      log("warn", "summary_failed", { status });
     }
-  };
+  }
 
   /** Prometheus's text format. */
-  metrics(summariesRunning: number): Promise<string> {
-    const { rss, heapUsed } = process.memoryUsage();
-    this.#metrics.summariesRunning.set(summariesRunning);
-    this.#metrics.residentMemory.set(rss);
-    this.#metrics.heapUsed.set(heapUsed);
-    return this.#metrics.registry.metrics();
+  function metrics(running: number): Promise<string> {
+    const memory = process.memoryUsage();
+    summariesRunning.set(running);
+    residentMemory.set(memory.rss);
+    heapUsed.set(memory.heapUsed);
+    return registry.metrics();
   }
+  return { log, request, onEvent, metrics };
 }
 
 /** What the log says of an error: its codes or its stack frames, but never its message, which may quote a request. */

@@ -16,6 +16,13 @@ export function storedId(caller: Caller, id: string): string {
   return prefixOf(caller) + id;
 }
 
+/** Takes the caller's id for it. What it gives has the store's. */
+export async function loadThread(store: Store, caller: Caller, id: string): Promise<StoredThread> {
+  const thread = await store.load(storedId(caller, id));
+  if (!thread) throw new Refusal(404, "thread_not_found", "This key has no such thread. Append to it to create it.");
+  return thread;
+}
+
 /** One page of the caller's threads, under the ids that the caller knows. */
 export async function listCallersThreads(
   store: Store,

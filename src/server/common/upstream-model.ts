@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Fields } from "../../core/base/fields.js";
 import type { ModelAnswer, ModelFunction, ModelRequest } from "../../core/state/model.js";
 import type { ProviderApi } from "../apis/provider-api.js";
+import { readUsage } from "../apis/shared.js";
 import { readBody } from "../http/body.js";
 import type { ProviderPath } from "../http/provider-path.js";
 import { refusesSavings, savingsFor } from "./savings.js";
@@ -68,7 +69,7 @@ export function upstreamModel(
     const status = response.statusCode;
     const answer = status === 200 ? JSON.parse(text) : undefined;
     // A gateway that has already sent its headers reports a failure in the body of a 200.
-    if (answer && !answer.error) return api.readSummaryAnswer(answer);
+    if (answer && !answer.error) return { ...api.readSummaryAnswer(answer), usage: readUsage(answer.usage) };
     const askedField = api.outputLimitFieldAfter?.(status, text);
     if (askedField && askedField !== sentField) {
       limitField = askedField;

@@ -5,7 +5,7 @@ import { Readable } from "node:stream";
 import { urlToHttpOptions } from "node:url";
 import type { ProviderPath } from "../http/provider-path.js";
 import { Refusal } from "../http/refusal.js";
-import { UpstreamUrl } from "./upstream-url.js";
+import { readUpstreamUrl } from "./upstream-url.js";
 
 export interface UpstreamRequest {
   method: string;
@@ -25,35 +25,23 @@ const STALE_WITHIN = 1000;
 
 class StaleConnection extends Error {}
 
-/** The one provider that the operator chose. It follows no redirect. */
-export class Upstream {
-  readonly base: string;
-  readonly defaultQuery: Record<string, string>;
-  readonly #url: UpstreamUrl;
-  readonly #client: typeof http | typeof https;
-  readonly #keptOpen: http.Agent;
-  readonly #usedOnce: http.Agent;
-  readonly #address: Pick<http.RequestOptions, "hostname" | "port">;
+export type Upstream = ReturnType<typeof createUpstream>;
 
-  constructor(text: string) {
-    this.#url = new UpstreamUrl(text);
-    const { url, path, defaultQuery } = this.#url;
-    this.base = url.origin + path;
-    this.defaultQuery = defaultQuery;
-    const { hostname, port } = urlToHttpOptions(url);
-    this.#address = { hostname, port };
-    this.#client = url.protocol === "https:" ? https : http;
-    // The time-out closes only idle connections, before the 5 s after which many servers do.
-    this.#keptOpen = new this.#client.Agent({ keepAlive: true, timeout: 4000 });
-    this.#usedOnce = new this.#client.Agent({ keepAlive: false });
-  }
+/** The one provider that the operator chose. It follows no redirect. */
+export function createUpstream(text: string) {
+  const { url, base, pathsFor } = readUpstreamUrl(text);
+  const { hostname, port } = urlToHttpOptions(url);
+  const client = url.protocol === "https:" ? https : http;
+  // The time-out closes only idle connections, before the 5 s after which many servers do.
+  const keptOpen = new client.Agent({ keepAlive: true, timeout: 4000 });
+  const usedOnce = new client.Agent({ keepAlive: false });
 
   /** Resolves when the answer's headers have come. */
-  async send(request: UpstreamRequest): Promise<IncomingMessage> {
-    const [path, otherPath] = this.#url.resolve(request.path, request.headers);
-    const first = await this.#sendTo(path, request);
+  async function send(request: UpstreamRequest): Promise<IncomingMessage> {
+    const [path, otherPath] = pathsFor(request.path, request.headers);
+    const first = await sendTo(path, request);
     if (first.statusCode !== 404 || !otherPath || request.body instanceof Readable) return first;
-    const second = await this.#sendTo(otherPath, request).catch((error: unknown) => {
+    const second = await sendTo(otherPath, request).catch((error: unknown) => {
       first.destroy();
       throw error;
     });
@@ -63,30 +51,26 @@ export class Upstream {
     return kept;
   }
 
-  close(): void {
-    this.#keptOpen.destroy();
-    this.#usedOnce.destroy();
+  function close(): void {
+    keptOpen.destroy();
+    usedOnce.destroy();
   }
 
   /** What cannot be repeated never risks a connection that was idle. */
-  async #sendTo(path: string, request: UpstreamRequest): Promise<IncomingMessage> {
+  async function sendTo(path: string, request: UpstreamRequest): Promise<IncomingMessage> {
     try {
-      return await this.#sendOn(request.repeatable ? this.#keptOpen : this.#usedOnce, path, request);
+      return await sendOn(request.repeatable ? keptOpen : usedOnce, path, request);
     } catch (error) {
       if (!(error instanceof StaleConnection)) throw error;
-      return this.#sendOn(this.#usedOnce, path, request);
+      return sendOn(usedOnce, path, request);
     }
   }
 
-  #sendOn(
-    agent: http.Agent,
-    path: string,
-    { method, headers, body, signal }: UpstreamRequest,
-  ): Promise<IncomingMessage> {
+  function sendOn(agent: http.Agent, path: string, given: UpstreamRequest): Promise<IncomingMessage> {
+    const { method, headers, body, signal } = given;
     return new Promise((resolve, reject) => {
       signal.throwIfAborted();
-      const options = { ...this.#address, agent, method, path, headers };
-      const request = this.#client.request(options, resolve);
+      const request = client.request({ hostname, port, agent, method, path, headers }, resolve);
       const idleBefore = performance.nodeTiming.idleTime;
       const abort = (): void => void request.destroy(signal.reason);
       signal.addEventListener("abort", abort);
@@ -104,4 +88,5 @@ export class Upstream {
       else request.end(body);
     });
   }
+  return { url, base, send, close };
 }

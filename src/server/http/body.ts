@@ -74,11 +74,3 @@ export function check<Value>(schema: z.ZodType<Value>, value: unknown): Value {
   const faults = error.issues.slice(0, 3).map(({ path, message }) => `${path.join(".") || "body"}: ${message}`);
   throw new Refusal(400, "invalid_input", `The request is not valid. ${faults.join("; ").slice(0, 500)}`);
 }
-
-export async function readJson<Value>(
-  schema: z.ZodType<Value>,
-  incoming: IncomingMessage,
-  limit: number,
-): Promise<Value> {
-  return check(schema, parseJson(await readBody(incoming, limit)));
-}

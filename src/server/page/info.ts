@@ -1,11 +1,18 @@
+import type { LanguageModelV3 } from "@ai-sdk/provider";
 import { DEFAULTS, defaultsFor } from "../../core/defaults.js";
+import type { Exchange } from "../common/exchange.js";
 import type { Overrides } from "../common/options.js";
-import type { Services } from "../common/services.js";
-import type { Caller } from "../http/caller.js";
-import { sourceOf } from "./model-source.js";
-import type { PageInfo, PageSettings } from "./protocol.js";
-import { SETTINGS } from "./settings.js";
+import { type PageSettings, SETTINGS } from "./settings.js";
 
+export interface ModelSource {
+  provider: (typeof OWN_PACKAGES)[number] | "compatible";
+  /** Absent when it may hold a secret. */
+  baseURL?: string | undefined;
+}
+
+const OWN_PACKAGES = ["openai", "anthropic", "google", "local"] as const;
+/** Gateways put keys in a path or a query, so an address is told only if its path is plain words and a version. */
+const PLAIN_PATH = /^(\/([a-z]{1,12}|v\d(alpha|beta)?))*\/?$/;
 /** A key's last four characters give too much of a shorter one away. */
 const SHORTEST_SHOWN = 16;
 
@@ -18,7 +25,7 @@ function formOf(preset: PageSettings["preset"], overrides: Overrides = {}): Page
   return SETTINGS.parse({ ...all, model: "extractive", preset, maxTokens, maxSummaryTokens, facts: !!all.facts });
 }
 
-export function infoFor({ options, upstream }: Services, { id, key }: Caller): PageInfo {
+export function readInfo({ options, upstream, caller: { id, key } }: Exchange) {
   const { model } = options;
   const own = typeof model === "object" ? model : undefined;
   const all = Object.entries({ summaryContextWindow: Object(own).contextWindow, ...options.settings });
@@ -34,14 +41,35 @@ export function infoFor({ options, upstream }: Services, { id, key }: Caller): P
   });
   const source = own ?? upstream?.base;
   return {
+    /** The server's own model, or "extractive". Absent when each request names one of the upstream's. */
     model: typeof model === "object" ? model.modelId : model,
+    /** Where the model that writes summaries comes from. */
     source: source ? sourceOf(source) : undefined,
     upstream: !!upstream,
     needsToken: options.accessToken !== undefined,
+    /** Whose conversations these are: the id that the log gives, and the end of the key. */
     caller: key ? { id: id.slice(0, 8), ending: key.length >= SHORTEST_SHOWN ? key.slice(-4) : undefined } : undefined,
+    /** The server's settings, which the form starts from. */
     settings: formOf(options.settings?.preset ?? "none", options.settings),
+    /** Those that the form has no field for, where they are not the library's own. */
     others: Object.fromEntries(others),
+    /** For each preset, the server's settings under it, and the library's own, which the code to copy leaves out. */
     presets: { none: under("none"), agent: under("agent") },
+    /** For each preset, what an empty Max Tokens stands for. */
     defaultTokens: { none: DEFAULTS.maxTokens, agent: defaultsFor({ preset: "agent" }).maxTokens },
   };
+}
+
+/** How a program gets the model that is at this address, or the server's own. */
+export function sourceOf(model: LanguageModelV3 | string): ModelSource {
+  if (typeof model === "string") return { provider: "compatible", baseURL: plain(model) };
+  const provider = OWN_PACKAGES.find((name) => model.provider.split(".")[0] === name) ?? "compatible";
+  // The AI SDK's models have no public field for their address.
+  const { config } = Object(model);
+  return { provider, baseURL: plain(config?.baseURL ?? config?.url?.({ path: "" })) };
+}
+
+function plain(address: unknown): string | undefined {
+  const url = typeof address === "string" && URL.canParse(address) ? new URL(address) : undefined;
+  return url && !url.search && PLAIN_PATH.test(url.pathname) ? url.origin + url.pathname : undefined;
 }

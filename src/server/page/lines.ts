@@ -6,16 +6,27 @@ import { findRecord, writeRecord } from "../../core/state/record.js";
 import type { Settings } from "../../core/state/settings.js";
 import type { Store } from "../../core/state/store.js";
 import { entryOf, type ReplayTurn } from "../../tools/replay/replay.js";
-import type { Line, PageTurn } from "./protocol.js";
+
+/** A message as it is shown. */
+export interface Line extends Pick<Entry, "role" | "parts"> {
+  /** Its place in the conversation. Absent on one that was shortened, joined or written for a turn. */
+  position?: number;
+  tokens: number;
+}
+
+export interface PageTurn extends ReplayTurn {
+  /** The messages of `made`, less the summary and the passages, which are shown apart. */
+  lines: Line[];
+}
 
 function toLine(entry: Entry, counter: Counter, position?: number): Line {
   return { role: entry.role, parts: entry.parts, tokens: counter.entry(entry), position };
 }
 
 /** Messages are counted here, so that the browser needs no tokenizer. */
-export function linesOf(messages: readonly object[], settings: Settings, positions?: number[]): Line[] {
+export function linesOf(messages: readonly object[], settings: Settings, positions = [...messages.keys()]): Line[] {
   const counter = createCounter(settings.countTokens, settings.mediaTokens);
-  return messages.map((message, index) => toLine(entryOf(message, index), counter, positions?.[index] ?? index));
+  return messages.map((message, index) => toLine(entryOf(message, index), counter, positions[index]));
 }
 
 export async function readLines(

@@ -1,36 +1,32 @@
-import { Hono } from "hono";
+// The conversations of the proxy.
 import { z } from "zod";
-import type { Env, Services } from "../common/services.js";
-import { check } from "../http/body.js";
+import { type Exchange, readQuery } from "../common/exchange.js";
 import { linesOf } from "./lines.js";
-import type { PageChat, PageChats, PageInput } from "./protocol.js";
 
 const CHATS = z.object({ user: z.string().optional(), limit: z.coerce.number().int().min(1).max(1000) });
 
+export async function listChats(exchange: Exchange) {
+  const { chats, caller } = exchange;
+  const found = await chats.list(caller, readQuery(CHATS, exchange));
+  const listed = found.chats.map((chat) => ({ ...chat, failure: chats.failures.of(chat) }));
+  return { chats: listed, more: Boolean(found.next) };
+}
+
+export async function readChat({ chats, caller, context, options }: Exchange) {
+  const { input, ...chat } = await chats.get(caller, context.req.query("id") ?? "");
+  const held: "kept" | "gone" | "off" = input ? "kept" : options.inspect ? "gone" : "off";
+  return { ...chat, input: held, failure: chats.failures.of(chat) };
+}
+
 /** A chat is asked for again every few seconds, so its input, which may be large, has a route of its own. */
-export function liveRoutes({ chats, summarizers, options }: Services): Hono<Env> {
-  return new Hono<Env>()
-    .get("/chats", async (context) => {
-      const found = await chats.list(context.get("caller"), check(CHATS, context.req.query()));
-      const listed = found.chats.map((chat) => ({ ...chat, failure: chats.failures.of(chat) }));
-      return context.json<object>({ chats: listed, more: Boolean(found.next) } satisfies PageChats);
-    })
-    .get("/live", async (context) => {
-      const { input, ...chat } = await chats.get(context.get("caller"), context.req.query("id") ?? "");
-      const held = input ? "kept" : options.inspect ? "gone" : "off";
-      const answer: PageChat = { ...chat, input: held, failure: chats.failures.of(chat) };
-      return context.json<object>(answer);
-    })
-    .get("/live/input", async (context) => {
-      const { input } = await chats.get(context.get("caller"), context.req.query("id") ?? "");
-      const { messages = [], ...beside } = input ?? {};
-      const system = input?.system === undefined ? [] : [{ role: "system", content: input.system }];
-      const lines = linesOf([...system, ...messages], summarizers.withoutModel.settings);
-      const answer: PageInput = {
-        // Its place in the input is not a message's place in the conversation.
-        lines: lines.map((line) => ({ ...line, position: undefined })),
-        exact: [...(Object.keys(beside).length > 0 ? [beside] : []), ...messages],
-      };
-      return context.json<object>(answer);
-    });
+export async function readChatInput({ chats, caller, context, summarizers }: Exchange) {
+  const { input } = await chats.get(caller, context.req.query("id") ?? "");
+  const { messages = [], ...beside } = input ?? {};
+  const system = input?.system === undefined ? [] : [{ role: "system", content: input.system }];
+  return {
+    // These have no positions: a message's place in the input is not its place in the conversation.
+    lines: linesOf([...system, ...messages], summarizers.withoutModel.settings, []),
+    /** The messages as they were sent, after the system prompt and the tools if those went beside them. */
+    exact: [...(Object.keys(beside).length > 0 ? [beside] : []), ...messages],
+  };
 }

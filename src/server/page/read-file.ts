@@ -1,10 +1,8 @@
-import { Hono } from "hono";
 import { z } from "zod";
 import { DATE_ORDERS, GIVEN_ROLES } from "../../tools/files/common/conversation.js";
-import { surveyFile } from "../../tools/files/read-conversations.js";
-import type { Env, Services } from "../common/services.js";
+import { type Survey, surveyFile } from "../../tools/files/read-conversations.js";
+import type { Exchange } from "../common/exchange.js";
 import { check, parseJson, readBody } from "../http/body.js";
-import type { PageFile } from "./protocol.js";
 
 const OPTIONS = z
   .object({
@@ -20,17 +18,15 @@ const OPTIONS = z
   })
   .partial();
 
-/** The body is a line of JSON with the options, and then the file. Customers' names thus stay out of the URL. */
-export function readFileRoutes({ options }: Services): Hono<Env> {
-  return new Hono<Env>().post("/file", async (context) => {
-    const body = await readBody(context.env.incoming, options.maxBodyBytes);
-    const start = body.indexOf("\n") + 1;
-    const given = check(OPTIONS, parseJson(body.subarray(0, start)));
-    let encoding: string | undefined;
-    const onEncoding = (name: string): void => {
-      encoding = name;
-    };
-    const survey = surveyFile(body.subarray(start), { ...given, onEncoding });
-    return context.json<object>({ ...survey, encoding } satisfies PageFile);
-  });
+/**
+ * The body is a line of JSON with the options, and then the file. Customers' names thus stay out of the URL.
+ * The answer has status 200 even with a `problem`, since the rest helps to settle that. It has no `encoding` for UTF-8.
+ */
+export async function readFile({ incoming, options }: Exchange): Promise<Survey & { encoding?: string }> {
+  const body = await readBody(incoming, options.maxBodyBytes);
+  const start = body.indexOf("\n") + 1;
+  const given = check(OPTIONS, parseJson(body.subarray(0, start)));
+  let encoding: string | undefined;
+  const survey = surveyFile(body.subarray(start), { ...given, onEncoding: (name) => (encoding = name) });
+  return { ...survey, encoding };
 }

@@ -2,8 +2,7 @@ import { z } from "zod";
 import { createSummarizer } from "../../adapters/create-summarizer.js";
 import type { Settings } from "../../core/state/settings.js";
 import type { Summarizer } from "../../core/summarizer.js";
-import type { Services } from "../common/services.js";
-import type { Caller } from "../http/caller.js";
+import type { Exchange } from "../common/exchange.js";
 
 const prompt = z.string().max(20_000);
 export const SETTINGS = z.object({
@@ -21,27 +20,13 @@ export const SETTINGS = z.object({
   facts: z.boolean(),
   recall: z.literal([false, "tool", "auto"]),
 });
+export type PageSettings = z.infer<typeof SETTINGS>;
 
 /** What a chat and a replay both send. */
 export const RUN = z.object({ settings: SETTINGS, upstreamModel: z.string().max(256).optional() });
 
-export const CHAT = RUN.extend({
-  thread: z.string(),
-  /** That of the thread which the page has seen. Absent in a new chat. */
-  generation: z.string().optional(),
-  /** Without it, the agent answers the message that is stored. */
-  text: z.string().optional(),
-  /** A text that is sent again with the same key is stored once. */
-  key: z.string().min(1).max(256).optional(),
-  /** The number of the next turn on the page. */
-  turn: z.int().min(1),
-  /** The first position that the page has not seen. */
-  from: z.int().min(0),
-});
-
 export function summarizerFor(
-  { options, summarizers }: Services,
-  caller: Caller,
+  { options, summarizers, caller }: Exchange,
   run: z.infer<typeof RUN>,
   more?: Partial<Settings>,
 ): Summarizer {

@@ -1,16 +1,11 @@
-import { Hono } from "hono";
 import { z } from "zod";
+import type { Brief } from "../../core/engine/brief.js";
 import { storedSummary } from "../../core/engine/stored-summary.js";
-import type { Store, StoredThread } from "../../core/state/store.js";
+import type { StoredThread } from "../../core/state/store.js";
 import { refuseWhenBusy } from "../common/busy.js";
-import type { Env, Services } from "../common/services.js";
-import { listCallersThreads, storedId } from "../common/thread-ids.js";
-import { check, readJson } from "../http/body.js";
-import type { Caller } from "../http/caller.js";
-import { untilDisconnect } from "../http/disconnect.js";
-import { Refusal } from "../http/refusal.js";
+import { type Exchange, readJson, readQuery } from "../common/exchange.js";
+import { listCallersThreads, loadThread, storedId } from "../common/thread-ids.js";
 import { readLines } from "./lines.js";
-import type { PageThread, PageThreads } from "./protocol.js";
 import { RUN, summarizerFor } from "./settings.js";
 
 const THREADS = z.object({ prefix: z.string().max(256), limit: z.coerce.number().int().min(1).max(10_000) });
@@ -20,7 +15,9 @@ const BRIEF = RUN.extend({ thread: z.string(), focus: z.string().optional() });
 const MOST_READ = 2000;
 const BATCH = 200;
 
-async function newestThreads(store: Store, caller: Caller, prefix: string, limit: number): Promise<PageThreads> {
+export async function listThreads(exchange: Exchange) {
+  const { store, caller } = exchange;
+  const { prefix, limit } = readQuery(THREADS, exchange);
   const listed = ({ id, length, updatedAt }: StoredThread) => ({ id, length, updatedAt });
   const exact = prefix ? await store.load(storedId(caller, prefix)) : undefined;
   const found = exact ? [listed({ ...exact, id: prefix })] : [];
@@ -32,43 +29,24 @@ async function newestThreads(store: Store, caller: Caller, prefix: string, limit
     isWhole = matching.length < BATCH;
   }
   const threads = found.toSorted((a, b) => b.updatedAt - a.updatedAt).slice(0, limit);
+  // `among` is how many they are the newest of, if there are too many to read them all.
   return { threads, more: found.length > limit, among: isWhole ? undefined : found.length };
 }
 
-export function threadRoutes(services: Services): Hono<Env> {
-  const { options, store, summarizers } = services;
-  const app = new Hono<Env>();
+export async function readThread({ store, caller, context, summarizers }: Exchange) {
+  const thread = await loadThread(store, caller, context.req.query("id") ?? "");
+  const { messages, lines } = await readLines(store, thread.id, [0, thread.length], summarizers.withoutModel.settings);
+  const { summary = "", pins: _pins, ...rest } = storedSummary(thread);
+  const stored = rest.summarizedMessages > 0 || rest.facts.length > 0 ? { summary, ...rest } : undefined;
+  const { canContinue } = await import("../../tools/chat/own-sdk.js");
+  return { messages, lines, generation: thread.generation, stored, foreign: !canContinue(messages) };
+}
 
-  async function load(id: string): Promise<StoredThread> {
-    const thread = await store.load(id);
-    if (!thread) throw new Refusal(404, "thread_not_found", "This key has no such thread.");
-    return thread;
-  }
-
-  app.get("/threads", async (context) => {
-    const { prefix, limit } = check(THREADS, context.req.query());
-    return context.json(await newestThreads(store, context.get("caller"), prefix, limit));
-  });
-  app.get("/thread", async (context) => {
-    const id = storedId(context.get("caller"), context.req.query("id") ?? "");
-    const thread = await load(id);
-    const { messages, lines } = await readLines(store, id, [0, thread.length], summarizers.withoutModel.settings);
-    const { summary = "", ...rest } = storedSummary(thread);
-    const stored = rest.summarizedMessages > 0 || rest.facts.length > 0 ? { summary, ...rest } : undefined;
-    const { canContinue } = await import("../../tools/chat/own-sdk.js");
-    const { generation } = thread;
-    const answer: PageThread = { messages, lines, generation, stored, foreign: !canContinue(messages) };
-    return context.json<object>(answer);
-  });
-  // The REST API's brief has the server's model and settings. This one has the tab's, as a chat does.
-  app.post("/brief", async (context) => {
-    const { thread, focus, ...run } = await readJson(BRIEF, context.env.incoming, options.maxBodyBytes);
-    const caller = context.get("caller");
-    const id = storedId(caller, thread);
-    await load(id);
-    const stored = summarizerFor(services, caller, run).thread(id, { store });
-    const controller = untilDisconnect(context.env.outgoing);
-    return context.json<object>(await refuseWhenBusy(controller, (turn) => stored.brief({ focus, ...turn })));
-  });
-  return app;
+/** The REST API's brief has the server's model and settings. This one has the tab's, as a chat does. */
+export async function briefThread(exchange: Exchange): Promise<Brief> {
+  const { store, caller, controller } = exchange;
+  const { thread, focus, ...run } = await readJson(BRIEF, exchange);
+  const { id } = await loadThread(store, caller, thread);
+  const stored = summarizerFor(exchange, run).thread(id, { store });
+  return refuseWhenBusy(controller, (turn) => stored.brief({ focus, ...turn }));
 }

@@ -1,8 +1,9 @@
-import type { Context } from "hono";
 import { type Fields, fieldsOf } from "../../core/base/fields.js";
+import type { Summarizer } from "../../core/summarizer.js";
 import type { ProviderApi } from "../apis/provider-api.js";
+import { readUsage } from "../apis/shared.js";
+import type { Exchange } from "../common/exchange.js";
 import { describeError } from "../common/monitor.js";
-import type { Env, Services } from "../common/services.js";
 import { readProviderPath } from "../http/provider-path.js";
 import { Refusal } from "../http/refusal.js";
 import { calibrate } from "./calibrate.js";
@@ -13,81 +14,60 @@ import { type Chat, type Shortened, shorten, shortenByHalf, summarizerFor } from
 import { type AnswerListener, watchAnswer } from "./watch-answer.js";
 
 /** Answers a chat request: shortens its messages, sends it on, and tries once more if the model finds it too long. */
-export async function answerChat(context: Context<Env>, api: ProviderApi, services: Services): Promise<Response> {
-  const path = readProviderPath(context.req.url, context.env.incoming.url ?? "");
-  if (!path) return context.notFound();
-  const received = await receive(context, { api, path }, services.options.maxBodyBytes);
+export async function answerChat(exchange: Exchange, api: ProviderApi): Promise<void> {
+  const { context, incoming, outgoing, caller, chats } = exchange;
+  const path = readProviderPath(context.req.url, incoming.url ?? "");
+  if (!path) return;
+  const received = await receive(exchange, api, path);
   const held = api.heldUpstream?.(received.fields);
-  if (held) return passUntouched(context, received, held, services);
+  if (held) return passUntouched(received, held);
   const request = api.readRequest(received.fields);
-  const resolved = services.chats.outputItems.resolve(received.caller, request.messages);
-  if (!resolved) return passUntouched(context, received, "item_reference", services);
+  const resolved = chats.outputItems.resolve(caller, request.messages);
+  if (!resolved) return passUntouched(received, "item_reference");
 
   const chat: Chat = { ...received, ...request, ...resolved };
-  const summarizer = summarizerFor(services, chat);
-  function attemptWith(shortened: Shortened): Promise<Attempt> {
-    const learn = (inputTokens: number): void => calibrate(summarizer, shortened.report, chat, inputTokens);
-    return send(services, chat, shortened, listenTo(services, chat, shortened, learn));
-  }
-
-  let shortened = await shorten(services, chat, summarizer);
-  services.chats.failures.watch(shortened.id, shortened.report, context.env.outgoing);
-  let attempt = await attemptWith(shortened);
+  const summarizer = summarizerFor(chat);
+  let shortened = await shorten(chat, summarizer);
+  chats.failures.watch(shortened.id, shortened.report, outgoing);
+  let attempt = await send(chat, shortened, summarizer);
   let retried = false;
   if (attempt.overflow) {
-    const shorter = await shortenByHalf(services, chat, shortened);
+    const shorter = await shortenByHalf(chat, shortened);
     retried = shorter.report.tokensAfter < shortened.report.tokensAfter;
     if (retried) {
       shortened = shorter;
-      attempt = await attemptWith(shorter);
+      attempt = await send(chat, shorter, summarizer);
     }
   }
   const { tokensBefore, tokensAfter, summarized } = shortened.report;
   context.set("details", { tokensBefore, tokensAfter, summarized, retried });
-  return attempt.deliver(context, reportHeaders(shortened, retried));
+  await attempt.deliver(outgoing, reportHeaders(shortened, retried));
 }
 
 /** Part of the conversation is not here to be read. `reason` names the field that stands for it. */
-async function passUntouched(
-  context: Context<Env>,
-  { path, write, controller: { signal } }: Received,
-  reason: string,
-  { upstream }: Services,
-): Promise<Response> {
+async function passUntouched(received: Received, reason: string): Promise<void> {
+  const { upstream, context, outgoing, path, write, controller } = received;
   if (!upstream) {
     const message = `This server does not hold what "${reason}" refers to. Send the whole conversation, with store: false.`;
     throw new Refusal(400, "invalid_input", message);
   }
   context.set("details", { skipped: reason });
-  const attempt = await forward(upstream, { method: "POST", path, ...write(undefined), repeatable: false, signal });
-  return attempt.deliver(context, { "x-summarizer-skipped": reason });
+  const request = { method: "POST", path, ...write(), repeatable: false, signal: controller.signal };
+  (await forward(upstream, request)).deliver(outgoing, { "x-summarizer-skipped": reason });
 }
 
-async function send(
-  services: Services,
-  chat: Chat,
-  { changes }: Shortened,
-  listener: AnswerListener,
-): Promise<Attempt> {
-  const { api, caller, path, fields, controller } = chat;
-  const { signal } = controller;
-  if (!services.upstream) {
-    const model = await services.chatModel(caller);
-    return answerWithOwnModel(model, { api, fields: { ...fields, ...changes }, signal, listener });
-  }
+function send(chat: Chat, shortened: Shortened, summarizer: Summarizer): Promise<Attempt> {
+  const { upstream, path, fields, addsInput, controller } = chat;
+  const { changes } = shortened;
+  const listener = listenTo(chat, shortened, summarizer);
+  if (!upstream) return answerWithOwnModel(chat, { ...fields, ...changes }, listener);
   // Tools that the provider runs may act on the world.
-  const request = { method: "POST", path, ...chat.write(changes), repeatable: !chat.addsInput, signal };
-  return forward(services.upstream, request, (response) => watchAnswer(response, listener));
+  const request = { method: "POST", path, ...chat.write(changes), repeatable: !addsInput, signal: controller.signal };
+  return forward(upstream, request, (response) => watchAnswer(response, listener));
 }
 
-function listenTo(
-  { chats, monitor }: Services,
-  chat: Chat,
-  shortened: Shortened,
-  learn: (inputTokens: number) => void,
-): AnswerListener {
-  const { api, caller, fields } = chat;
-  const { id, noteReply } = shortened;
+function listenTo(chat: Chat, { id, report, noteReply }: Shortened, summarizer: Summarizer): AnswerListener {
+  const { chats, monitor, api, caller, fields } = chat;
   const usage: Fields = {};
   let reply = "";
 
@@ -101,15 +81,16 @@ function listenTo(
   }
 
   return {
+    wantsEvery: noteReply !== undefined,
     read(part) {
+      if (noteReply) gatherReply(part);
       // A stream may report twice: Ollama's first count is an estimate, and Claude's last may leave out the cache.
       const reported = fieldsOf(fieldsOf(part.message ?? part.response ?? part).usage ?? part.usage);
       for (const [name, count] of Object.entries(reported)) if (count) usage[name] = count;
       if (fields.store === false) return;
       for (const item of api.readOutputItems?.(part) ?? []) chats.outputItems.remember(caller, id, item);
     },
-    readEvery: noteReply && gatherReply,
-    end: () => learn(api.readInputTokens({ usage }) ?? 0),
+    end: () => calibrate(summarizer, report, chat, readUsage(usage).inputTokens ?? 0),
   };
 }
 

@@ -1,8 +1,5 @@
 import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from "node:http";
-import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
-import type { Context } from "hono";
 import { isOverflowText } from "../../core/summary/failure.js";
-import type { Env } from "../common/services.js";
 import type { Upstream, UpstreamRequest } from "../common/upstream.js";
 import { decompress, readBytes } from "../http/body.js";
 import { headersToSendBack } from "../http/headers.js";
@@ -14,7 +11,7 @@ export interface Attempt {
   /** The model refused the request as too long. */
   overflow: boolean;
   /** Sends it to the client, with these headers added. */
-  deliver(context: Context<Env>, headers: Record<string, string>): Response | Promise<Response>;
+  deliver(outgoing: ServerResponse, headers: OutgoingHttpHeaders): unknown;
 }
 
 /** The statuses that providers give an overflow. Self-hosted servers use 422 and 500. */
@@ -44,13 +41,12 @@ export async function forward(
   if (!opening.overflow && !opening.whole && !OVERFLOW_STATUSES.includes(status)) {
     return {
       overflow: false,
-      deliver({ env: { outgoing } }, added) {
+      deliver(outgoing, added) {
         writeHead(outgoing, added);
         if (!response.headers["content-length"]) outgoing.flushHeaders();
         if (status === 200) watch?.(response);
         // An answer that breaks off must not look complete.
         response.on("error", () => outgoing.destroy()).pipe(outgoing);
-        return RESPONSE_ALREADY_SENT;
       },
     };
   }
@@ -58,9 +54,6 @@ export async function forward(
   const plain = await decompress(bytes, response.headers["content-encoding"], LARGEST_ERROR).catch(() => "");
   return {
     overflow: opening.overflow || (status !== 200 && isOverflowText(String(plain))),
-    deliver({ env: { outgoing } }, added) {
-      writeHead(outgoing, added).end(bytes);
-      return RESPONSE_ALREADY_SENT;
-    },
+    deliver: (outgoing, added) => writeHead(outgoing, added).end(bytes),
   };
 }

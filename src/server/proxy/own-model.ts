@@ -1,29 +1,31 @@
+import type { OutgoingHttpHeaders, ServerResponse } from "node:http";
 import type { LanguageModelV3, LanguageModelV3CallOptions } from "@ai-sdk/provider";
-import type { Context } from "hono";
-import { type SSEMessage, streamSSE } from "hono/streaming";
 import { messageOf } from "../../core/base/errors.js";
 import type { Fields } from "../../core/base/fields.js";
 import { maskSecrets } from "../../core/secrets/mask.js";
 import { classifyFailure } from "../../core/summary/failure.js";
-import type { ProviderApi, Reply } from "../apis/provider-api.js";
-import type { Env } from "../common/services.js";
-import { Refusal } from "../http/refusal.js";
+import type { Reply } from "../apis/provider-api.js";
+import type { Exchange } from "../common/exchange.js";
+import { ownModel } from "../common/services.js";
+import { Refusal, toRefusal } from "../http/refusal.js";
 import type { Attempt } from "./forward.js";
+import type { Received } from "./received.js";
 import type { AnswerListener } from "./watch-answer.js";
 
-interface OwnRequest {
-  api: ProviderApi;
-  fields: Fields;
-  signal: AbortSignal;
-  listener: AnswerListener;
+/** One list with the fields of both OpenAI's and Anthropic's. */
+export function listOwnModel({ options }: Exchange): object {
+  const data = (typeof options.model === "object" ? [options.model.modelId] : []).map((id) => {
+    const openai = { object: "model", created: 0, owned_by: "summarizer-node" };
+    return { id, ...openai, type: "model", display_name: id, created_at: new Date(0).toISOString() };
+  });
+  return { object: "list", data, has_more: false };
 }
 
-/** Answers a chat request on a server that has no upstream. */
-export async function answerWithOwnModel(
-  model: LanguageModelV3,
-  { api, fields, signal, listener }: OwnRequest,
-): Promise<Attempt> {
-  const deltas = generate(model, { ...api.toCallOptions(fields), abortSignal: signal });
+/** Answers a chat request, which now has these fields, on a server that has no upstream. */
+export async function answerWithOwnModel(chat: Received, fields: Fields, listener: AnswerListener): Promise<Attempt> {
+  const { api, controller } = chat;
+  const model = ownModel(chat);
+  const deltas = generate(model, { ...api.toCallOptions(fields), abortSignal: controller.signal });
   const writer = api.createReplyWriter(model.modelId, fields);
   // Nothing is sent before the first word, so that a model that fails at once gets an error status.
   let next: IteratorResult<string, Reply>;
@@ -36,35 +38,28 @@ export async function answerWithOwnModel(
   function finish(reply: Reply): Fields {
     const answer = writer.whole(reply);
     listener.read(answer);
-    listener.readEvery?.(answer);
     listener.end();
     return answer;
   }
 
-  async function whole(context: Context<Env>, headers: Record<string, string>): Promise<Response> {
+  async function whole(outgoing: ServerResponse, headers: OutgoingHttpHeaders): Promise<void> {
     while (!next.done) next = await deltas.next();
-    return context.json(finish(next.value), 200, headers);
+    const body = Buffer.from(JSON.stringify(finish(next.value)));
+    outgoing
+      .writeHead(200, { ...headers, "content-type": "application/json", "content-length": body.length })
+      .end(body);
   }
 
-  function streamed(context: Context<Env>, headers: Record<string, string>): Response {
-    const response = streamSSE(context, async (stream) => {
-      async function send(events: SSEMessage[]): Promise<void> {
-        for (const event of events) await stream.writeSSE(event);
-      }
-      await send(writer.start());
-      try {
-        for (; !next.done; next = await deltas.next()) await send(writer.text(next.value));
-        finish(next.value);
-        await send(writer.end(next.value));
-      } catch (error) {
-        await send([writer.fail((error as Refusal).toJSON())]);
-      }
-    });
-    for (const [name, value] of Object.entries(headers)) response.headers.set(name, value);
-    response.headers.set("cache-control", "no-store");
-    // Hono asks to keep the connection, which a server that is stopping must close.
-    response.headers.delete("connection");
-    return response;
+  async function streamed(outgoing: ServerResponse, headers: OutgoingHttpHeaders): Promise<void> {
+    outgoing.writeHead(200, { ...headers, "content-type": "text/event-stream", "cache-control": "no-store" });
+    outgoing.write(writer.start().join(""));
+    try {
+      for (; !next.done; next = await deltas.next()) outgoing.write(writer.text(next.value).join(""));
+      finish(next.value);
+      outgoing.end(writer.end(next.value).join(""));
+    } catch (error) {
+      outgoing.end(writer.fail(toRefusal(error).toJSON()));
+    }
   }
   return { overflow: false, deliver: fields.stream ? streamed : whole };
 }

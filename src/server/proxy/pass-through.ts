@@ -1,7 +1,5 @@
-import type { Context } from "hono";
-import type { Env, Services } from "../common/services.js";
+import type { Exchange } from "../common/exchange.js";
 import { streamBody } from "../http/body.js";
-import { untilDisconnect } from "../http/disconnect.js";
 import { headersToSendOn } from "../http/headers.js";
 import { readProviderPath } from "../http/provider-path.js";
 import { forward } from "./forward.js";
@@ -13,20 +11,19 @@ const OWN_ROUTES = /^\/v1\/(threads|prepare|brief|chats|users)(\/|$)/i;
 const INERT = { "content-security-policy": "sandbox", "x-content-type-options": "nosniff" };
 
 /** Sends any other route of the provider's API to the upstream, as it comes. */
-export async function passThrough(context: Context<Env>, { upstream, options }: Services): Promise<Response> {
-  const { incoming, outgoing } = context.env;
+export async function passThrough(exchange: Exchange): Promise<void> {
+  const { upstream, options, context, incoming, outgoing, caller, controller } = exchange;
   const { method = "GET", url = "" } = incoming;
   const path = readProviderPath(context.req.url, url);
-  if (!upstream || !path || OWN_ROUTES.test(context.req.path)) return context.notFound();
+  if (!upstream || !path || OWN_ROUTES.test(context.req.path)) return;
 
-  const headers = headersToSendOn(incoming.headers, context.get("caller"));
+  const headers = headersToSendOn(incoming.headers, caller);
   const { "content-length": length, "transfer-encoding": isChunked } = incoming.headers;
   // For GET and DELETE, Node frames a body only when told how.
   if (isChunked) headers["transfer-encoding"] = "chunked";
   else if (length) headers["content-length"] = length;
   const body = isChunked || Number(length) > 0 ? streamBody(incoming, options.maxBodyBytes) : undefined;
   const repeatable = !body && (method === "GET" || method === "HEAD");
-  const { signal } = untilDisconnect(outgoing);
-  const attempt = await forward(upstream, { method, path, headers, body, repeatable, signal });
-  return attempt.deliver(context, INERT);
+  const attempt = await forward(upstream, { method, path, headers, body, repeatable, signal: controller.signal });
+  attempt.deliver(outgoing, INERT);
 }

@@ -6,7 +6,6 @@ import type { RequestOptions } from "../chats/chats.js";
 import type { Resolved } from "../chats/output-items.js";
 import { refuseWhenBusy } from "../common/busy.js";
 import type { Overrides } from "../common/options.js";
-import type { Services } from "../common/services.js";
 import { withSummaryRoute } from "../common/upstream-model.js";
 import type { Received } from "./received.js";
 import { accountOf, summaryRouteOf } from "./summary-route.js";
@@ -21,8 +20,8 @@ export interface Shortened extends Pick<PreparedChat<object>, "id" | "report" | 
   changes: Fields | undefined;
 }
 
-export function summarizerFor({ summarizers, upstream }: Services, chat: Chat, overrides?: Overrides): Summarizer {
-  const { api, caller, fields, keepThinking } = chat;
+export function summarizerFor(chat: Chat, overrides?: Overrides): Summarizer {
+  const { summarizers, upstream, api, caller, fields, keepThinking } = chat;
   return summarizers.forClientHistory(caller, {
     api,
     // A server with one model needs no name for it.
@@ -32,25 +31,13 @@ export function summarizerFor({ summarizers, upstream }: Services, chat: Chat, o
   });
 }
 
-export async function shorten(
-  { chats, upstream }: Services,
-  chat: Chat,
-  summarizer: Summarizer,
-  turn?: RequestOptions,
-): Promise<Shortened> {
-  const { api, caller, fields, tools, replyTokens, controller, user, conversation, path } = chat;
+export async function shorten(chat: Chat, summarizer: Summarizer, turn?: RequestOptions): Promise<Shortened> {
+  const { chats, upstream, api, caller, fields, tools, replyTokens, controller, user, conversation, path } = chat;
   const marked = summarizer.settings.recall === "auto" ? api.spellOutCacheMark?.(fields, chat.messages) : undefined;
   const { messages } = marked ?? chat;
   const system = api.readSystem(fields, summarizer.settings.summaryRole);
-  const given = {
-    system,
-    tools,
-    replyTokens,
-    ...turn,
-    user,
-    conversation,
-    model: stringOf(fields.model) || path.deployment,
-  };
+  const model = stringOf(fields.model) || path.deployment;
+  const given = { system, tools, replyTokens, ...turn, user, conversation, model };
   const prepared = await withSummaryRoute(summaryRouteOf(chat), () =>
     refuseWhenBusy(controller, (added) => chats.prepare(summarizer, caller, messages, { ...given, ...added })),
   );
@@ -64,11 +51,11 @@ export async function shorten(
 }
 
 /** There is only one retry, so it halves the messages. `compact` saves that cut, so later turns do not overflow. */
-export function shortenByHalf(services: Services, chat: Chat, { id, report }: Shortened): Promise<Shortened> {
+export function shortenByHalf(chat: Chat, { id, report }: Shortened): Promise<Shortened> {
   const { tokensAfter, sections } = report;
   const contextWindow = sections.system + Math.max(LEAST_RETRY_TOKENS, (tokensAfter - sections.system) >> 1);
-  const summarizer = summarizerFor(services, chat, { contextWindow, background: false });
-  return shorten(services, chat, summarizer, { compact: true, tools: null, replyTokens: 0, earlierChat: id });
+  const summarizer = summarizerFor(chat, { contextWindow, background: false });
+  return shorten(chat, summarizer, { compact: true, tools: null, replyTokens: 0, earlierChat: id });
 }
 
 function isSameList(one: object[], other: object[]): boolean {

@@ -5,10 +5,10 @@ import { type Fields, fieldsOf } from "../../core/base/fields.js";
 
 /** Hears an answer on its way to the client. */
 export interface AnswerListener {
-  /** The whole answer, or an event of its stream that holds usage or a finished item. */
+  /** The whole answer, or each event of its stream that is wanted. */
   read(part: Fields): void;
-  /** The whole answer, or each event of its stream. Without it, most events are not parsed. */
-  readEvery?: ((part: Fields) => void) | undefined;
+  /** Otherwise, only events that hold usage or a finished item are parsed. */
+  wantsEvery: boolean;
   end(): void;
 }
 
@@ -20,13 +20,8 @@ const WORTH_PARSING = /"usage":\s*\{|"response\.output_item\.done"/;
 export function watchAnswer(response: IncomingMessage, listener: AnswerListener): void {
   const { "content-type": type = "", "content-encoding": encoding = "identity" } = response.headers;
   const isStream = type.includes("event-stream");
-  const isWanted = (text: string): boolean => listener.readEvery !== undefined || WORTH_PARSING.test(text);
-  const read = (json: string): void =>
-    attempt(() => {
-      const part = fieldsOf(JSON.parse(json));
-      if (!isStream || WORTH_PARSING.test(json)) listener.read(part);
-      listener.readEvery?.(part);
-    });
+  const isWanted = (text: string): boolean => listener.wantsEvery || WORTH_PARSING.test(text);
+  const read = (json: string): void => attempt(() => listener.read(fieldsOf(JSON.parse(json))));
   const readLines = (lines: string): void => {
     if (!isWanted(lines)) return;
     for (const line of lines.split("\n")) if (line.startsWith("data:") && isWanted(line)) read(line.slice(5));

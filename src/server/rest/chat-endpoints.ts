@@ -1,8 +1,7 @@
 import type { z } from "zod";
 import type { ChatDescription } from "../../core/engine/chat/describe.js";
 import { refuseWhenBusy } from "../common/busy.js";
-import type { Services } from "../common/services.js";
-import type { Caller } from "../http/caller.js";
+import type { Exchange } from "../common/exchange.js";
 import { CONVERSATION_HEADER, headerText, USER_HEADER } from "../http/headers.js";
 import * as schemas from "./chat-schemas.js";
 import { type Endpoint, endpoint } from "./endpoint.js";
@@ -13,11 +12,7 @@ function show({ summary, record, report, updatedAt, ...rest }: ChatDescription):
   return { ...rest, updatedAt: time, summary: summary ?? null, record: record ?? null, report: report ?? null };
 }
 
-async function showOne(
-  chats: Services["chats"],
-  caller: Caller,
-  id: string,
-): Promise<z.infer<typeof schemas.inspected>> {
+async function showOne({ chats, caller, id }: Exchange & { id: string }): Promise<z.infer<typeof schemas.inspected>> {
   const { input = null, ...chat } = await chats.get(caller, id);
   return { ...show(chat), input };
 }
@@ -69,14 +64,14 @@ export const CHAT_ENDPOINTS: Record<string, Endpoint> = {
     path: "/v1/chats/:id",
     summary: "Read a chat's summary, record and last report",
     result: schemas.inspected,
-    run: ({ id, caller, chats }) => showOne(chats, caller, id.own),
+    run: showOne,
   }),
   deleteChat: endpoint({
     method: "delete",
     path: "/v1/chats/:id",
     summary: "Erase a chat from the store and the caches",
     result: deleted,
-    run: async ({ id, caller, chats }) => ({ deleted: (await chats.erase(caller, { id: id.own })) > 0 }),
+    run: async ({ id, caller, chats }) => ({ deleted: (await chats.erase(caller, { id })) > 0 }),
   }),
   correctChat: endpoint({
     method: "post",
@@ -84,9 +79,9 @@ export const CHAT_ENDPOINTS: Record<string, Endpoint> = {
     summary: "Replace a chat's summary, or remove or pin facts: all of it, or none",
     body: correction,
     result: schemas.inspected,
-    async run({ body, id, caller, chats }) {
-      await chats.correct(caller, id.own, body);
-      return showOne(chats, caller, id.own);
+    async run(input) {
+      await input.chats.correct(input.caller, input.id, input.body);
+      return showOne(input);
     },
   }),
 };

@@ -1,20 +1,6 @@
-import type { Context } from "hono";
 import type { z } from "zod";
-import type { Env, Services } from "../common/services.js";
-import { storedId } from "../common/thread-ids.js";
-import { check, readJson } from "../http/body.js";
-import type { Caller } from "../http/caller.js";
-import { untilDisconnect } from "../http/disconnect.js";
-
-interface EndpointInput<Body, Query, Headers> extends Services {
-  body: Body;
-  query: Query;
-  headers: Headers;
-  caller: Caller;
-  /** The id in the path, and that by which the store knows it if it is a thread's. */
-  id: { own: string; stored: string };
-  controller: AbortController;
-}
+import { type Exchange, type Route, readJson, readQuery } from "../common/exchange.js";
+import { check } from "../http/body.js";
 
 interface Definition<Body, Query, Headers, Result> {
   method: "get" | "post" | "delete";
@@ -24,7 +10,8 @@ interface Definition<Body, Query, Headers, Result> {
   query?: z.ZodType<Query>;
   headers?: z.ZodType<Headers>;
   result: z.ZodType<Result>;
-  run(input: EndpointInput<Body, Query, Headers>): Promise<NoInfer<Result>>;
+  /** `id` is the one in the path. */
+  run(input: Exchange & { id: string; body: Body; query: Query; headers: Headers }): Promise<NoInfer<Result>>;
 }
 
 export type Endpoint = Definition<unknown, unknown, unknown, unknown>;
@@ -34,33 +21,13 @@ export function endpoint<Body, Query, Headers, Result>(definition: Definition<Bo
   return definition;
 }
 
-/** A name that is given twice stays a list, so that it is refused and not half obeyed. */
-function readQuery(given: Record<string, string[]>): Record<string, unknown> {
-  return Object.fromEntries(
-    Object.entries(given).map(([name, values]) => [name, values[1] === undefined ? values[0] : values]),
-  );
-}
-
-export function handlerOf({ body, query, headers, run }: Endpoint, services: Services) {
-  return async ({ env, req, get }: Context<Env>): Promise<Response> => {
-    const caller = get("caller");
-    const own = req.param("id") ?? "";
-    const result = await run({
-      ...services,
-      caller,
-      id: {
-        own,
-        get stored() {
-          return storedId(caller, own);
-        },
-      },
-      body: body && (await readJson(body, env.incoming, services.options.maxBodyBytes)),
-      query: query && check(query, readQuery(req.queries())),
-      headers: headers && check(headers, env.incoming.headers),
-      controller: untilDisconnect(env.outgoing),
+export function routeOf({ body, query, headers, run }: Endpoint): Route {
+  return async (exchange) =>
+    run({
+      ...exchange,
+      id: exchange.context.req.param("id") ?? "",
+      body: body && (await readJson(body, exchange)),
+      query: query && readQuery(query, exchange),
+      headers: headers && check(headers, exchange.incoming.headers),
     });
-    return new Response(JSON.stringify(result), {
-      headers: { "content-type": "application/json", "cache-control": "no-store" },
-    });
-  };
 }

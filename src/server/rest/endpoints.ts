@@ -3,22 +3,15 @@ import type { Fields } from "../../core/base/fields.js";
 import { storedSummary } from "../../core/engine/stored-summary.js";
 import type { Whose } from "../../core/engine/users/ticket.js";
 import { decodeMessages } from "../../core/messages/formats/codec.js";
-import type { Store, StoredThread } from "../../core/state/store.js";
+import type { StoredThread } from "../../core/state/store.js";
 import { refuseWhenBusy } from "../common/busy.js";
-import { listCallersThreads } from "../common/thread-ids.js";
+import { listCallersThreads, loadThread, storedId } from "../common/thread-ids.js";
 import type { Caller } from "../http/caller.js";
 import { headerText, USER_HEADER } from "../http/headers.js";
-import { Refusal } from "../http/refusal.js";
 import { CHAT_ENDPOINTS } from "./chat-endpoints.js";
 import { type Endpoint, endpoint } from "./endpoint.js";
 import * as schemas from "./schemas.js";
 import { appendOrImport, timesOf } from "./thread-export.js";
-
-async function loadThread(store: Store, id: string): Promise<StoredThread> {
-  const thread = await store.load(id);
-  if (!thread) throw new Refusal(404, "thread_not_found", "This key has no such thread. Append to it to create it.");
-  return thread;
-}
 
 function toListItem({ id, length, updatedAt }: StoredThread): { id: string; length: number; updatedAt: string } {
   return { id, length, updatedAt: new Date(updatedAt).toISOString() };
@@ -41,7 +34,7 @@ export const ENDPOINTS: Record<string, Endpoint> = {
     summary: "Erase a user's threads and chats, and all that is remembered of them",
     query: z.strictObject({}),
     result: z.object({ deleted: z.int().min(0).describe("The number of threads and chats.") }),
-    run: async ({ id, caller, chats }) => ({ deleted: await chats.eraseUser(caller, id.own) }),
+    run: async ({ id, caller, chats }) => ({ deleted: await chats.eraseUser(caller, id) }),
   }),
   brief: endpoint({
     method: "post",
@@ -73,14 +66,14 @@ export const ENDPOINTS: Record<string, Endpoint> = {
     path: "/v1/threads/:id",
     summary: "Read a thread's length, summary and facts",
     result: schemas.described,
-    run: async ({ id, store }) => describe(await loadThread(store, id.stored), id.own),
+    run: async ({ id, caller, store }) => describe(await loadThread(store, caller, id), id),
   }),
   deleteThread: endpoint({
     method: "delete",
     path: "/v1/threads/:id",
     summary: "Delete a thread's messages, summaries, facts and index, and what later conversations carried from it",
     result: schemas.deleted,
-    run: async ({ id, caller, chats }) => ({ deleted: await chats.eraseThread(caller, id.stored) }),
+    run: async ({ id, caller, chats }) => ({ deleted: await chats.eraseThread(caller, storedId(caller, id)) }),
   }),
   appendMessages: endpoint({
     method: "post",
@@ -90,7 +83,7 @@ export const ENDPOINTS: Record<string, Endpoint> = {
     headers: schemas.appendHeaders,
     result: schemas.appended,
     run: ({ body, headers, caller, id, store, summarizers }) =>
-      appendOrImport(summarizers.withoutModel, store, id.stored, {
+      appendOrImport(summarizers.withoutModel, store, storedId(caller, id), {
         ...body,
         ...whose(caller, body.user, headers),
         key: headers["idempotency-key"],
@@ -103,9 +96,9 @@ export const ENDPOINTS: Record<string, Endpoint> = {
     summary: "Read one page of a thread's stored messages",
     query: schemas.pageQuery,
     result: schemas.page,
-    async run({ query: { from, limit }, id, store }) {
-      const { length } = await loadThread(store, id.stored);
-      const rows = await store.read(id.stored, [[from, Math.min(length, from + limit)]]);
+    async run({ query: { from, limit }, id, caller, store }) {
+      const { id: storeId, length } = await loadThread(store, caller, id);
+      const rows = await store.read(storeId, [[from, Math.min(length, from + limit)]]);
       const decoded = await decodeMessages(rows.map(({ json }) => json));
       const messages = rows.map(({ position }, at) => ({ position, message: decoded[at] as Fields }));
       return { messages, length, next: from + limit < length ? from + limit : null };
@@ -119,9 +112,9 @@ export const ENDPOINTS: Record<string, Endpoint> = {
     headers: schemas.userHeaders,
     result: schemas.prepared,
     async run({ body: { model, user, ...turn }, headers, caller, controller, id, store, summarizers }) {
-      await loadThread(store, id.stored);
+      const { id: storeId } = await loadThread(store, caller, id);
       const place = { store, ...whose(caller, user, headers) };
-      const thread = summarizers.get(caller, { model }).thread<Fields>(id.stored, place).since(caller.arrivedAt);
+      const thread = summarizers.get(caller, { model }).thread<Fields>(storeId, place).since(caller.arrivedAt);
       return refuseWhenBusy(controller, (options) => thread.prepare({ ...turn, ...options }));
     },
   }),
@@ -132,8 +125,8 @@ export const ENDPOINTS: Record<string, Endpoint> = {
     body: schemas.briefing,
     result: schemas.brief,
     async run({ body: { model, focus }, caller, controller, id, store, summarizers }) {
-      await loadThread(store, id.stored);
-      const thread = summarizers.get(caller, { model }).thread(id.stored, { store });
+      const { id: storeId } = await loadThread(store, caller, id);
+      const thread = summarizers.get(caller, { model }).thread(storeId, { store });
       return refuseWhenBusy(controller, (options) => thread.brief({ focus, ...options }));
     },
   }),
@@ -144,9 +137,9 @@ export const ENDPOINTS: Record<string, Endpoint> = {
     body: schemas.correction,
     result: schemas.described,
     async run({ body, caller, id, store, summarizers }) {
-      await loadThread(store, id.stored);
-      await summarizers.withoutModel.thread(id.stored, { store }).since(caller.arrivedAt).correct(body);
-      return describe(await loadThread(store, id.stored), id.own);
+      const { id: storeId } = await loadThread(store, caller, id);
+      await summarizers.withoutModel.thread(storeId, { store }).since(caller.arrivedAt).correct(body);
+      return describe(await loadThread(store, caller, id), id);
     },
   }),
   searchThread: endpoint({
@@ -155,9 +148,9 @@ export const ENDPOINTS: Record<string, Endpoint> = {
     summary: "Find the messages that best match a query",
     body: schemas.search,
     result: schemas.found,
-    async run({ body: { query, maxTokens }, id, store, summarizers }) {
-      await loadThread(store, id.stored);
-      return summarizers.withoutModel.thread(id.stored, { store }).search(query, { maxTokens });
+    async run({ body: { query, maxTokens }, id, caller, store, summarizers }) {
+      const { id: storeId } = await loadThread(store, caller, id);
+      return summarizers.withoutModel.thread(storeId, { store }).search(query, { maxTokens });
     },
   }),
   exportThread: endpoint({
@@ -165,10 +158,10 @@ export const ENDPOINTS: Record<string, Endpoint> = {
     path: "/v1/threads/:id/export",
     summary: "Export a whole thread, with its summary and facts",
     result: schemas.exported,
-    async run({ id, store, summarizers }) {
-      const thread = await loadThread(store, id.stored);
-      const messages = await summarizers.withoutModel.thread<Fields>(id.stored, { store }).history();
-      return { ...describe(thread, id.own), messages, times: await timesOf(store, thread) };
+    async run({ id, caller, store, summarizers }) {
+      const thread = await loadThread(store, caller, id);
+      const messages = await summarizers.withoutModel.thread<Fields>(thread.id, { store }).history();
+      return { ...describe(thread, id), messages, times: await timesOf(store, thread) };
     },
   }),
 };
