@@ -12,8 +12,6 @@ interface Entry {
   slot: StoredSlot;
   state: string | null;
   marks: Set<string>;
-  /** What it adds to the store's weight. */
-  weight: number;
 }
 
 type Place = Pick<StoredSlot, "updatedAt" | "id">;
@@ -43,6 +41,7 @@ export class MemorySlots implements SlotStore {
     const held = this.#entries.get(id);
     if (held?.slot.revision !== revision) return "conflict";
 
+    if (held) this.#weight -= weigh(held);
     const entry = held ?? newEntry(change);
     entry.slot = { ...entry.slot, scope, user, revision: revision === undefined ? 0 : revision + 1 };
     entry.state = state ?? entry.state;
@@ -54,7 +53,11 @@ export class MemorySlots implements SlotStore {
       this.#entries.delete(id);
     }
     this.#entries.set(id, entry);
-    this.#reweigh(entry);
+    this.#weight += weigh(entry);
+    for (const oldest of this.#entries.values()) {
+      if (this.#weight <= CAPACITY) break;
+      if (oldest !== entry) this.#remove(oldest);
+    }
     return "saved";
   }
 
@@ -108,25 +111,14 @@ export class MemorySlots implements SlotStore {
 
   #remove(entry: Entry): void {
     this.#entries.delete(entry.slot.id);
+    this.#weight -= weigh(entry);
     this.#setMarks(entry, new Set());
-    this.#weight -= entry.weight;
-  }
-
-  /** Makes room for what `changed` now holds, at the cost of the others. */
-  #reweigh(changed: Entry): void {
-    const weight = weigh(changed);
-    this.#weight += weight - changed.weight;
-    changed.weight = weight;
-    for (const oldest of this.#entries.values()) {
-      if (this.#weight <= CAPACITY) return;
-      if (oldest !== changed) this.#remove(oldest);
-    }
   }
 }
 
 function newEntry({ id, scope, user }: SlotChange): Entry {
   const slot = { id, scope, user, revision: 0, activity: "{}", updatedAt: Date.now() };
-  return { slot, state: null, marks: new Set(), weight: 0 };
+  return { slot, state: null, marks: new Set() };
 }
 
 function toLoaded({ slot, state }: Entry): LoadedSlot {

@@ -7,7 +7,7 @@ import {
 } from "../../core/state/store.js";
 import { MemorySlots } from "./memory-slots.js";
 import { MemoryTombstones } from "./memory-tombstones.js";
-import { byCodePoint, nextMillisecond } from "./shared.js";
+import { byCodePoint, disjoint, nextMillisecond } from "./shared.js";
 import { threadKey } from "./tombstone-keys.js";
 
 interface Thread {
@@ -52,8 +52,8 @@ export function memoryStore(): Store {
     async read(id, ranges) {
       const messages = threads.get(id)?.messages ?? [];
       const indexOf = (position: number) => countWhile(messages, (message) => message.position < position);
-      const found = new Set(ranges.flatMap(([from, to]) => messages.slice(indexOf(from), indexOf(to))));
-      return [...found].sort((a, b) => a.position - b.position).map((message) => ({ ...message }));
+      const found = disjoint(ranges).flatMap(([from, to]) => messages.slice(indexOf(from), indexOf(to)));
+      return found.map((message) => ({ ...message }));
     },
 
     async commit({ id, generation, revision }, state, removal) {

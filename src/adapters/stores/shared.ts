@@ -19,3 +19,15 @@ export function hashOf(value: string | (string | null)[]): string {
 export function nextMillisecond(): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, 2));
 }
+
+/** The same positions, as ranges that are in order and do not overlap. */
+export function disjoint(ranges: [from: number, to: number][]): [from: number, to: number][] {
+  let end = 0;
+  return ranges
+    .toSorted(([a], [b]) => a - b)
+    .flatMap(([from, to]): typeof ranges => {
+      const start = Math.max(from, end);
+      end = Math.max(to, start);
+      return start < end ? [[start, end]] : [];
+    });
+}

@@ -2,8 +2,6 @@ import { SummarizerError } from "../../core/base/errors.js";
 import { MIGRATIONS, TABLES_BY_FORMAT } from "../../core/migrations/database.js";
 import type { Query, SqlDriver } from "./sql-driver.js";
 
-/** The tables whose rows belong to a thread, by its `number`. Writers lock the thread's row before touching them. */
-export const THREAD_TABLES = ["summarizer_messages", "summarizer_keys", "summarizer_postings"];
 /** The tables of the current format. */
 export const TABLES: string[] = TABLES_BY_FORMAT[MIGRATIONS.length] ?? [];
 
