@@ -176,12 +176,15 @@ describe("Azure", () => {
 describe("a connection that the upstream closes", () => {
   const short = { model: "m", messages: longChat(1) };
 
-  /** Closes a connection when its second request comes, after this wait. */
+  /** Closes a connection when its second request comes, after this wait. The server counts only idle time. */
   function closingOnReuse(wait = 0) {
     const used = new WeakSet();
-    return proxied((_, { socket }) => {
-      if (used.has(socket)) return setTimeout(() => socket.destroy(), wait);
-      used.add(socket);
+    return proxied(async (_, { socket }) => {
+      if (!used.has(socket)) return void used.add(socket);
+      const end = performance.nodeTiming.idleTime + wait;
+      do await new Promise((resolve) => setTimeout(resolve, wait / 20));
+      while (performance.nodeTiming.idleTime < end);
+      return socket.destroy();
     });
   }
 
