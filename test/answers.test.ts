@@ -32,13 +32,20 @@ const LANGUAGES = Object.keys(CHATS) as Language[];
 const chatIn = (language: Language, rounds: number) =>
   chat(rounds).map((message) => (message.role === "user" ? user(CHATS[language].said) : message));
 
+const goodStates = new Map<Language, string>();
+
+async function afterGoodSummary(language: Language) {
+  if (!goodStates.has(language)) {
+    const summarizer = createSummarizer({ model: () => CHATS[language].summary, maxTokens: 1600 });
+    goodStates.set(language, JSON.stringify((await summarizer.prepare(chatIn(language, 30))).state));
+  }
+  return JSON.parse(goodStates.get(language));
+}
+
 /** Gives one answer to every request: for a chat's first summary, or after a good one. */
 async function answerWith(answer, language: Language, place: "first" | "later") {
-  const model = scripted(() => CHATS[language].summary);
-  const summarizer = createSummarizer({ model, maxTokens: 1600 });
-  const { state } = place === "later" ? await summarizer.prepare(chatIn(language, 30)) : { state: undefined };
-  model.answer = () => answer;
-  return summarizer.prepare(chatIn(language, 60), { state });
+  const state = place === "later" ? await afterGoodSummary(language) : undefined;
+  return createSummarizer({ model: () => answer, maxTokens: 1600 }).prepare(chatIn(language, 60), { state });
 }
 
 async function expectTaken(summary: string) {
