@@ -1,3 +1,4 @@
+// Needs its own process, in which nothing has loaded LangChain's classes for it.
 import { describe, expect, test } from "vitest";
 import { createSummarizer } from "../src/index.js";
 import { prose, scripted } from "./support/chat.js";

@@ -1,3 +1,4 @@
+// Needs its own process, in which nothing has loaded LangChain's classes for it.
 import { AIMessage, AIMessageChunk, ChatMessage, HumanMessage, ToolMessage } from "@langchain/core/messages";
 import fc from "fast-check";
 import { expect, test } from "vitest";
