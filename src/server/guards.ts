@@ -10,7 +10,7 @@ function isLoopback(host: string): boolean {
 }
 
 /** Refuses a start that would leave the server open to others, or unable to answer. */
-export function checkExposure(options: Omit<ServerOptions, "store"> & { host: string }): void {
+export function checkExposure(options: Omit<ServerOptions, "store" | "model"> & { host: string }): void {
   const { host, accessToken, maxBodyBytes, maxSummaries, retentionDays } = options;
   const refuse = (message: string): never => {
     throw new SummarizerError("invalid_setting", message);

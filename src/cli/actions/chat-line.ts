@@ -4,26 +4,28 @@ import { storedSummary } from "../../core/engine/stored-summary.js";
 import { maskSecrets } from "../../core/secrets/mask.js";
 import type { Report } from "../../core/state/report.js";
 import type { Store } from "../../core/state/store.js";
-import { CHAT_HELP } from "../common/chat-help.js";
+import { CHAT_HELP, type JsonFlags, type SettingFlags, type StoreFlags } from "../common/flags.js";
 import { describeReport, failOnStandIn, logWarnings } from "../common/status.js";
 import { log, plain, print, printJson } from "../common/terminal.js";
-import { showMessages } from "../common/transcript.js";
-import { showSummary } from "./threads.js";
+import { showMessages, showSummary } from "../common/transcript.js";
 
-export interface Session {
+export interface ChatFlags extends SettingFlags, StoreFlags, JsonFlags {
+  thread: string;
+  user?: string;
+  instructions?: string;
+  agentModel?: string;
+}
+
+export interface Session extends Omit<ChatFlags, "store"> {
   agent: Agent;
   store: Store;
-  threadId: string;
-  user: string | undefined;
-  instructions: string | undefined;
-  json: boolean;
   /** The warnings already shown. Each report repeats them, and the chat prints each only once. */
   warned: Set<string>;
 }
 
 /** Runs a command, or sends a message. A path such as "/etc/hosts is missing" is a message. */
 export async function answerLine(line: string, session: Session, signal: AbortSignal): Promise<void> {
-  const { agent, store, threadId, instructions: system, json } = session;
+  const { agent, store, thread: threadId, instructions: system, json } = session;
   const [, command, focus] = /^\/([a-z]+)(?:\s+(.*))?$/.exec(line.trim()) ?? [];
   if (!command) return reply(line, session, signal);
   if (command === "help") return log(CHAT_HELP);
@@ -36,12 +38,12 @@ export async function answerLine(line: string, session: Session, signal: AbortSi
   } else if (command !== "summary") {
     throw new SummarizerError("invalid_setting", `There is no command /${command}. These exist:\n${CHAT_HELP}`);
   }
-  const record = await store.load(threadId);
-  return json ? printJson(storedSummary(record)) : print(showSummary(record));
+  const summary = storedSummary(await store.load(threadId));
+  return json ? printJson(summary) : print(showSummary(summary));
 }
 
 async function reply(line: string, session: Session, signal: AbortSignal): Promise<void> {
-  const { textStream, result } = session.agent.stream(line, { threadId: session.threadId, user: session.user, signal });
+  const { textStream, result } = session.agent.stream(line, { threadId: session.thread, user: session.user, signal });
   try {
     for await (const text of textStream) if (!session.json) process.stdout.write(plain(text));
   } catch (cause) {

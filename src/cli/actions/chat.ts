@@ -5,27 +5,18 @@ import { createSummarizer } from "../../adapters/create-summarizer.js";
 import { SummarizerError } from "../../core/base/errors.js";
 import type { SummarizerEvent } from "../../core/base/events.js";
 import { checkCanContinue, sdk } from "../../tools/chat/own-sdk.js";
-import { reportFailure } from "../common/failure.js";
-import type { JsonFlags, SettingFlags, StoreFlags } from "../common/flags.js";
 import { type ResolvedModel, resolveModel } from "../common/models.js";
-import { logProgress } from "../common/status.js";
+import { logProgress, reportFailure } from "../common/status.js";
 import { withStore } from "../common/store.js";
 import { readSettings, summarizerOptions } from "../common/summarizer.js";
 import { count, log } from "../common/terminal.js";
-import { answerLine, type Session } from "./chat-line.js";
-
-interface Flags extends SettingFlags, StoreFlags, JsonFlags {
-  thread: string;
-  user?: string;
-  instructions?: string;
-  agentModel?: string;
-}
+import { answerLine, type ChatFlags, type Session } from "./chat-line.js";
 
 /** A small local model may never stop by itself. */
 const LOCAL_REPLY_TOKENS = 512;
 
-export async function chat(flags: Flags): Promise<void> {
-  const { instructions, json = false, thread: threadId, user } = flags;
+export async function chat(flags: ChatFlags): Promise<void> {
+  const { instructions, thread: threadId, user } = flags;
   const withoutModel = createSummarizer({ ...readSettings(flags), model: "extractive" });
   // A wrong id, budget or store is refused before a model is downloaded.
   await withoutModel.thread(threadId, { user }).prepare({ system: instructions });
@@ -50,7 +41,7 @@ export async function chat(flags: Flags): Promise<void> {
     log(
       `Replies by ${speaker.label}${speaker === writer ? "" : `, summaries by ${writer.label}`}. Type /help for commands.`,
     );
-    await converse({ agent, store, threadId, user, instructions, json, warned: new Set() });
+    await converse({ ...flags, agent, store, warned: new Set() });
     if (writing) log("Finishing a summary. Ctrl-C leaves without it, and loses no message.");
     await summarizer.idle();
   });

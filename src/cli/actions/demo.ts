@@ -13,18 +13,6 @@ import { describeCheck, describeDay, excerpt, heading, newNotes } from "./demo-t
 
 type Flags = SettingFlags & JsonFlags & { lang?: "es" | "en"; full?: boolean };
 
-interface Played {
-  /** What the agent receives for the last message. */
-  sent: Sent;
-  summaries: Report[];
-  tokens: { calls: number; whole: number; sent: number; summarizing: number };
-}
-
-interface Output {
-  show(text: string): void;
-  full: boolean;
-}
-
 /** The chat passes this budget twice, so that a summary is written and then extended. Short notes may make it once. */
 const SETTINGS = { maxTokens: 4400, maxSummaryTokens: 200 };
 
@@ -34,7 +22,6 @@ export async function demo(flags: Flags): Promise<void> {
   const { maxTokens } = summarizer.settings;
   const lang = chooseLanguage(flags, label);
   const script = sportsShop(lang);
-  const { full = false } = flags;
   const show = flags.json ? () => {} : print;
 
   show("A sports shop's after-sales chat, over two weeks. Its turns and tool results are a model-written script.");
@@ -43,13 +30,13 @@ export async function demo(flags: Flags): Promise<void> {
   );
   if (label.startsWith("local:"))
     show("A small model gets details wrong, and a very small one writes no notes. So code keeps quotes too.");
-  const { sent, summaries, tokens } = await play(script, summarizer, { show, full });
+  const { sent, summaries, tokens } = await play(script, summarizer, flags, show);
   const checks = findAnswer(SPORTS_SHOP_ANSWER[lang], script, sent);
 
   show(`${heading("The last question")}\n${showMessage(script.at(-1) ?? {})}`);
   const values = checks.map(({ value, note }) => note ?? value);
   const lines = excerpt(sent.report.record ?? "", values);
-  if (full) show(`${heading("What the agent receives")}\n${showMessages(sent)}`);
+  if (flags.full) show(`${heading("What the agent receives")}\n${showMessages(sent)}`);
   else if (lines) show(`${heading("From the record beside the summary (--full prints all)")}\n${lines}`);
   show(`${heading("Is the answer in what the agent receives?")}\n${checks.map(describeCheck).join("\n")}`);
   if (checks.every(({ summarized }) => summarized)) show("Every message that held them is summarized.");
@@ -66,8 +53,8 @@ export async function demo(flags: Flags): Promise<void> {
   process.exitCode = 1;
 }
 
-/** Adds the script to a thread, and prepares the input wherever an agent would call its model. */
-async function play(script: SampleMessage[], summarizer: Summarizer, { show, full }: Output): Promise<Played> {
+/** Adds the script to a thread, and prepares the input wherever an agent would call its model. `sent` is the last. */
+async function play(script: SampleMessage[], summarizer: Summarizer, { full }: Flags, show: typeof print) {
   const thread = summarizer.thread<SampleMessage>("demo");
   const summaries: Report[] = [];
   const tokens = { calls: 0, whole: 0, sent: 0, summarizing: 0 };

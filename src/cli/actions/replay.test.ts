@@ -1,12 +1,9 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { Command } from "commander";
 import { afterAll, describe, expect, it, vi } from "vitest";
 import { scriptedProvider } from "../../../test/support/cli-process.js";
-import { compactCommand } from "../commands/compact.js";
-import { replayCommand } from "../commands/replay.js";
-import { textCommand } from "../commands/text.js";
+import { createProgram } from "../program.js";
 
 const folder = mkdtempSync(join(tmpdir(), "replay-"));
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -14,8 +11,7 @@ afterAll(() => rmSync(folder, { recursive: true }));
 /** Runs a command on a file, in this process. */
 async function run(name, [file, content], ...flags) {
   writeFileSync(join(folder, file), content);
-  const program = new Command().exitOverride();
-  for (const add of [compactCommand, replayCommand, textCommand]) add(program);
+  const program = createProgram();
   const spies = [process.stdout, process.stderr].map((stream) => vi.spyOn(stream, "write").mockReturnValue(true));
   try {
     await program.parseAsync([name, join(folder, file), "--model", "extractive", ...flags], { from: "user" });

@@ -1,3 +1,4 @@
+import type { ServerOptions } from "../../server/common/options.js";
 import { checkExposure } from "../../server/guards.js";
 import { startServer } from "../../server/server.js";
 import { MEGABYTE, type SettingFlags, type StoreFlags } from "../common/flags.js";
@@ -6,40 +7,25 @@ import { openStore } from "../common/store.js";
 import { readSettings, summarizerOptions } from "../common/summarizer.js";
 import { log } from "../common/terminal.js";
 
-interface Flags extends SettingFlags, StoreFlags {
-  upstream?: string;
+/** Most flags are the server's options, under the same names. */
+interface Flags extends SettingFlags, StoreFlags, Omit<ServerOptions, "model" | "store"> {
   host: string;
-  port: number;
-  accessToken?: string;
   allowHost?: string[];
   maxBodyMb: number;
-  maxSummaries: number;
-  retentionDays?: number;
   stopTimeout: number;
-  inspect?: boolean;
 }
 
 export async function serve(flags: Flags): Promise<void> {
-  const { upstream, host, port, maxSummaries, retentionDays, stopTimeout } = flags;
-  const accessToken = flags.accessToken || undefined;
-  const limits = { maxBodyBytes: flags.maxBodyMb * MEGABYTE, maxSummaries, retentionDays, stopTimeout };
-  checkExposure({ host, accessToken, ...limits });
+  const { upstream, allowHost, maxBodyMb, accessToken, stopTimeout } = flags;
+  const renamed = { allowHosts: allowHost, maxBodyBytes: maxBodyMb * MEGABYTE };
+  const options = { ...flags, ...renamed, accessToken: accessToken || undefined };
+  // Before a model is downloaded.
+  checkExposure(options);
 
   const own = !upstream || flags.model || process.env.SUMMARIZER_MODEL ? await summarizerOptions(flags) : undefined;
+  const settings = own?.options ?? readSettings(flags);
   const { store, label } = await openStore(flags);
-  const server = await startServer({
-    store,
-    upstream,
-    model: own?.model,
-    settings: own?.options ?? readSettings(flags),
-    host,
-    port,
-    accessToken,
-    allowHosts: flags.allowHost,
-    inspect: flags.inspect,
-    ...limits,
-    log: openServerLog(),
-  });
+  const server = await startServer({ ...options, store, model: own?.model, settings, log: openServerLog() });
   log(`Listening on ${server.url}. Summaries: ${own?.label ?? "each request's own model"}. Store: ${label}.`);
 
   // A second signal finds no listener, and so ends the process at once.

@@ -1,4 +1,5 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { Command, InvalidArgumentError, Option } from "commander";
+import type { Correction } from "../../core/engine/correct.js";
 import type { Settings } from "../../core/state/settings.js";
 import { DATE_ORDERS, GIVEN_ROLES, type ReadOptions } from "../../tools/files/common/conversation.js";
 
@@ -15,6 +16,13 @@ export const MEGABYTE = 1024 * 1024;
 
 export const MODEL_FORMS =
   "openai:NAME, anthropic:NAME, google:NAME, ollama:NAME, http://HOST/v1#NAME, local:ID_OR_FOLDER or extractive";
+
+export const CORRECTION_FLAGS = "--summary, --remove, --pin or --unpin";
+
+export const CHAT_HELP = `  /summary          the summary, its notes and other facts
+  /context          what the model receives
+  /compact [FOCUS]  summarize now
+  /exit             leave, as Ctrl-D does. Ctrl-C stops a reply.`;
 
 /** No flag has a default of its own: one that is left out takes the command's, or else the library's. */
 const SETTINGS = {
@@ -71,55 +79,73 @@ export type JsonFlags = { json?: boolean };
 
 export const SETTING_NAMES = Object.keys(SETTINGS) as SettingName[];
 
-/** Adds flags under a heading of the help. */
-export function addGroup(command: Command, heading: string, options: Option[]): Command {
-  for (const option of options) command.addOption(option.helpGroup(heading));
-  return command;
+/** A command that can take the flags which several share. */
+export class FlagsCommand extends Command {
+  override createCommand(name?: string): FlagsCommand {
+    return new FlagsCommand(name);
+  }
+
+  /** Ends the help with an example, given without the program's name. */
+  example(words: string): this {
+    return this.addHelpText("after", `\nExample:\n  summarizer-node ${words}`);
+  }
+
+  /** Adds flags under a heading of the help. */
+  group(heading: string, options: Option[]): this {
+    for (const option of options) this.addOption(option.helpGroup(heading));
+    return this;
+  }
+
+  jsonFlag(help = "print the result as JSON"): this {
+    return this.option("--json", help);
+  }
+
+  /** See store.ts. */
+  storeFlag(): this {
+    const help = "a SQLite file, postgres://… or memory (default: SUMMARIZER_STORE, or a file in your data folder)";
+    return this.option("--store <store>", help);
+  }
+
+  /** `--model` and the settings, less those that mean nothing to this command. See summarizer.ts. */
+  settingFlags({ only, omit }: { only?: FlagName[]; omit?: FlagName[] } = {}): this {
+    const names = only ?? (Object.keys(FLAGS) as FlagName[]).filter((name) => !omit?.includes(name));
+    const options = names.flatMap((name) => FLAGS[name]);
+    return this.group("Settings:", options);
+  }
+
+  correctionFlags(): this {
+    const add = (text: string, earlier: string[] = []): string[] => [...earlier, text];
+    // A line that is copied from the printed record comes with its bullet or its indent.
+    const addLine = (text: string, earlier?: string[]): string[] => add(text.trim().replace(/^- /, ""), earlier);
+    return this.group("Correcting the record:", [
+      new Option("--summary <text>", "take the summary's place"),
+      new Option("--remove <line>", "take a note, quote, row or value out for good; repeatable").argParser(addLine),
+      new Option("--pin <text>", "send this on every turn; repeatable").argParser(add),
+      new Option("--unpin <text>", "stop sending a pin; repeatable").argParser(addLine),
+    ]);
+  }
+
+  /** See input.ts. */
+  fileFlags(): this {
+    return this.group("Reading the file:", [
+      new Option(
+        "--role <name=role>",
+        "a speaker's role: user, assistant, system, tool, text or skip. * is everyone else",
+      ).argParser(addRole),
+      new Option("--role-column <name>", "the column or key with the speaker"),
+      new Option("--text-column <name>", "the column or key with the text"),
+      new Option("--conversation-column <name>", "the column or key with the conversation's id"),
+      new Option("--time-column <name>", "the column or key with each message's time"),
+      new Option("--date-order <order>", "how to read a date like 03/04/26").choices(DATE_ORDERS),
+      new Option("--delimiter <character>", "the separator of a table, or tab"),
+      new Option("--encoding <label>", "in place of the detected one, such as windows-1252"),
+    ]);
+  }
 }
 
-/** Adds `--model` and the settings, less those that mean nothing to this command. See summarizer.ts. */
-export function addSettingFlags(
-  command: Command,
-  { only, omit }: { only?: FlagName[]; omit?: FlagName[] } = {},
-): Command {
-  const names = only ?? (Object.keys(FLAGS) as FlagName[]).filter((name) => !omit?.includes(name));
-  return addGroup(
-    command,
-    "Settings:",
-    names.flatMap((name) => FLAGS[name]),
-  );
-}
-
-/** Ends the help with an example, given without the program's name. */
-export function addExample(command: Command, example: string): Command {
-  return command.addHelpText("after", `\nExample:\n  summarizer-node ${example}`);
-}
-
-export function addJsonFlag(command: Command, help = "print the result as JSON"): Command {
-  return command.option("--json", help);
-}
-
-/** See store.ts. */
-export function addStoreFlag(command: Command): Command {
-  const help = "a SQLite file, postgres://… or memory (default: SUMMARIZER_STORE, or a file in your data folder)";
-  return command.option("--store <store>", help);
-}
-
-/** The flags of docs/cli.md. See input.ts. */
-export function addFileFlags(command: Command): Command {
-  return addGroup(command, "Reading the file:", [
-    new Option(
-      "--role <name=role>",
-      "a speaker's role: user, assistant, system, tool, text or skip. * is everyone else",
-    ).argParser(addRole),
-    new Option("--role-column <name>", "the column or key with the speaker"),
-    new Option("--text-column <name>", "the column or key with the text"),
-    new Option("--conversation-column <name>", "the column or key with the conversation's id"),
-    new Option("--time-column <name>", "the column or key with each message's time"),
-    new Option("--date-order <order>", "how to read a date like 03/04/26").choices(DATE_ORDERS),
-    new Option("--delimiter <character>", "the separator of a table, or tab"),
-    new Option("--encoding <label>", "in place of the detected one, such as windows-1252"),
-  ]);
+/** The correction among a command's flags, if there is one. */
+export function correctionOf({ summary, remove, pin, unpin }: Correction): Correction | undefined {
+  return (summary ?? remove ?? pin ?? unpin) === undefined ? undefined : { summary, remove, pin, unpin };
 }
 
 function addRole(text: string, roles: FileFlags["role"]): FileFlags["role"] {

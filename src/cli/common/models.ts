@@ -27,22 +27,22 @@ interface ResolveModelOptions {
 /** Makes the model that `--model` names, or else `SUMMARIZER_MODEL`, or else the default local one. */
 export async function resolveModel(spec: string | undefined, options: ResolveModelOptions): Promise<ResolvedModel> {
   const choice = chooseModel(spec, options);
-  return choice === "extractive" ? EXTRACTIVE : choice.load();
+  return choice === "extractive" ? EXTRACTIVE : choice();
 }
 
-/** Refuses a name of the wrong form at once. Nothing is loaded or contacted until `load` is called. */
+/** Refuses a name of the wrong form at once. Nothing is loaded or contacted until the result is called. */
 export function chooseModel(
   spec: string | undefined,
   options: ResolveModelOptions,
-): "extractive" | { load(): Promise<LanguageModel> } {
+): "extractive" | (() => Promise<LanguageModel>) {
   const { env = process.env } = options;
   const chosen = spec?.trim() || env.SUMMARIZER_MODEL?.trim() || "local";
   if (chosen === "extractive") return chosen;
-  if (/^https?:\/\//i.test(chosen)) return { load: () => serverModel(chosen, env) };
+  if (/^https?:\/\//i.test(chosen)) return () => serverModel(chosen, env);
 
   const [prefix = "", ...rest] = chosen.split(":");
   const name = rest.join(":");
-  if (prefix === "local") return { load: () => local(name || undefined, options) };
+  if (prefix === "local") return () => local(name || undefined, options);
   const provider = providers.get(prefix);
   if (!provider) {
     // What was typed may be a key or a URL with a password, so only a short plain word is repeated.
@@ -50,7 +50,7 @@ export function chooseModel(
     throw invalidModel(`Unknown model${typed}. Set --model or SUMMARIZER_MODEL to ${MODEL_FORMS}.`);
   }
   if (!name) throw invalidModel(`The model's name is missing. Write ${prefix}:NAME.`);
-  return { load: async () => ({ ...(await provider(name, env)), label: chosen }) };
+  return async () => ({ ...(await provider(name, env)), label: chosen });
 }
 
 async function local(source: string | undefined, { log }: ResolveModelOptions): Promise<LanguageModel> {

@@ -37,7 +37,7 @@ export function lazySummarizer(flags: SettingFlags): Summarizer {
   }
   let label = "";
   const model = lazyModel(async () => {
-    const loaded = await choice.load();
+    const loaded = await choice();
     label = loaded.label;
     return { ...settingsFor(loaded), ...settings, model: loaded.model };
   });

@@ -1,5 +1,7 @@
+import type { StoredSummary } from "../../core/engine/stored-summary.js";
 import type { Part } from "../../core/messages/formats/format.js";
 import { readEntry } from "../../core/messages/item.js";
+import { count } from "./terminal.js";
 
 const SPEAKERS = { system: "System", user: "User", assistant: "Assistant", tool: "Tool" };
 
@@ -17,4 +19,10 @@ export function showMessage(message: object): string {
 
 export function showMessages({ messages, system }: { messages: object[]; system?: string }): string {
   return [...(system ? [`System: ${system}`] : []), ...messages.map(showMessage)].join("\n\n");
+}
+
+export function showSummary({ summary, summarizedMessages, factsText }: StoredSummary): string {
+  const head =
+    summary === undefined ? "No summary yet." : `Summary of ${count(summarizedMessages, "message")}:\n${summary}`;
+  return factsText ? `${head}\n\n${factsText}` : head;
 }
