@@ -4,7 +4,7 @@ import { request } from "node:http";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import type { Store } from "../../src/core/state/store.js";
 import type { ServerOptions } from "../../src/server/common/options.js";
-import * as schemas from "../../src/server/rest/chat-schemas.js";
+import * as schemas from "../../src/server/rest/schemas.js";
 import { bearer, gate, longChat, mockUpstream, SUMMARY, testServer } from "./mock-upstream.js";
 
 export interface Database {

@@ -41,6 +41,11 @@ function endToEnd(headers: IncomingHttpHeaders, dropped: ReadonlySet<string>): O
   return kept;
 }
 
+/** The end user, by whom a conversation can be found and erased: the one that the body names, or else the header. */
+export function userOf(named: string | undefined, headers: IncomingHttpHeaders): string | undefined {
+  return named || headerText(headers[USER_HEADER]);
+}
+
 /** Node reads a header as Latin-1, which is what `fetch` sends. curl sends UTF-8. */
 export function headerText(value: string | string[] | undefined): string | undefined {
   const bytes = Buffer.from(String(value ?? ""), "latin1");

@@ -1,9 +1,9 @@
-import type { IncomingHttpHeaders, OutgoingHttpHeaders } from "node:http";
-import { type Fields, fieldsOf } from "../../core/base/fields.js";
+import type { OutgoingHttpHeaders } from "node:http";
+import { type Fields, fieldsOf, stringOf } from "../../core/base/fields.js";
 import type { ProviderApi } from "../apis/provider-api.js";
 import type { Exchange } from "../common/exchange.js";
 import { decompress, readBytes } from "../http/body.js";
-import { CONVERSATION_HEADER, headersToSendOn, headerText, USER_HEADER } from "../http/headers.js";
+import { CONVERSATION_HEADER, headersToSendOn, headerText, userOf } from "../http/headers.js";
 import type { ProviderPath } from "../http/provider-path.js";
 import { readObject } from "./exact-json.js";
 
@@ -25,15 +25,12 @@ export async function receive(exchange: Exchange, api: ProviderApi, path: Provid
     const { "content-encoding": _encoding, ...plain } = headers;
     return { headers: plain, body: Buffer.from(json.write(changes)) };
   }
-  const user = userOf(json.fields, incoming.headers);
+  const user = userOf(namedUser(json.fields), incoming.headers);
   const conversation = headerText(incoming.headers[CONVERSATION_HEADER]);
   return { ...exchange, api, path, headers, fields: json.fields, user, conversation, write };
 }
 
-/** The end user, by whom the chat can be found and erased. */
-function userOf({ user, safety_identifier, metadata }: Fields, headers: IncomingHttpHeaders): string | undefined {
-  const named = [user, safety_identifier, fieldsOf(metadata).user_id].find(
-    (id) => typeof id === "number" || (typeof id === "string" && id !== ""),
-  );
-  return named === undefined ? headerText(headers[USER_HEADER]) : String(named);
+function namedUser({ user, safety_identifier, metadata }: Fields): string | undefined {
+  const ids = [user, safety_identifier, fieldsOf(metadata).user_id];
+  return ids.map((id) => (typeof id === "number" ? String(id) : stringOf(id))).find(Boolean);
 }

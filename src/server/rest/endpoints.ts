@@ -1,13 +1,11 @@
 import { z } from "zod";
 import type { Fields } from "../../core/base/fields.js";
 import { storedSummary } from "../../core/engine/stored-summary.js";
-import type { Whose } from "../../core/engine/users/ticket.js";
 import { decodeMessages } from "../../core/messages/formats/codec.js";
 import type { StoredThread } from "../../core/state/store.js";
 import { refuseWhenBusy } from "../common/busy.js";
 import { listCallersThreads, loadThread, storedId } from "../common/thread-ids.js";
-import type { Caller } from "../http/caller.js";
-import { headerText, USER_HEADER } from "../http/headers.js";
+import { userOf } from "../http/headers.js";
 import { CHAT_ENDPOINTS } from "./chat-endpoints.js";
 import { type Endpoint, endpoint } from "./endpoint.js";
 import * as schemas from "./schemas.js";
@@ -20,10 +18,6 @@ function toListItem({ id, length, updatedAt }: StoredThread): { id: string; leng
 function describe(thread: StoredThread, id: string): z.infer<typeof schemas.described> {
   const { summary = null, ...rest } = storedSummary(thread);
   return { ...toListItem(thread), id, summary, ...rest };
-}
-
-function whose(caller: Caller, user: string | undefined, headers: z.infer<typeof schemas.userHeaders>): Whose {
-  return { scope: caller.id, user: user || headerText(headers[USER_HEADER]) };
 }
 
 export const ENDPOINTS: Record<string, Endpoint> = {
@@ -40,12 +34,12 @@ export const ENDPOINTS: Record<string, Endpoint> = {
     method: "post",
     path: "/v1/brief",
     summary: "Brief a person on a conversation that you keep",
-    body: schemas.listBriefing,
+    body: schemas.briefing.extend({ messages: schemas.messages, user: schemas.user }),
     headers: schemas.userHeaders,
     result: schemas.brief,
     run({ body: { messages, model, focus, user }, headers, caller, controller, summarizers }) {
       const summarizer = summarizers.forClientHistory(caller, { model });
-      const given = { focus, ...whose(caller, user, headers) };
+      const given = { focus, scope: caller.id, user: userOf(user, headers) };
       return refuseWhenBusy(controller, (options) => summarizer.brief(messages, { ...given, ...options }));
     },
   }),
@@ -53,8 +47,8 @@ export const ENDPOINTS: Record<string, Endpoint> = {
     method: "get",
     path: "/v1/threads",
     summary: "List your threads, in order of id",
-    query: schemas.threadsQuery,
-    result: schemas.threads,
+    query: z.object({ after: z.string().optional(), limit: schemas.limit.default(100) }),
+    result: z.object({ threads: z.array(schemas.thread), next: schemas.next }),
     async run({ query: { after, limit }, caller, store }) {
       const found = await listCallersThreads(store, caller, { after, limit: limit + 1 });
       const threads = found.slice(0, limit).map(toListItem);
@@ -79,22 +73,25 @@ export const ENDPOINTS: Record<string, Endpoint> = {
     method: "post",
     path: "/v1/threads/:id/messages",
     summary: "Append messages, creating the thread if need be",
-    body: schemas.append,
-    headers: schemas.appendHeaders,
+    // An export may be posted as it is.
+    body: z.strictObject({
+      ...schemas.exported.partial().shape,
+      messages: schemas.messages.min(1),
+      user: schemas.user,
+    }),
+    headers: z.object({
+      "idempotency-key": z.string().min(1).max(256).optional().describe("A retry with the same key is stored once."),
+      ...schemas.userHeaders.shape,
+    }),
     result: schemas.appended,
-    run: ({ body, headers, caller, id, store, summarizers }) =>
-      appendOrImport(summarizers.withoutModel, store, storedId(caller, id), {
-        ...body,
-        ...whose(caller, body.user, headers),
-        key: headers["idempotency-key"],
-        arrivedAt: caller.arrivedAt,
-      }),
+    run: ({ body, headers, id, ...exchange }) =>
+      appendOrImport(exchange, id, { ...body, user: userOf(body.user, headers), key: headers["idempotency-key"] }),
   }),
   readMessages: endpoint({
     method: "get",
     path: "/v1/threads/:id/messages",
     summary: "Read one page of a thread's stored messages",
-    query: schemas.pageQuery,
+    query: z.object({ from: z.coerce.number().int().min(0).default(0), limit: schemas.limit.default(100) }),
     result: schemas.page,
     async run({ query: { from, limit }, id, caller, store }) {
       const { id: storeId, length } = await loadThread(store, caller, id);
@@ -108,12 +105,12 @@ export const ENDPOINTS: Record<string, Endpoint> = {
     method: "post",
     path: "/v1/threads/:id/prepare",
     summary: "Get what to send to the model now",
-    body: schemas.threadTurn,
+    body: schemas.turn.extend({ user: schemas.user }),
     headers: schemas.userHeaders,
     result: schemas.prepared,
     async run({ body: { model, user, ...turn }, headers, caller, controller, id, store, summarizers }) {
       const { id: storeId } = await loadThread(store, caller, id);
-      const place = { store, ...whose(caller, user, headers) };
+      const place = { store, scope: caller.id, user: userOf(user, headers) };
       const thread = summarizers.get(caller, { model }).thread<Fields>(storeId, place).since(caller.arrivedAt);
       return refuseWhenBusy(controller, (options) => thread.prepare({ ...turn, ...options }));
     },
@@ -146,7 +143,7 @@ export const ENDPOINTS: Record<string, Endpoint> = {
     method: "post",
     path: "/v1/threads/:id/search",
     summary: "Find the messages that best match a query",
-    body: schemas.search,
+    body: z.strictObject({ query: z.string().min(1).max(10_000), maxTokens: schemas.count.min(1).optional() }),
     result: schemas.found,
     async run({ body: { query, maxTokens }, id, caller, store, summarizers }) {
       const { id: storeId } = await loadThread(store, caller, id);

@@ -1,11 +1,12 @@
+// The shapes that several routes share, and those of their answers.
 import { z } from "zod";
 import type { Brief } from "../../core/engine/brief.js";
 import type { Correction } from "../../core/engine/correct.js";
 import type { Report } from "../../core/state/report.js";
 import { USER_HEADER } from "../http/headers.js";
 
-const count = z.int().min(0);
-const limit = z.coerce.number().int().min(1).max(1000).default(100);
+export const count = z.int().min(0);
+export const limit = z.coerce.number().int().min(1).max(1000);
 const message = z.record(z.string(), z.unknown()).describe("An OpenAI or Anthropic message.");
 export const messages = z.array(message);
 
@@ -14,12 +15,12 @@ const facts = z
   .describe("What follows the summary, a line to an item: pins, notes, quotes, rows and values.");
 
 const warnings = z.array(z.object({ code: z.string(), message: z.string() }));
-const user = z.string().optional().describe("The customer, by whom DELETE /v1/users/{id} erases it.");
+export const user = z.string().optional().describe("The customer, by whom DELETE /v1/users/{id} erases it.");
 export const userHeaders = z.object({
   [USER_HEADER]: z.string().optional().describe("The customer, if the body has no user."),
 });
 
-export const passage = z.object({
+const passage = z.object({
   index: count,
   role: z.enum(["system", "user", "assistant", "tool"]),
   day: z.string().optional(),
@@ -27,7 +28,7 @@ export const passage = z.object({
   whole: z.boolean(),
 });
 
-export const report = z.object({
+const report = z.object({
   tokensBefore: count,
   tokensAfter: count,
   budget: count,
@@ -52,14 +53,12 @@ export const turn = z.strictObject({
   replyTokens: count.optional(),
   compact: z.union([z.boolean(), z.strictObject({ focus: z.string().optional() })]).optional(),
 });
-export const threadTurn = turn.extend({ user });
 export const prepared = z.object({ messages, system: z.string().optional(), report });
 
 export const briefing = z.strictObject({
   model: turn.shape.model,
   focus: z.string().optional().describe("What to give most room to."),
 });
-export const listBriefing = briefing.extend({ messages, user });
 export const brief = z.object({
   text: z.string().describe("The summary, and then the notes under their days."),
   summary: z.string(),
@@ -67,15 +66,10 @@ export const brief = z.object({
   warnings,
 } satisfies Record<keyof Brief, z.ZodType>);
 
-export const appendHeaders = z.object({
-  "idempotency-key": z.string().min(1).max(256).optional().describe("A retry with the same key is stored once."),
-  ...userHeaders.shape,
-});
 export const appended = z.object({ length: count, repeated: z.boolean() });
 
-const thread = z.object({ id: z.string(), length: count, updatedAt: z.iso.datetime() });
-export const threadsQuery = z.object({ after: z.string().optional(), limit });
-export const threads = z.object({ threads: z.array(thread), next: z.string().nullable().describe("Pass as after.") });
+export const next = z.string().nullable().describe("Pass as after.");
+export const thread = z.object({ id: z.string(), length: count, updatedAt: z.iso.datetime() });
 export const described = thread.extend({
   summary: z.string().nullable(),
   facts,
@@ -85,8 +79,25 @@ export const described = thread.extend({
 });
 const times = z.array(z.iso.datetime({ offset: true }).nullable()).describe("When each message was appended.");
 export const exported = described.extend({ messages, times: times.optional() });
-/** An export may be posted as it is. */
-export const append = z.strictObject({ ...exported.partial().shape, messages: messages.min(1), user });
+
+/** A chat keeps its last report without the words of any message. One that an earlier version stored has no budget. */
+const bareReport = report
+  .omit({ summary: true, facts: true, record: true })
+  .partial({ budget: true })
+  .extend({ recalled: z.array(passage.omit({ text: true })) });
+export const chat = described.extend({
+  user: z.string().nullable(),
+  model: z.string().nullable(),
+  record: z.string().nullable().describe("The summary and facts as the model receives them."),
+  report: bareReport.nullable().describe("That of its last request."),
+});
+export const inspected = chat.extend({
+  input: z
+    .object({ system: z.string().optional(), messages: z.array(z.unknown()), tools: z.unknown().optional() })
+    .nullable()
+    .describe("What the model was last given. Only with --inspect, and for recent chats."),
+});
+export const chats = z.object({ chats: z.array(chat), next });
 
 const texts = z.array(z.string().min(1)).max(1000);
 export const correction = z
@@ -98,14 +109,12 @@ export const correction = z
   } satisfies Record<keyof Correction, z.ZodType>)
   .refine((given) => Object.keys(given).length > 0, "Say what to change, with summary, remove, pin or unpin");
 
-export const pageQuery = z.object({ from: z.coerce.number().int().min(0).default(0), limit });
 export const page = z.object({
   messages: z.array(z.object({ position: count, message })),
   length: count,
   next: count.nullable().describe("Pass as from."),
 });
 
-export const search = z.strictObject({ query: z.string().min(1).max(10_000), maxTokens: count.min(1).optional() });
 export const found = z.object({ passages: z.array(passage), text: z.string() });
 export const deleted = z.object({ deleted: z.boolean() });
 

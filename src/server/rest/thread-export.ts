@@ -1,19 +1,19 @@
 import type { Fields } from "../../core/base/fields.js";
 import { memoryOf } from "../../core/engine/stored-summary.js";
-import type { Whose } from "../../core/engine/users/ticket.js";
 import { decodeStored, encodeMessage } from "../../core/messages/formats/codec.js";
 import { checkShape, readEntry } from "../../core/messages/item.js";
 import type { Store, StoredThread } from "../../core/state/store.js";
 import { writeState } from "../../core/state/stored.js";
-import type { Summarizer } from "../../core/summarizer.js";
+import type { Exchange } from "../common/exchange.js";
+import { storedId } from "../common/thread-ids.js";
 import { Refusal } from "../http/refusal.js";
 
-interface Posted extends Whose {
+interface Posted {
   messages: Fields[];
   times?: (string | null)[] | undefined;
   pins?: string[] | undefined;
   key: string | undefined;
-  arrivedAt: number;
+  user: string | undefined;
 }
 
 /** When each message was appended. A history that a summary has replaced has no such list. */
@@ -25,18 +25,20 @@ export async function timesOf(store: Store, { id, length }: StoredThread): Promi
 
 /** Appends messages. Those of an export keep their times, beside them as before, and bring its pins. */
 export async function appendOrImport(
-  summarizer: Summarizer,
-  store: Store,
-  id: string,
-  { messages, times, pins = [], key, arrivedAt, user, scope }: Posted,
+  { store, summarizers, caller }: Exchange,
+  callersId: string,
+  { messages, times, pins = [], key, user }: Posted,
 ): Promise<{ length: number; repeated: boolean }> {
-  const thread = summarizer.thread<Fields>(id, { store, user, scope }).since(arrivedAt);
+  const id = storedId(caller, callersId);
+  const thread = summarizers.withoutModel.thread<Fields>(id, { store, user, scope: caller.id }).since(caller.arrivedAt);
   // Pins that would be refused are refused before anything is stored.
-  if (pins.length > 0) summarizer.correct(writeState(memoryOf(await store.load(id))), { pin: pins });
+  if (pins.length > 0) summarizers.withoutModel.correct(writeState(memoryOf(await store.load(id))), { pin: pins });
   const timed = times && withTimes(messages, times);
   // These go straight to the store, so the thread must first say whose it is.
   if (timed) await thread.appendAll([]);
-  const appended = timed ? await store.append(id, timed, key, arrivedAt) : await thread.appendAll(messages, { key });
+  const appended = timed
+    ? await store.append(id, timed, key, caller.arrivedAt)
+    : await thread.appendAll(messages, { key });
   if (pins.length > 0) await thread.correct({ pin: pins });
   return appended;
 }
