@@ -8,6 +8,7 @@ import { form } from "./support/notes.js";
 test.each([
   ["llm_input_messages", "list"],
   ["messages", "replaced"],
+  ["messages", "corrected"],
 ])("version 3, %s: a state opens with its record, and its notes and corrections go on", async (mode: any, name) => {
   const { history, state, record } = jsonFixture(3, name);
   const model = scripted(() => form("", "", "Nuria sigue con sus botas."));

@@ -60,7 +60,7 @@ async function readMessages(
   const tail = clearItems(originals, { before, spared }, counter);
   const changed = tail.filter((item, at) => item !== originals[at]).length;
   const tokens = tokensOf(originals) - tokensOf(tail);
-  const cleared = changed > 0 ? { before, spared, originals, messages: changed, tokens } : undefined;
+  const cleared = changed > 0 ? { clearing: { before, spared }, originals, messages: changed, tokens } : undefined;
   if (firstKept === 0) return { digest, view, tail, cleared, earlier: [], needed: [], pointed: [] };
   const pointed = pointedBeforeCut(pointers, digest, originals);
   const request = settings.summaryRole === "system" ? held : liveBeforeCut(digest, tail);

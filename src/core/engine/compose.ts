@@ -51,7 +51,7 @@ export async function compose(
   // shortening does that, and so do passages, which change with each request and again when its tool loop starts.
   const isShortened = window.items.some((item, at) => item !== window.originals[at]);
   const stale =
-    window.squeezed || (view.readBack && isShortened) ? conversation.length : recalls ? live.position + 2 : 0;
+    window.squeezed || (!view.listed && isShortened) ? conversation.length : recalls ? live.position + 2 : 0;
   const kept = settings.keepThinking ? window.items : dropBoundThinking(window.items, stale, counter);
   const sourceChanged = window.originals.some((item, at) => item.entry.citable && item !== window.items[at]);
   const cited = sourceChanged ? dropCitations(kept, conversation.length, counter) : kept;

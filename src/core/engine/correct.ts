@@ -8,7 +8,7 @@ import { removalKey, withoutRemoved } from "../facts/remove.js";
 import { readQuotes } from "../facts/write-quotes.js";
 import { planBudget } from "../plan/budget.js";
 import { correctionsKeyOf, shownFacts } from "../plan/view.js";
-import { type Checkpoint, type Digest, summaryOf, type View } from "../state/checkpoint.js";
+import { type Checkpoint, type Digest, summaryOf } from "../state/checkpoint.js";
 import { ledgerOf } from "../state/checks.js";
 import { defuse } from "../state/forgery.js";
 import { hashOfRecord } from "../state/record.js";
@@ -113,14 +113,15 @@ function withSummary(checkpoint: Checkpoint, text: string, { settings, counter }
   const { standIn: _standIn, ...digest } = checkpoint.digest;
   return {
     ...checkpoint,
-    digest: { ...digest, summary, lostPart: false, edition: digest.edition + 1 },
-    view: withSentAs(checkpoint),
+    digest: { ...digest, summary, authorship: { ...digest.authorship, lostPart: false }, edition: digest.edition + 1 },
+    view: { ...checkpoint.view, corrected: { sentAs: hashesAsSent(checkpoint) } },
   };
 }
 
-function withSentAs({ digest, view }: Checkpoint): View {
-  const sentAs = view.sentAs ?? [view.summary, summaryOf(digest)].map((summary) => hashOfRecord({ ...view, summary }));
-  return { ...view, sentAs };
+function hashesAsSent({ digest, view }: Checkpoint): string[] {
+  return (
+    view.corrected?.sentAs ?? [view.summary, summaryOf(digest)].map((summary) => hashOfRecord({ ...view, summary }))
+  );
 }
 
 function cleaned(digest: Digest, clean: Clean): Digest {
@@ -146,6 +147,8 @@ function cleaned(digest: Digest, clean: Clean): Digest {
 function shownAgain(checkpoint: Checkpoint, memory: Memory, clean: Clean): Checkpoint {
   const digest = cleaned(checkpoint.digest, clean);
   const facts = listAgain(ledgerOf(checkpoint.digest), checkpoint.view, clean, memory.pins);
-  const shown = { summary: summaryOf(digest), ...shownFacts(facts), correctedFor: correctionsKeyOf(memory) };
-  return { ...checkpoint, digest, view: { ...withSentAs(checkpoint), ...shown, asSent: undefined, settingsKey: "" } };
+  const corrected = { sentAs: hashesAsSent(checkpoint), rightFor: correctionsKeyOf(memory) };
+  const shown = { summary: summaryOf(digest), ...shownFacts(facts), corrected };
+  const { asSent: _asSent, settingsKey: _settingsKey, ...view } = checkpoint.view;
+  return { ...checkpoint, digest, view: { ...view, ...shown } };
 }

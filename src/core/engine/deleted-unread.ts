@@ -48,7 +48,8 @@ async function readLeaving({ digest, view, originals }: Window, conversation: Co
 
 async function unreadIn(item: Item, digest: Digest, context: Context): Promise<string[]> {
   const names = unreadableIn(item.message, item.entry);
-  if (digest.refused?.includes(numberAt(digest, item.position))) return ["its text, which the model refused", ...names];
+  if (digest.authorship?.refused?.includes(numberAt(digest, item.position)))
+    return ["its text, which the model refused", ...names];
   if (context.settings.model === "extractive") {
     return item.entry.parts.some((part) => "contents" in part) ? ["a text file", ...names] : names;
   }

@@ -40,6 +40,7 @@ export function describeTurn(
   const recall = counter.text(writePassages(recalled));
   const rest = tokensAfter - tokensOf(system) - facts - recall;
   const summary = Math.min(rest, recordTokens(view, context) - facts);
+  const source = digest.authorship?.isExtractive ? "extractive" : "model";
   const started = digest.messages > 0;
   return {
     tokensBefore:
@@ -51,7 +52,7 @@ export function describeTurn(
     budget: context.budget.total,
     sections: { system: tokensOf(system), summary, facts, recall, messages: rest - summary },
     summarized,
-    ...(started && { summary: view.summary, summarySource: hasBacklog(digest) ? "stand-in" : digest.source }),
+    ...(started && { summary: view.summary, summarySource: hasBacklog(digest) ? "stand-in" : source }),
     summarizedMessages: digest.messages,
     ...(cleared && { clearedMessages: cleared.messages }),
     facts: factLines(view.facts),
@@ -70,6 +71,8 @@ function warnOfLimits(
   { conversation, settings }: Context,
 ): void {
   const { firstKept, firstUnread, ledger } = digest;
+  const { refused = [], lostPart } = digest.authorship ?? {};
+  const lost = view.listed?.lost ?? [];
   for (const [at, original] of originals.entries()) {
     const item = items[at];
     // Thinking that was removed is no shortening.
@@ -90,14 +93,13 @@ function warnOfLimits(
       `${firstKept - firstUnread} messages await the summary model. Picked sentences stand in until it is back.`,
     );
   }
-  if (digest.refused) {
-    const count = digest.refused.length;
+  if (refused.length > 0) {
     log.warn(
       "message_refused",
-      `The summary model refused ${count} of the messages, so the summary does not cover them.`,
+      `The summary model refused ${refused.length} of the messages, so the summary does not cover them.`,
     );
   }
-  if (digest.lostPart) {
+  if (lostPart) {
     log.warn("summary_cut", "The summary's oldest part was dropped. Raise maxSummaryTokens, or use a larger model.");
   }
   if (view.summary !== summaryOf(digest)) {
@@ -107,20 +109,17 @@ function warnOfLimits(
   if (cutsRequest(view.facts)) {
     omit("The record has only the start of a long message of the user's. Raise maxTokens to keep more.");
   }
-  if (view.lost.length > 0) {
-    const more = view.lost.length > MOST_NAMED ? `, and ${view.lost.length - MOST_NAMED} more` : "";
-    omit(`There was no room for ${view.lost.slice(0, MOST_NAMED).join(", ")}${more}. Raise maxTokens to list them.`);
+  if (lost.length > 0) {
+    const more = lost.length > MOST_NAMED ? `, and ${lost.length - MOST_NAMED} more` : "";
+    omit(`There was no room for ${lost.slice(0, MOST_NAMED).join(", ")}${more}. Raise maxTokens to list them.`);
   }
   if (ledger.overflowed && settings.facts) {
     omit("More identifiers were said than can be kept, so the oldest are gone. Raise maxTokens to keep more.");
   }
 }
 
-function warnOfWhatLeft(
-  { view: { leftOut }, items, lostCalls }: Window,
-  log: Log,
-  { conversation, settings }: Context,
-): void {
+function warnOfWhatLeft({ view, items, lostCalls }: Window, log: Log, { conversation, settings }: Context): void {
+  const { leftOut } = view.repeats;
   if (leftOut?.requests) {
     log.warn(
       "request_summarized",

@@ -62,7 +62,7 @@ export async function extendDigest(base: Digest, cut: Cut, work: Work): Promise<
     items.filter(({ position }) => position >= start && position < end);
 
   const unread = between(base.firstUnread, cut.readUpTo);
-  const { summary, firstUnread, noted, refused, lostPart, usesForm } = await readOn(base, unread, cut, work);
+  const { summary, firstUnread, noted, authorship } = await readOn(base, unread, cut, work);
   const end = Math.max(firstKept, firstUnread);
   const needsQuotes = engine.settings.facts || !engine.writer || firstUnread < firstKept;
   const ledger = needsQuotes
@@ -72,25 +72,20 @@ export async function extendDigest(base: Digest, cut: Cut, work: Work): Promise<
   const leaving = between(base.firstKept, firstKept);
   const earlier = await readAt(conversation, [...base.held.standing, ...(base.held.steering ?? [])]);
   const held = hold(base.held, earlier, leaving, { ...engine, conversation, budget: work.budget });
-  const digest = withPickedSentences(
-    {
-      firstKept,
-      firstUnread,
-      hash: conversation.hash(end),
-      summary,
-      source: engine.writer ? "model" : "extractive",
-      messages: base.messages + leaving.length,
-      tokens: base.tokens + tokensOf(leaving),
-      ledger,
-      edition: base.edition,
-      held,
-      ...(refused.length > 0 && { refused }),
-      ...((lostPart || base.lostPart) && { lostPart: true }),
-      ...(usesForm && { usesForm }),
-      ...(base.forced && { forced: true }),
-    },
-    work,
-  );
+  const next: Digest = {
+    firstKept,
+    firstUnread,
+    hash: conversation.hash(end),
+    summary,
+    messages: base.messages + leaving.length,
+    tokens: base.tokens + tokensOf(leaving),
+    ledger,
+    edition: base.edition,
+    authorship: { ...authorship, isExtractive: !engine.writer },
+    held,
+    ...(base.forced && { forced: true }),
+  };
+  const digest = withPickedSentences(next, work);
   const changed = firstUnread > base.firstUnread || (hasBacklog(digest) && leaving.length > 0);
   if (changed && !work.isAside) log.emit({ type: "summary", summary: summaryOf(digest), background });
   return digest;
@@ -102,16 +97,10 @@ async function readOn(
   unread: Item[],
   cut: Cut,
   work: Work,
-): Promise<Omit<Extended, "read"> & Pick<Digest, "firstUnread">> {
+): Promise<Pick<Extended, "noted"> & Pick<Digest, "summary" | "firstUnread" | "authorship">> {
   const { engine, conversation, budget, log, background = false } = work;
-  const unchanged = {
-    summary: base.summary,
-    firstUnread: base.firstUnread,
-    noted: undefined,
-    usesForm: base.usesForm ?? false,
-    lostPart: false,
-    refused: base.refused ?? [],
-  };
+  const unchanged = { ...base, noted: undefined };
+  const { authorship: before = {} } = base;
   if (base.firstUnread >= cut.firstKept) return unchanged;
   if (engine.modelStatus.paused && engine.settings.onModelError === "fallback") return unchanged;
   const { settings, writer } = await loadWriter(engine);
@@ -123,7 +112,7 @@ async function readOn(
   const items = canClear({ settings, conversation }) && !settings.redact ? await fairParts(unread, work) : unread;
   const material = {
     summary: base.summary,
-    usesForm: unchanged.usesForm,
+    usesForm: before.usesForm ?? false,
     notebook: settings.facts ? await openNotebook(base, items, work) : undefined,
     items,
     earlierCalls: await readNeeded(conversation, unread),
@@ -138,15 +127,12 @@ async function readOn(
     limit: budget.summary,
     paid: engine.paidAnswers.of(start),
   };
-  const { read, refused, ...extended } = await extendSummary(material, extension);
-  const firstUnread = base.firstUnread + read;
+  const { read, summary, noted, usesForm, ...extended } = await extendSummary(material, extension);
   if (read > 0) work.spent.push(start);
-  const numbers = refused.filter((index) => index < read).map((index) => firstNumber + index);
-  return {
-    ...extended,
-    firstUnread,
-    refused: [...new Set([...unchanged.refused, ...numbers])].slice(-MOST_REFUSED),
-  };
+  const numbers = extended.refused.filter((index) => index < read).map((index) => firstNumber + index);
+  const refused = [...new Set([...(before.refused ?? []), ...numbers])].slice(-MOST_REFUSED);
+  const authorship = { usesForm, refused, lostPart: extended.lostPart || before.lostPart === true };
+  return { summary, firstUnread: base.firstUnread + read, noted, authorship };
 }
 
 /** Of a very large result or argument in a run, the model reads the start, the end and the identifiers. */
@@ -188,8 +174,10 @@ async function openNotebook(base: Digest, items: Item[], work: Work): Promise<No
   const room = roomOfNotes(base, items, work);
   const firstNumber = numberAt(base, base.firstUnread);
   const choice = { tokens: Math.min(room, MOST_PICKED), isVisible: ({ message }: Quote) => message >= firstNumber };
-  const shown = new Set(base.usesForm ? chooseQuotes(ledger.quotes, choice).flat() : []);
-  const quotes = ledger.quotes.filter((quote) => shown.has(quote) && !base.refused?.includes(quote.message));
+  const shown = new Set(base.authorship?.usesForm ? chooseQuotes(ledger.quotes, choice).flat() : []);
+  const quotes = ledger.quotes.filter(
+    (quote) => shown.has(quote) && !base.authorship?.refused?.includes(quote.message),
+  );
   const before = await readBefore(items, work);
   const isRun = presetOf(work.engine.settings).toolsSteer;
   return new Notebook({ notes: ledger.notes, quotes, items, before, room, count, patterns, removed, isRun });

@@ -136,11 +136,12 @@ export class Turn {
     this.#summarized ||= digest !== known;
     this.#waited ||= this.#log.usage.calls > calls;
     const isOutdated = checkpoint && digest !== checkpoint.digest;
-    const last = isOutdated ? { ...checkpoint.view, settingsKey: "", correctedFor: undefined } : checkpoint?.view;
+    const corrected = checkpoint?.view.corrected && { sentAs: checkpoint.view.corrected.sentAs };
+    const last = isOutdated ? { ...checkpoint.view, settingsKey: undefined, corrected } : checkpoint?.view;
     const view = digest === known ? last : undefined;
     this.#messages = await conversation.read([[digest.firstKept, conversation.length]]);
-    const before = view && canClear(this.#context) && isCurrent(view, this.#context) && view.cleared;
-    await this.#consider(digest, view, before ? { before, spared: view.spared ?? [] } : undefined);
+    const staysCleared = view?.clearing && canClear(this.#context) && isCurrent(view, this.#context);
+    await this.#consider(digest, view, staysCleared ? view.clearing : undefined);
     const usesDrafts = !this.#compact && (settings.background || conversation.draft);
     this.#job = usesDrafts ? this.#engine.drafts.find(conversation, this.#candidate) : undefined;
   }
@@ -156,7 +157,11 @@ export class Turn {
   }
 
   async #adopt(digest: Digest): Promise<void> {
-    await this.#consider(this.#compact ? { ...digest, forced: true } : digest, undefined, this.#candidate.cleared);
+    await this.#consider(
+      this.#compact ? { ...digest, forced: true } : digest,
+      undefined,
+      this.#candidate.cleared?.clearing,
+    );
     this.#summarized = true;
   }
 

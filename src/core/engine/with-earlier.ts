@@ -14,7 +14,7 @@ export async function withEarlier(
   work: Parameters<Earlier["notes"]>[0],
 ): Promise<Digest> {
   if (!earlier) return digest;
-  if (digest.messages > 0 || digest.openedFor === earlier.key) return withoutCarried(digest, earlier.isDeleted);
+  if (digest.messages > 0 || digest.ledger.openedFor === earlier.key) return withoutCarried(digest, earlier.isDeleted);
   const notes = await earlier.notes(work);
   if (notes.length + digest.ledger.notes.length === 0) return digest;
   // The first message then says how long ago they were.
@@ -22,7 +22,7 @@ export async function withEarlier(
     .flatMap(({ day }) => day?.slice(4) ?? [])
     .sort()
     .slice(-1);
-  return { ...digest, openedFor: earlier.key, held: { ...digest.held, days }, ledger: { ...digest.ledger, notes } };
+  return { ...digest, held: { ...digest.held, days }, ledger: { ...digest.ledger, notes, openedFor: earlier.key } };
 }
 
 /** Without the notes of deleted conversations, and without their values, which the model may have put in the summary. */

@@ -32,7 +32,7 @@ export function keysOf(given: string, checkpoint: Checkpoint | undefined, remove
 
   const said = readQuotes([`- ${line}`]).said.map(({ text }) => text);
   const whole = texts.filter((text) => text === line || said.some((one) => occursIn(one, text)));
-  const shown = checkpoint?.view.lineKeys?.[factLines(checkpoint.view.facts).indexOf(given)];
+  const shown = checkpoint?.view.listed?.lineKeys[factLines(checkpoint.view.facts).indexOf(given)];
   if (!shown && whole.length === 0 && holding.length > 1) {
     refuse(`${quoted(line)} is in ${holding.length} places in the record. Pass the whole line.`);
   }

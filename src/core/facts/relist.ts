@@ -7,9 +7,9 @@ import { textOfRow, writeFacts } from "./write-facts.js";
 
 /** The facts that a view shows, after `clean` has been through them, and with these pins. Nothing is chosen anew. */
 export function listAgain(ledger: Ledger, view: View, clean: (ledger: Ledger) => Ledger, pins: string[]): Selection {
-  const keys = new Set(view.lineKeys?.flat());
+  const keys = new Set(view.listed?.lineKeys.flat());
   // A view with no keys was read back from its text, and its ledger holds no more than it shows.
-  const isShown = (text: string): boolean => !view.lineKeys || keys.has(removalKey(text));
+  const isShown = (text: string): boolean => !view.listed || keys.has(removalKey(text));
   const shownOf = <Entry extends { text: string }>(all: Entry[]): Entry[] => all.filter(({ text }) => isShown(text));
   const lookups = ledger.lookups.filter(({ heading }) => isShown(heading));
   const rows = lookups.flatMap(({ tables }) => tables.flatMap((table) => table.rows));
@@ -17,7 +17,7 @@ export function listAgain(ledger: Ledger, view: View, clean: (ledger: Ledger) =>
     ...ledger,
     pinned: ledger.pinned.filter(isShown),
     notes: shownOf(ledger.notes),
-    quotes: ledger.quotes.filter((quote) => view.shownQuotes.includes(idOf(quote))),
+    quotes: ledger.quotes.filter((quote) => view.listed?.quotes.includes(idOf(quote)) ?? true),
     lookups: withRows(lookups, new Set(rows.filter((row) => isShown(textOfRow(row))))),
     values: ledger.values.filter(({ text }) => isShown(text) || view.facts.includes(text)),
     requests: shownOf(ledger.requests ?? []),
@@ -42,7 +42,10 @@ export function listAgain(ledger: Ledger, view: View, clean: (ledger: Ledger) =>
   ).text;
   const isWide = view.facts.includes(widest.slice(widest.lastIndexOf("\n\n")));
   const after = clean(before);
-  return { ...write({ ...after, quotes: withoutOrphans(after.quotes, before.quotes) }, isWide), lost: view.lost };
+  return {
+    ...write({ ...after, quotes: withoutOrphans(after.quotes, before.quotes) }, isWide),
+    lost: view.listed?.lost ?? [],
+  };
 }
 
 /** A quote goes with one that it needs. */

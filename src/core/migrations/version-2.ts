@@ -20,7 +20,7 @@ export function fromVersion2(state: Fields): Fields {
 }
 
 function renewSaved(saved: Fields): Fields {
-  const digest = fieldsOf(saved.digest);
+  const { source, refused, lostPart, ...digest } = fieldsOf(saved.digest);
   const { fragments, fromVersion1: _old, tokensSaid: _said, ...ledger } = fieldsOf(digest.ledger);
   const quotes = ledger.quotes as OldQuote[];
   const view = isFields(saved.view) ? renewView(saved.view, quotes) : undefined;
@@ -33,6 +33,7 @@ function renewSaved(saved: Fields): Fields {
     ...saved,
     digest: {
       ...digest,
+      authorship: { isExtractive: source === "extractive", refused, lostPart },
       ledger: {
         ...ledger,
         notes: [...notes, ...chosenQuotes(quotes)],
@@ -43,10 +44,20 @@ function renewSaved(saved: Fields): Fields {
   };
 }
 
-function renewView({ version, omitted: _omitted, gaveWay: _gaveWay, ...view }: Fields, quotes: Quote[]): Fields {
-  const record = renewRecord(view as unknown as RecordText, version === 1);
-  const shownQuotes = quotes.filter(({ text }) => record.facts.includes(text)).map(idOf);
-  return { ...view, ...record, lost: [], shownQuotes };
+function renewView(old: Fields, quotes: Quote[]): Fields {
+  const { fixedAt, hash, settingsKey, repeats, leftOut, cleared, lineKeys, sentAs } = old;
+  const record = renewRecord(old as unknown as RecordText, old.version === 1);
+  const shown = quotes.filter(({ text }) => record.facts.includes(text)).map(idOf);
+  return {
+    ...record,
+    fixedAt,
+    hash,
+    settingsKey,
+    repeats: { ...fieldsOf(repeats), leftOut },
+    clearing: cleared ? { before: cleared, spared: [] } : undefined,
+    listed: lineKeys && { lineKeys, quotes: shown, lost: [] },
+    corrected: sentAs && { sentAs },
+  };
 }
 
 /** Each becomes a firm note, with the sentences that it needs. */

@@ -1,7 +1,8 @@
 import { type Exchange, opensWithUser } from "../messages/exchanges.js";
 import { type Item, tokensOf } from "../messages/item.js";
 import { isTyped, userWords } from "../messages/user-words.js";
-import { type Digest, summaryOf, type View } from "../state/checkpoint.js";
+import { type Digest, summaryOf } from "../state/checkpoint.js";
+import type { Repeats } from "../state/held.js";
 import type { PlanContext } from "./context.js";
 import { groupStanding, isCompaction, isNote } from "./hold.js";
 import { withCallsShortened } from "./repeats.js";
@@ -27,10 +28,8 @@ export interface Pointed {
   key: string;
 }
 
-export type Repeated = Pick<View, "repeats" | "leftOut">;
-
 /** Chooses what a new view repeats. With `least`, it is only what no window can do without. */
-export function chooseRepeats(messages: Messages, context: PlanContext, least = false): Repeated {
+export function chooseRepeats(messages: Messages, context: PlanContext, least = false): Repeats {
   const { digest, tail, earlier } = messages;
   const { budget, counter, settings } = context;
   const summary = Math.min(budget.summary, counter.fixed(summaryOf(digest)));
@@ -76,7 +75,7 @@ export function chooseRepeats(messages: Messages, context: PlanContext, least = 
     standing: lacking([...digest.held.standing, ...named.flat().map(({ position }) => position)]),
     calls: lacking(messages.needed.map(({ position }) => position)),
   };
-  return lost.requests + lost.standing + lost.calls > 0 ? { repeats, leftOut: lost } : { repeats };
+  return lost.requests + lost.standing + lost.calls > 0 ? { ...repeats, leftOut: lost } : repeats;
 }
 
 /** The calls before the cut that `keepTools` names, and those that a run is better off with. A later call may have outdated one. */

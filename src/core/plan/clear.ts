@@ -29,12 +29,14 @@ export function nextBatch({ tail, view, cleared }: Candidate, context: PlanConte
   if (!canClear(context)) return undefined;
   const { budget, counter, conversation } = context;
   const originals = cleared?.originals ?? tail;
-  const before = Math.max(cleared?.before ?? 0, startOfNewest(groupExchanges(tail), budget.keep));
+  const before = Math.max(cleared?.clearing.before ?? 0, startOfNewest(groupExchanges(tail), budget.keep));
   const exchanges = groupExchanges(originals);
   const whole = exchanges
     .filter(([head]) => (head?.position ?? 0) < before)
     .flatMap((exchange) => clearableIn(exchange, context))
-    .filter(({ key, position }) => position >= (cleared?.before ?? 0) || cleared?.spared.includes(key));
+    .filter(
+      ({ key, position }) => position >= (cleared?.clearing.before ?? 0) || cleared?.clearing.spared.includes(key),
+    );
 
   const steering = steeringCalls(originals, context, { isUnread: true }).flatMap(({ keys }) => keys);
   const staying = [...steering, ...pointedAt(findPointers(originals, before), originals)];

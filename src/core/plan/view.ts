@@ -64,17 +64,17 @@ export function earlierRoom({ budget, settings }: PlanContext): number {
 
 export function newView(
   fixedAt: number,
-  shown: ShownFacts & Pick<View, "summary" | "repeats" | "leftOut" | "cleared" | "spared">,
+  shown: Pick<View, "summary" | "facts" | "listed" | "repeats" | "clearing">,
   { settings, conversation, budget }: PlanContext,
 ): View {
   const settingsKey = settingsKeyOf(settings, conversation);
   return { ...shown, fixedAt, hash: conversation.hash(fixedAt), settingsKey, systemTokens: budget.total - budget.room };
 }
 
-export type ShownFacts = Pick<View, "facts" | "lineKeys" | "shownQuotes" | "lost">;
+export type ShownFacts = Pick<View, "facts" | "listed">;
 
 export function shownFacts({ text, shows, quotes, lost }: Selection): ShownFacts {
-  return { facts: text, lineKeys: shows.map((texts) => texts.map(removalKey)), shownQuotes: quotes, lost };
+  return { facts: text, listed: { lineKeys: shows.map((texts) => texts.map(removalKey)), quotes, lost } };
 }
 
 export function recordTokens({ summary, facts, asSent }: RecordText, { settings, counter }: PlanContext): number {

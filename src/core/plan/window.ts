@@ -13,7 +13,7 @@ import { type Digest, summaryOf, type View } from "../state/checkpoint.js";
 import { positionsOf, type Repeats } from "../state/held.js";
 import { asOwnWords } from "../state/own-words.js";
 import { recallRoom } from "./budget.js";
-import { chooseRepeats, type Messages, type Pointed, type Repeated } from "./choose-repeats.js";
+import { chooseRepeats, type Messages, type Pointed } from "./choose-repeats.js";
 import type { PlanContext } from "./context.js";
 import { withCallsShortened, withRepeats } from "./repeats.js";
 import { livePositions } from "./request.js";
@@ -42,7 +42,8 @@ export interface Candidate extends Messages {
   dates?: Map<number, string>;
 }
 
-export interface Cleared extends Clearing {
+export interface Cleared {
+  clearing: Clearing;
   /** The messages after the cut, as they were given. */
   originals: Item[];
   /** How many messages were changed, and the tokens that they lost. */
@@ -71,9 +72,9 @@ export function fitWindow(candidate: Candidate, context: PlanContext): Window | 
   const { settings, counter, budget } = context;
   if (tail.length * MESSAGE_TOKENS > budget.room) return undefined;
   const current = currentView(candidate, context);
-  const repeated: Repeated = current ?? chooseRepeats(candidate, context);
+  const repeats = current?.repeats ?? chooseRepeats(candidate, context);
   const fixedAt = current?.fixedAt ?? newViewPosition(candidate, context);
-  const { sent, ...arranged } = arrange(candidate, repeated.repeats, fixedAt, context);
+  const { sent, ...arranged } = arrange(candidate, repeats, fixedAt, context);
   if (leastTokens(sent, budget) > budget.room) return undefined;
   const items = settings.onOversize === "shorten" ? runNow(shorteningOversize(sent, budget, counter)) : sent;
 
@@ -81,10 +82,10 @@ export function fitWindow(candidate: Candidate, context: PlanContext): Window | 
   if (!view) {
     const summary = clipAtSentence(summaryOf(digest), budget.summary, counter.text);
     const usesTools = digest.ledger.lookups.length > 0 || items.some(({ entry }) => entry.role === "tool");
-    const share = factsRoom(digest, summary, usesTools, context) * leftByStanding(items, repeated.repeats, context);
+    const share = factsRoom(digest, summary, usesTools, context) * leftByStanding(items, repeats, context);
     const tokens = Math.max(Math.floor(share), pinsRoom(context));
     const facts = asCorrected(candidate, context) ?? shownFacts(listFacts(digest, { summary, items }, tokens, context));
-    view = newView(fixedAt, { summary, ...facts, ...repeated, ...clearedOf(candidate) }, context);
+    view = newView(fixedAt, { summary, ...facts, repeats, ...clearingOf(candidate) }, context);
   }
   const window = { digest, view, ...arranged, items, squeezed: false };
   return tokensOf(items) <= messageRoom(window, context) ? window : undefined;
@@ -97,10 +98,11 @@ function pinsRoom({ conversation, counter, budget }: PlanContext): number {
 /** A correction changes only what it names, so the facts that it left are sent as they are. */
 function asCorrected({ view }: Candidate, context: PlanContext): ShownFacts | undefined {
   const { settings, conversation, counter, budget } = context;
-  if (!view?.correctedFor || !settings.facts || view.correctedFor !== correctionsKeyOf(conversation)) return undefined;
-  const { facts, lineKeys, shownQuotes, lost } = view;
+  if (!view?.corrected || !settings.facts || view.corrected.rightFor !== correctionsKeyOf(conversation))
+    return undefined;
+  const { facts, listed } = view;
   const most = Math.max(budget.facts, budget.factsWithoutTools) + budget.summary + pinsRoom(context);
-  return counter.fixed(facts) <= most ? { facts, lineKeys, shownQuotes, lost } : undefined;
+  return counter.fixed(facts) <= most ? { facts, listed } : undefined;
 }
 
 /** The window of a candidate that takes room from recall, the record and then messages, unless even that cannot fit. */
@@ -111,7 +113,7 @@ export function squeezeWindow(candidate: Candidate, context: PlanContext): Windo
   const window = squeezeBeside(all, candidate, context);
   if (window && !shortensRequest(window)) return window;
   const least = chooseRepeats(candidate, context, true);
-  const isSame = positionsOf(least.repeats).length === positionsOf(all.repeats).length;
+  const isSame = positionsOf(least).length === positionsOf(all).length;
   return (isSame ? undefined : squeezeBeside(least, candidate, context)) ?? window;
 }
 
@@ -128,11 +130,11 @@ function shortensRequest({ originals, items, live }: Window): boolean {
   return items.some((item, at) => live.includes(item.position) && isRequest(item) && item !== originals[at]);
 }
 
-function squeezeBeside(repeated: Repeated, candidate: Candidate, context: PlanContext): Window | undefined {
+function squeezeBeside(repeats: Repeats, candidate: Candidate, context: PlanContext): Window | undefined {
   const { digest } = candidate;
   const { settings, counter, budget } = context;
   const fixedAt = newViewPosition(candidate, context);
-  const { sent, ...arranged } = arrange(candidate, repeated.repeats, fixedAt, context);
+  const { sent, ...arranged } = arrange(candidate, repeats, fixedAt, context);
   const leastFacts = Math.min(
     budget.facts,
     Math.floor(budget.facts * LEAST_FACTS) + firmTokens(digest.ledger, context),
@@ -152,29 +154,30 @@ function squeezeBeside(repeated: Repeated, candidate: Candidate, context: PlanCo
   if (!fit) return undefined;
 
   const { items, summary, facts } = fit;
-  const view = newView(fixedAt, { summary, ...shownFacts(facts), ...repeated, ...clearedOf(candidate) }, context);
+  const view = newView(fixedAt, { summary, ...shownFacts(facts), repeats, ...clearingOf(candidate) }, context);
   const squeezed = items.some((item, at) => item !== sent[at]);
   // The next call may shorten another way, so this view must not be reused, nor the thinking that is made under it.
-  if (squeezed) view.settingsKey = "";
+  if (squeezed) delete view.settingsKey;
   return { digest, view, ...arranged, items, squeezed };
 }
 
-function clearedOf({ cleared }: Candidate): Pick<View, "cleared" | "spared"> {
-  return cleared ? { cleared: cleared.before, spared: cleared.spared } : {};
+function clearingOf({ cleared }: Candidate): Pick<View, "clearing"> {
+  return cleared ? { clearing: cleared.clearing } : {};
 }
 
 /** The last view, unless something has changed, or a message has come that needs a call which it does not repeat. */
 function currentView(candidate: Candidate, context: PlanContext): View | undefined {
   const { view, needed, cleared, pointed } = candidate;
-  if (!view || !isCurrent(view, context) || view.cleared !== cleared?.before) return undefined;
-  if (String(view.spared ?? []) !== String(cleared?.spared ?? [])) return undefined;
+  if (!view || !isCurrent(view, context)) return undefined;
+  const keyOf = (clearing?: Clearing): string => `${clearing?.before} ${clearing?.spared}`;
+  if (keyOf(view.clearing) !== keyOf(cleared?.clearing)) return undefined;
   const isNew = ({ position, pointer }: Pointed): boolean =>
     pointer >= view.fixedAt && !view.repeats.standing.includes(position);
   const wanted = pointed.filter(isNew).map(({ position }) => position);
   const comesBack = (position: number): boolean => wanted.includes(position);
-  if (wanted.length > 0 && chooseRepeats(candidate, context).repeats.standing.some(comesBack)) return undefined;
+  if (wanted.length > 0 && chooseRepeats(candidate, context).standing.some(comesBack)) return undefined;
   const lacksCall = needed.some(({ position }) => !view.repeats.standing.includes(position));
-  return lacksCall && !view.leftOut?.calls ? undefined : view;
+  return lacksCall && !view.repeats.leftOut?.calls ? undefined : view;
 }
 
 /** The messages after the record. `sent` lacks stale thinking, which goes before anything is measured or shortened. */

@@ -1,3 +1,4 @@
+import type { Clearing } from "../messages/cleared.js";
 import type { ResultMark } from "../messages/results.js";
 import { emptyHeld, type Held, type Repeats } from "./held.js";
 import { emptyLedger, type Ledger } from "./ledger.js";
@@ -16,7 +17,7 @@ export interface Digest {
   hash: string;
   summary: string;
   standIn?: string;
-  source: "model" | "extractive";
+
   /** All the messages behind the summary and their tokens, those of replaced histories included. */
   messages: number;
   tokens: number;
@@ -24,17 +25,22 @@ export interface Digest {
   ledger: Ledger;
   /** How many times a person has replaced the summary. Whatever was written from an earlier edition is not used. */
   edition: number;
+  authorship?: Authorship;
+  held: Held;
+  /** The caller asked for it, so it is used even while the whole conversation would fit. */
+  forced?: boolean;
+}
+
+/** What writing the summary has shown so far. */
+export interface Authorship {
+  /** Whether it was picked from the messages, with no model. */
+  isExtractive?: boolean;
+  /** Whether the summary model has answered in the form. From then on, an answer without it is a failure. */
+  usesForm?: boolean;
   /** The ledger's numbers for the messages that the summary model would not take. It is not shown their quotes either. */
   refused?: number[];
   /** The summary was written in parts, and the oldest had to go. */
   lostPart?: boolean;
-  /** Whether the summary model has answered in the form. From then on, an answer without it is a failure. */
-  usesForm?: boolean;
-  held: Held;
-  /** The caller asked for it, so it is used even while the whole conversation would fit. */
-  forced?: boolean;
-  /** Until something is summarized: the `key` of the conversation whose earlier notes it was given. */
-  openedFor?: string;
 }
 
 /** How a digest is shown. It is fixed when first shown, so that the prefix holds still. */
@@ -42,28 +48,32 @@ export interface View extends RecordText {
   /** The length of the conversation when it was fixed, and the hash of those messages. */
   fixedAt: number;
   hash: string;
-  /** Stands for the settings, pins and removals that it was made with. Empty for a view that serves one call only. */
-  settingsKey: string;
-  repeats: Repeats;
-  /** How many messages of each kind should have been repeated, and could not be. */
-  leftOut?: { requests: number; standing: number; calls: number };
-  /** Before this position, large tool results and arguments are sent as one line each, but for those that are spared. */
-  cleared?: number | undefined;
-  spared?: string[] | undefined;
-  /** What there was no room for, of what a user would miss. */
-  lost: string[];
+  /** Stands for the settings, pins and removals that it may be sent with again. Without one, it is made anew. */
+  settingsKey?: string | undefined;
   /** The size of the system prompt that it was made beside. */
   systemTokens?: number;
-  /** Whether it was read back from a record with no state, so that nothing is known of how it was last sent. */
-  readBack?: boolean;
-  /** For each line of the facts, the keys by which what it shows is removed. */
-  lineKeys?: string[][];
+  repeats: Repeats;
+  clearing?: Clearing | undefined;
+  /** Absent where the record was read back from its text, so that no more is known of it. */
+  listed?: Listed | undefined;
+  corrected?: Corrected | undefined;
+}
+
+/** What is behind a view's facts. */
+export interface Listed {
+  /** For each line, the keys by which what it shows is removed. */
+  lineKeys: string[][];
   /** Its quotes, by `idOf`, since the same words may have been said twice. */
-  shownQuotes: string[];
-  /** After a correction: stands for the pins and removals that its text is right for. */
-  correctedFor?: string | undefined;
-  /** After a correction: the hashes of the record as it was last sent and stored, by which it is known if a host carries it forward. */
-  sentAs?: string[];
+  quotes: string[];
+  /** What there was no room for, of what a user would miss. */
+  lost: string[];
+}
+
+export interface Corrected {
+  /** The hashes of the record as it was last sent and stored, by which it is known if a host carries it forward. */
+  sentAs: string[];
+  /** Stands for the pins and removals that the corrected text is right for. */
+  rightFor?: string | undefined;
 }
 
 /** A digest that the agent has been shown. It is empty where results have been cleared, and nothing summarized yet. */
@@ -99,11 +109,11 @@ export function emptyDigest(): Digest {
     firstUnread: 0,
     hash: "",
     summary: "",
-    source: "model",
     messages: 0,
     tokens: 0,
     ledger: emptyLedger(),
     edition: 0,
+
     held: emptyHeld(),
   };
 }

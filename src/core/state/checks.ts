@@ -56,8 +56,7 @@ const digest = shape({
   tokens: count,
   ledger,
   edition: count,
-  refused: optional(listOf(count)),
-  lostPart: optional((lost) => typeof lost === "boolean"),
+  authorship: optional(shape({ refused: optional(listOf(count)) })),
   held: shape({
     ...repeats,
     stage: text,
@@ -72,10 +71,9 @@ const view = shape({
   facts: text,
   fixedAt: count,
   hash: text,
-  lost: texts,
-  shownQuotes: texts,
-  cleared: optional(count),
-  spared: optional(texts),
+  clearing: optional(shape({ before: count, spared: texts })),
+  listed: optional(shape({ lineKeys: Array.isArray, quotes: texts, lost: texts })),
+  corrected: optional(shape({ sentAs: texts })),
   repeats: isRepeats,
 });
 const proof = optional(shape({ exact: text, outline: text, viewOutline: text, results: Array.isArray }));

@@ -10,6 +10,8 @@ export interface Repeats {
   standing: number[];
   /** Calls and results among those, by their keys, for whose sake an exchange is repeated. Its other large ones become lines. */
   only?: string[];
+  /** How many messages of each kind should have been repeated, and could not be. */
+  leftOut?: { requests: number; standing: number; calls: number };
 }
 
 /** The user's newest request, as far as the conversation has been followed. */

@@ -21,6 +21,8 @@ export interface Ledger {
   files?: UsedFile[] | undefined;
   /** Whether values that were said or used were dropped to keep it small. */
   overflowed?: boolean;
+  /** The `key` of the conversation whose earlier notes it was given. */
+  openedFor?: string;
 }
 
 /** A line that the summary model wrote. It stays word for word until it is dropped. */

@@ -5,7 +5,6 @@ import { checkShape, readEntry, tokensOf } from "../../messages/item.js";
 import { findAnyRecord } from "../../migrations/record.js";
 import { type Checkpoint, type Digest, emptyDigest, summaryOf } from "../../state/checkpoint.js";
 import { emptyHeld, noRepeats } from "../../state/held.js";
-import { idOf } from "../../state/ledger.js";
 import type { MessageList } from "../../state/list.js";
 import { factLines, hashOfRecord, type RecordText, writeRecord } from "../../state/record.js";
 import type { Memory } from "../../state/stored.js";
@@ -121,22 +120,13 @@ export function opensWithRecord(list: MessageList, { settings }: Engine): boolea
 /** Where an edit has left no checkpoint, a summary that a person wrote still holds. It covers none of the messages. */
 export function fromEdited({ summary, edition }: NonNullable<Memory["edited"]>, list: MessageList): Checkpoint {
   const hash = list.hash(0);
-  const view = {
-    summary,
-    facts: "",
-    lost: [],
-    shownQuotes: [],
-    settingsKey: "",
-    fixedAt: 0,
-    hash,
-    repeats: noRepeats(),
-  };
+  const view = { summary, facts: "", fixedAt: 0, hash, repeats: noRepeats() };
   return { kind: "checkpoint", digest: { ...emptyDigest(), summary, edition, messages: 1, hash }, view };
 }
 
 function originOf(record: RecordText, state: Memory | undefined): Checkpoint | undefined {
   return state?.checkpoints.findLast(({ digest, view }) => {
-    if (view.sentAs?.includes(hashOfRecord(record))) return true;
+    if (view.corrected?.sentAs.includes(hashOfRecord(record))) return true;
     return [view.summary, summaryOf(digest)].some((summary) => summary + view.facts === record.summary + record.facts);
   });
 }
@@ -151,7 +141,7 @@ export function inherit(
   const hash = list.hash(0);
   const { standIn: _standIn, ...known } = origin?.digest ?? digestOf(record, engine);
   // What was repeated after the record now opens the list, and must not count twice.
-  const { asked, standing } = origin?.view.repeats ?? noRepeats();
+  const { asked, standing, leftOut } = origin?.view.repeats ?? noRepeats();
   const repeated = list.slice(
     0,
     Math.max(0, Math.min(asked.length + standing.length, known.messages - 1, list.length)),
@@ -168,13 +158,13 @@ export function inherit(
   };
   const view = {
     ...record,
-    settingsKey,
-    ...(origin?.view ?? { lost: [], shownQuotes: known.ledger.quotes.map(idOf), readBack: true }),
+    settingsKey: origin ? origin.view.settingsKey : settingsKey,
+    ...origin?.view,
     // A correction has since changed what the host still holds.
-    ...(origin?.view.correctedFor ? {} : record),
+    ...(origin?.view.corrected?.rightFor ? {} : record),
     fixedAt: 0,
     hash,
-    repeats: noRepeats(),
+    repeats: { ...noRepeats(), ...(leftOut && { leftOut }) },
   };
   return { kind: "checkpoint", digest, view };
 }
@@ -182,5 +172,5 @@ export function inherit(
 function digestOf(record: RecordText, { ledgerContext }: Engine): Digest {
   const ledger = ledgerOfRecord(record, ledgerContext);
   const usesForm = ledger.notes.some(({ isEarlier }) => !isEarlier) && !record.asSent;
-  return { ...emptyDigest(), messages: factLines(record.facts).length + 1, ledger, usesForm };
+  return { ...emptyDigest(), messages: factLines(record.facts).length + 1, ledger, authorship: { usesForm } };
 }

@@ -128,7 +128,8 @@ async function readList(engine: Engine, messages: readonly unknown[], options: P
     const conversation = listConversation(resent, { owner, known }, engine);
     function remember(outcome: Outcome): Memory {
       const { checkpoint, changed } = outcome;
-      const isWorthSaving = checkpoint?.digest.firstKept || checkpoint?.view.cleared || checkpoint?.digest.openedFor;
+      const isWorthSaving =
+        checkpoint?.digest.firstKept || checkpoint?.view.clearing || checkpoint?.digest.ledger.openedFor;
       if (!changed || !isWorthSaving) return slot.memory;
       const saved = savedAfter(conversation, outcome);
       // A record that the list came with is none of its messages' work.

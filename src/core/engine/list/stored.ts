@@ -40,5 +40,6 @@ export async function findListSlot(identity: Identity, given: Writing, engine: E
 export function withoutOthersPins(checkpoint: Checkpoint, settingsKey: string): Checkpoint {
   const { view } = checkpoint;
   if (view.settingsKey === settingsKey) return checkpoint;
-  return { ...checkpoint, view: { ...view, facts: "", asSent: undefined, lineKeys: [], lost: [], settingsKey: "" } };
+  const listed = { lineKeys: [], quotes: [], lost: [] };
+  return { ...checkpoint, view: { ...view, facts: "", asSent: undefined, listed, settingsKey: undefined } };
 }
