@@ -15,7 +15,7 @@ import {
   rememberList,
 } from "./engine/list/prepare.js";
 import { createThread, type Thread, type ThreadOptions } from "./engine/thread/thread.js";
-import { type Erasure, erase } from "./engine/users/target.js";
+import { type Erasure, erase } from "./engine/users/erase.js";
 import { WHOSE_RULES } from "./engine/users/ticket.js";
 import { readState } from "./migrations/state.js";
 import { type SearchOptions, type SearchResult, searchConversation } from "./recall/query.js";

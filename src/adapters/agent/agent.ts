@@ -4,7 +4,7 @@ import { SummarizerError } from "../../core/base/errors.js";
 import { checkOptions, isCount, isStore, isText, oneOf, type Rules } from "../../core/base/options.js";
 import { TURN_RULES } from "../../core/engine/options.js";
 import type { Thread } from "../../core/engine/thread/thread.js";
-import type { Erasure } from "../../core/engine/users/target.js";
+import type { Erasure } from "../../core/engine/users/erase.js";
 import { WHOSE_RULES, type Whose } from "../../core/engine/users/ticket.js";
 import type { Model } from "../../core/state/model.js";
 import type { Store } from "../../core/state/store.js";

@@ -6,7 +6,6 @@ type Rule = Rules[string];
 
 export const isFunction: Rule = [(value) => typeof value === "function", "a function"];
 export const isText: Rule = [(value) => typeof value === "string", "text"];
-export const isObject: Rule = [(value) => typeof value === "object", "an object"];
 
 export function isCount(least: number, most = Number.MAX_SAFE_INTEGER): Rule {
   const test = (value: unknown): boolean => Number.isInteger(value) && Number(value) >= least && Number(value) <= most;

@@ -1,8 +1,9 @@
 import { Queues } from "../base/async.js";
 import { Lru } from "../base/lru.js";
+import { remembering } from "../base/remembering.js";
 import { type Counter, type CountTokens, createCounter } from "../messages/counter.js";
 import type { Store } from "../state/store.js";
-import type { Answers } from "../summary/paid-answers.js";
+import type { Answers } from "../summary/extend.js";
 import type { DraftJob } from "./drafts.js";
 import { createListReader, type ListReader } from "./list-reader.js";
 
@@ -26,8 +27,18 @@ export class SharedCaches {
   /** The records that were lately written into lists, by the hash of their text and of whose they were. */
   readonly records = new Lru<true>(MOST_HASHES);
   #lastId = 0;
-  readonly #readers = new WeakMap<CountTokens, Map<number, Readers>>();
-  readonly #threadQueues = new WeakMap<Store, Queues>();
+
+  /** Summarizers that count alike get the same ones, by their `countTokens` and then their `mediaTokens`. */
+  readonly readers = remembering(
+    (countTokens: CountTokens) =>
+      remembering((mediaTokens: number): Readers => {
+        const counter = createCounter(countTokens, mediaTokens);
+        return { counter, ...createListReader(counter) };
+      }),
+    new WeakMap(),
+  );
+  /** One queue for each thread, so that this process prepares a thread one call at a time. */
+  readonly threadQueues = remembering((_: Store) => new Queues(), new WeakMap());
 
   newId(): number {
     return ++this.#lastId;
@@ -37,25 +48,5 @@ export class SharedCaches {
   forgetWork(owner: string): void {
     for (const job of this.drafts.clear(`${owner} `)) job.stop();
     this.answers.clear(`${owner} `);
-  }
-
-  /** Summarizers that count alike get the same ones. */
-  readers(countTokens: CountTokens, mediaTokens: number): Readers {
-    const byMediaTokens = this.#readers.get(countTokens) ?? new Map<number, Readers>();
-    this.#readers.set(countTokens, byMediaTokens);
-    let readers = byMediaTokens.get(mediaTokens);
-    if (!readers) {
-      const counter = createCounter(countTokens, mediaTokens);
-      readers = { counter, ...createListReader(counter) };
-      byMediaTokens.set(mediaTokens, readers);
-    }
-    return readers;
-  }
-
-  /** One queue for each thread, so that this process prepares a thread one call at a time. */
-  threadQueues(store: Store): Queues {
-    const queues = this.#threadQueues.get(store) ?? new Queues();
-    this.#threadQueues.set(store, queues);
-    return queues;
   }
 }

@@ -1,5 +1,5 @@
 import { MESSAGE_TOKENS } from "../messages/counter.js";
-import type { PlanContext } from "../plan/context.js";
+import type { PlanContext } from "../plan/budget.js";
 import { nextCut } from "../plan/cut.js";
 import { type Digest, hasBacklog } from "../state/checkpoint.js";
 import { extendDigest, type Work } from "./summarize.js";

@@ -1,13 +1,13 @@
 import { SummarizerError } from "../base/errors.js";
-import { dropCitations } from "../messages/citations.js";
 import { isRequest, opensWithUser } from "../messages/exchanges.js";
 import { defaultFormat } from "../messages/formats/detect.js";
 import type { Format } from "../messages/formats/format.js";
 import { loadLangChain } from "../messages/formats/langchain.js";
-import { addText, type Item, textOf, tokensOf } from "../messages/item.js";
+import { addText, type Item, rereadItem, textOf, tokensOf } from "../messages/item.js";
+import { dropCitations } from "../messages/references.js";
 import { dropBoundThinking } from "../messages/thinking.js";
 import { isTyped } from "../messages/user-words.js";
-import type { PlanContext } from "../plan/context.js";
+import type { PlanContext } from "../plan/budget.js";
 import { recordTokens } from "../plan/view.js";
 import { type Candidate, messageRoom, type Window } from "../plan/window.js";
 import { findPassages, writePassages } from "../recall/search.js";
@@ -15,7 +15,6 @@ import type { Conversation } from "../state/conversation.js";
 import { writeRecord } from "../state/record.js";
 import type { Passage } from "../state/report.js";
 import { assemble, type Parts } from "./assemble.js";
-import { withPassages } from "./with-passages.js";
 
 type Context = PlanContext & { conversation: Conversation };
 
@@ -88,4 +87,38 @@ export function splitSystem(
   const messages = items.filter((item) => item !== apart).map(({ message }) => message);
   const text = apart && textOf(apart.entry);
   return { messages, system: given ? text : text?.replace(/^\n\n/, "") };
+}
+
+interface WithPassages {
+  items: Item[];
+  /** The request's cache mark, where only the record is there to take it. */
+  freedMark?: object;
+}
+
+/**
+ * Puts recalled passages at the start of the live request. They are gone on the next turn, so a cache that is written up
+ * to a mark after them is never read. The request's mark therefore moves to the nearest message before that can take it.
+ */
+function withPassages(
+  given: Item[],
+  live: Item | undefined,
+  passages: string,
+  { counter, settings, format }: Pick<PlanContext, "counter" | "settings"> & { format: Format },
+): WithPassages {
+  const at = live ? given.indexOf(live) : -1;
+  if (!live || at < 0 || !passages) return { items: given };
+  const request = addText(live, passages, "start", counter);
+  const items = given.with(at, request);
+  const mark = live.entry.cacheMark;
+  const bare = mark && (request.format ?? format).unmark?.(request.message);
+  if (!mark || !bare) return { items };
+  const unmarked = items.with(at, rereadItem(bare, request.position, counter));
+
+  for (let before = at - 1; before >= 0; before--) {
+    const { entry, message, position, format: own = format } = items[before] as Item;
+    if (entry.cacheMark) return { items: unmarked };
+    const marked = own.markEnd?.(message, mark) ?? message;
+    if (marked !== message) return { items: unmarked.with(before, rereadItem(marked, position, counter)) };
+  }
+  return settings.summaryRole === "user" ? { items: unmarked, freedMark: mark } : { items };
 }

@@ -4,7 +4,7 @@ import { cutsRequest } from "../facts/requests.js";
 import { isRequest } from "../messages/exchanges.js";
 import { canonical } from "../messages/hash.js";
 import { type Item, tokensOf } from "../messages/item.js";
-import type { PlanContext } from "../plan/context.js";
+import type { PlanContext } from "../plan/budget.js";
 import { recordTokens } from "../plan/view.js";
 import type { Cleared, Window } from "../plan/window.js";
 import { writePassages } from "../recall/search.js";

@@ -7,7 +7,6 @@ import type { Generate, Model } from "../state/model.js";
 import type { ResolvedSettings, Settings } from "../state/settings.js";
 import type { Store } from "../state/store.js";
 import { ModelStatus } from "../summary/model-status.js";
-import { PaidAnswers } from "../summary/paid-answers.js";
 import { Writer } from "../summary/writer.js";
 import type { Readers, SharedCaches } from "./caches.js";
 import { Calibration } from "./calibration.js";
@@ -25,7 +24,8 @@ export interface Engine extends Readers, Adapters {
   calibration: Calibration;
   readLimit: ReadLimit;
   drafts: Drafts;
-  paidAnswers: PaidAnswers;
+  /** Keeps its work apart from other summarizers' in the shared caches. */
+  id: number;
   /** One queue for each history that is prepared with a store, so that two calls at once share a summary. */
   listQueues: Queues;
   /** Stands for the settings that a stored list's summaries must have been made with. */
@@ -44,7 +44,7 @@ export interface Adapters {
 
 export function createEngine(settings: ResolvedSettings, shared: SharedCaches, adapters: Adapters): Engine {
   const id = shared.newId();
-  const readers = shared.readers(settings.countTokens, settings.mediaTokens);
+  const readers = shared.readers(settings.countTokens)(settings.mediaTokens);
   const { counter } = readers;
   const modelStatus = new ModelStatus();
   const dayOf = createDayOf(settings.timeZone);
@@ -63,7 +63,7 @@ export function createEngine(settings: ResolvedSettings, shared: SharedCaches, a
     modelStatus,
     calibration: new Calibration(),
     readLimit: new ReadLimit(),
-    paidAnswers: new PaidAnswers(shared.answers, id),
+    id,
     drafts: new Drafts(shared.drafts, id, settings.summaryTimeout),
     listQueues: new Queues(),
     keyPrefix: keyPrefixOf(settings),

@@ -6,7 +6,7 @@ import { checkShape, type Reading, readEntry } from "../messages/item.js";
 import { marksOf, type ResultMark } from "../messages/results.js";
 import { sizeOfSnapshot, takeSnapshot } from "../messages/snapshot.js";
 import { TermIndex } from "../recall/term-index.js";
-import type { MessageList } from "../state/list.js";
+import type { MessageList } from "../state/conversation.js";
 import { type CachedHistory, filingKeys, HistoryCache } from "./history-cache.js";
 
 /** A reading, with totals over the messages up to and including it. */

@@ -3,7 +3,7 @@ import { LARGE_TEXT } from "../base/text-memo.js";
 import { scanMessagesAhead } from "../facts/scan.js";
 import { groupExchanges } from "../messages/exchanges.js";
 import { charactersOf, type Item, tokensOf } from "../messages/item.js";
-import type { PlanContext } from "../plan/context.js";
+import type { PlanContext } from "../plan/budget.js";
 import { leastTokens, shorteningOversize } from "../plan/squeeze.js";
 
 /** The planner cannot wait. So the long work that it is about to ask for is done here, in steps, and remembered. */

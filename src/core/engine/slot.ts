@@ -1,8 +1,7 @@
 // The one way to save: load a slot, change its memory, and commit that if its revision still holds. Nothing is locked.
 import { SummarizerError } from "../base/errors.js";
 import type { Draft } from "../state/checkpoint.js";
-import type { Conversation } from "../state/conversation.js";
-import type { Beginning } from "../state/list.js";
+import type { Beginning, Conversation } from "../state/conversation.js";
 import { type Memory, stringifyState } from "../state/stored.js";
 import type { Engine } from "./engine.js";
 import type { TurnOptions } from "./options.js";
@@ -74,7 +73,7 @@ export function takeTurn<Source extends Opened>(
 
     const saving = run();
     const outcome = await saving;
-    if (outcome) engine.paidAnswers.forget(outcome.spent);
+    for (const key of outcome?.spent ?? []) engine.shared.answers.delete(key);
     return outcome && { ...opened, outcome };
   });
 }

@@ -1,7 +1,6 @@
 import { runGently, runNow } from "../base/steps.js";
 import { trimNotes } from "../facts/choose-notes.js";
-import { chooseQuotes } from "../facts/choose-quotes.js";
-import { extractQuotes } from "../facts/extract.js";
+import { chooseQuotes, extractQuotes } from "../facts/choose-quotes.js";
 import { extendLedger } from "../facts/ledger.js";
 import { withoutRemoved } from "../facts/remove.js";
 import { scanMessagesAhead } from "../facts/scan.js";
@@ -22,7 +21,7 @@ import { ledgerOf } from "../state/checks.js";
 import type { Conversation } from "../state/conversation.js";
 import { emptyLedger, idOf, type Ledger, type Quote } from "../state/ledger.js";
 import type { Task } from "../summary/caller.js";
-import { type Extended, extendSummary } from "../summary/extend.js";
+import { type Answers, type Extended, extendSummary } from "../summary/extend.js";
 import { Notebook, type Noted } from "../summary/notebook.js";
 import type { Purpose } from "../summary/request.js";
 import { readAt, readNeeded } from "./candidate.js";
@@ -35,7 +34,7 @@ export interface Work extends Task, Purpose {
   background?: boolean;
   /** Whether the agent will never get this summary, so that it is no event. */
   isAside?: boolean;
-  /** Collects the keys of `engine.paidAnswers` that are not needed once the digest has been saved. */
+  /** Collects the keys of `shared.answers` that are not needed once the digest has been saved. */
   spent: string[];
 }
 
@@ -118,15 +117,10 @@ async function readOn(
     earlierCalls: await readNeeded(conversation, unread),
     days: daysOf(unread, engine.dayOf, hasBacklog(base) ? undefined : base.ledger.day),
   };
-  const start = `${conversation.owner} ${conversation.hash(base.firstUnread + 1)}`;
-  const extension = {
-    ...work,
-    settings,
-    counter: engine.counter,
-    writer,
-    limit: budget.summary,
-    paid: engine.paidAnswers.of(start),
-  };
+  const start = `${conversation.owner} ${conversation.hash(base.firstUnread + 1)} ${engine.id}`;
+  const paid: Answers = engine.shared.answers.get(start) ?? new Map();
+  engine.shared.answers.set(start, paid);
+  const extension = { ...work, settings, counter: engine.counter, writer, limit: budget.summary, paid };
   const { read, summary, noted, usesForm, ...extended } = await extendSummary(material, extension);
   if (read > 0) work.spent.push(start);
   const numbers = extended.refused.filter((index) => index < read).map((index) => firstNumber + index);

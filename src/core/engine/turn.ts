@@ -2,8 +2,7 @@ import { stoppable } from "../base/async.js";
 import { Log } from "../base/events.js";
 import type { Clearing } from "../messages/cleared.js";
 import { type Item, readItem, tokensOf } from "../messages/item.js";
-import { planBudget } from "../plan/budget.js";
-import type { PlanContext } from "../plan/context.js";
+import { type PlanContext, planBudget } from "../plan/budget.js";
 import { nextStep, type Reason, type Step } from "../plan/next-step.js";
 import { canClear } from "../plan/steering.js";
 import { earlierRoom, isCurrent } from "../plan/view.js";
@@ -37,7 +36,7 @@ export interface Outcome {
   changed: boolean;
   /** A finished draft that is not needed yet. */
   draft: Draft | undefined;
-  /** For `paidAnswers.forget`, once the checkpoint has been saved. */
+  /** The keys to delete from `shared.answers`, once the checkpoint has been saved. */
   spent: string[];
 }
 

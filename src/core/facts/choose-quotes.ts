@@ -1,5 +1,8 @@
+import { largest } from "../messages/clip.js";
+import type { CountTokens } from "../messages/counter.js";
 import { idOf, type Quote } from "../state/ledger.js";
 import { isUsers } from "./links.js";
+import { writeQuotes } from "./write-quotes.js";
 
 /** What a line's bullet and speaker take, and a day's heading. */
 const LINE_TOKENS = 3;
@@ -91,4 +94,25 @@ export function chooseQuotes(quotes: Quote[], { tokens, leastMerit = 0, isVisibl
       .filter(([first]) => !added.includes(first as Quote))
       .map((group) => (group.length > 1 ? group.filter((quote) => !added.includes(quote)) : group));
   }
+}
+
+/** A summary without a model: the best quotes of the messages with these numbers, each with what it needs. */
+export function extractQuotes(
+  quotes: Quote[],
+  [first, end]: [number, number],
+  tokens: number,
+  count: CountTokens,
+): string {
+  const groups = chooseQuotes(quotes, {
+    tokens,
+    isVisible: ({ message }) => message >= end,
+    isWanted: ({ message }) => message >= first,
+  });
+  const write = (most: number): string => {
+    const chosen = new Set(groups.slice(0, most).flat());
+    return writeQuotes(quotes.filter((quote) => chosen.has(quote)))
+      .map(({ text }) => text)
+      .join("\n");
+  };
+  return write(largest(groups.length, (most) => count(write(most)) <= tokens));
 }

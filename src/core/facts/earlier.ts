@@ -1,7 +1,8 @@
 // Notes that go from one conversation to the user's next.
+
 import type { CountTokens } from "../messages/counter.js";
 import { emptyLedger, type Note } from "../state/ledger.js";
-import { isDayLine, linesOf, NO_DAY, type Section } from "../state/record.js";
+import { datedLines, linesOf, type Section } from "../state/record.js";
 import { rankNotes, tokensOfNotes } from "./choose-notes.js";
 import { withoutRemoved } from "./remove.js";
 
@@ -21,11 +22,9 @@ const HANDED_ON: Section[] = ["requests", "notes", "quotes", "lookups", "values"
 export function linesAsNotes(facts: string): Note[] {
   return HANDED_ON.flatMap((section) => {
     const notes: Note[] = [];
-    let day: string | undefined;
-    for (const line of linesOf(facts, section)) {
+    for (const { line, day } of datedLines(linesOf(facts, section))) {
       const last = notes.at(-1);
-      if (isDayLine(line)) day = line === NO_DAY ? undefined : line;
-      else if (last && line.startsWith(" ")) last.text += `; ${line.trim()}`;
+      if (last && line.startsWith(" ")) last.text += `; ${line.trim()}`;
       else notes.push({ text: line.slice(2).replace(/\s+/g, " "), day, sources: [] });
     }
     return notes;

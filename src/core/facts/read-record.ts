@@ -1,6 +1,6 @@
 import { runNow } from "../base/steps.js";
 import { emptyLedger, idOf, type Ledger, type Lookup, type Note, type Quote } from "../state/ledger.js";
-import { DAY_LINE, isDayLine, linesOf, NO_DAY, type RecordText } from "../state/record.js";
+import { DAY_LINE, datedLines, linesOf, type RecordText } from "../state/record.js";
 import { readFiles } from "./files.js";
 import type { LedgerContext } from "./ledger.js";
 import { LedgerBuilder } from "./ledger-builder.js";
@@ -60,11 +60,9 @@ export function ledgerOfRecord({ summary, facts }: RecordText, context: LedgerCo
 }
 
 function readNotes(lines: string[]): Note[] {
-  let day: string | undefined;
-  return lines.flatMap((line): Note[] => {
-    if (isDayLine(line)) day = line === NO_DAY ? undefined : line;
+  return datedLines(lines).map(({ line, day }) => {
     const tool = /^- \(tool ([^)]*)\) /.exec(line)?.[1];
-    return isDayLine(line) ? [] : [{ text: line.slice(2), ...(day && { day }), ...(tool && { tool }), sources: [] }];
+    return { text: line.slice(2), ...(day && { day }), ...(tool && { tool }), sources: [] };
   });
 }
 
@@ -82,24 +80,13 @@ function readMentions(list: string, patterns: RegExp[]): Mention[] {
 /** A result that was read back is one row of lines, so that no row can be shown without its columns. */
 function readLookups(lines: string[]): Lookup[] {
   const lookups: Lookup[] = [];
-  let day: string | undefined;
-  for (const line of lines) {
-    if (DAY_LINE.test(line)) day = line === NO_DAY ? undefined : line;
-    else if (line.startsWith("- ")) {
-      const [subject] = mentionsInProse(line.split(": ", 1)[0] ?? "", []);
+  for (const { line, day } of datedLines(lines, (one) => DAY_LINE.test(one))) {
+    const last = lookups.at(-1);
+    if (line.startsWith("- ")) {
+      const subject = mentionsInProse(line.split(": ", 1)[0] ?? "", [])[0]?.value;
       const tables = [{ name: "", columns: [], shared: [], rows: [{ cells: [], mentioned: [] }], total: 1 }];
-      lookups.push({
-        message: 0,
-        ...(day && { day }),
-        heading: line.slice(2),
-        subject: subject?.value,
-        call: "",
-        tables,
-      });
-    } else {
-      const last = lookups.at(-1);
-      if (last) last.heading += `\n${line}`;
-    }
+      lookups.push({ message: 0, ...(day && { day }), heading: line.slice(2), subject, call: "", tables });
+    } else if (last) last.heading += `\n${line}`;
   }
   return lookups;
 }

@@ -1,4 +1,5 @@
 // Whether the identifiers and amounts in what a model wrote are in what it was shown.
+import type { Log } from "../base/events.js";
 import { type Found, findValues, occursIn } from "../values/find.js";
 
 /** With the "k", "mil" or "M" that may multiply it. */
@@ -70,4 +71,12 @@ export function exactValuesIn(text: string, patterns: RegExp[] = []): Found[] {
     const codes = value.split("/").filter((part) => CODE.test(NUMBERED.test(part) ? part : part.replace(YEAR, "")));
     return codes.map((part) => ({ ...found, value: part }));
   });
+}
+
+/** Warns of each identifier in a summary that its sources lack. Amounts and dates may fairly be worked out or reworded. */
+export function reportInvented(summary: string, sources: string, log: Log): void {
+  for (const { kind, value } of findValues(summary)) {
+    if (kind === "amount" || kind === "date" || occursIn(sources, value)) continue;
+    log.warn("invented_value", `The summary has "${value}", which is not in its sources.`);
+  }
 }

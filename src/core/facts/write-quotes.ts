@@ -2,12 +2,14 @@ import type { Entry } from "../messages/formats/format.js";
 import { LINE_END } from "../messages/look-alike.js";
 import { defuse } from "../state/forgery.js";
 import { idOf, type Quote } from "../state/ledger.js";
-import { DAY_LINE, NO_DAY } from "../state/record.js";
+import { DAY_LINE, datedLines, NO_DAY } from "../state/record.js";
 
 /** Joins a reply to what it answers. Sentences that are not joined may have had others between them. */
 const THEN = " → ";
 const SPEAKER = "(?:user|assistant)(?: \\([^()\\n]*\\))?";
 const OWN_SPEAKER = new RegExp(`^(${SPEAKER}): (.*)$`, "s");
+const BETWEEN_SPEAKERS = new RegExp(`${THEN}(?=${SPEAKER}: )`);
+const IN_QUOTES = /(?<=^| )"((?:[^"\\]|\\.)*)"(?= |$)/g;
 /** Words, figures and plain punctuation. No colon, arrow or bracket is among them, so they cannot name a speaker. */
 const PLAIN =
   /^(?:[\p{Lu}\p{Ll}\p{Lo}\p{Mn}\p{N}\p{Sc}\p{Emoji_Presentation} .,;!?¿¡'’()%@#/+&_…。，、！？-]|(?<=\d):(?=\d))*$/u;
@@ -88,21 +90,12 @@ export interface Said {
 export function readQuotes(lines: string[]): { said: Said[]; others: string[] } {
   const said: Said[] = [];
   const others: string[] = [];
-  let day: string | undefined;
-  for (const line of lines) {
-    if (DAY_LINE.test(line)) day = line === NO_DAY ? undefined : line;
-    else if (!line.startsWith("- ") || !OWN_SPEAKER.test(line.slice(2))) others.push(line);
-    else {
-      const pieces = line.slice(2).split(new RegExp(`${THEN}(?=${SPEAKER}: )`));
-      for (const [at, piece] of pieces.entries()) {
-        const [, speaker = "", text = ""] = OWN_SPEAKER.exec(piece) ?? [];
-        said.push({
-          speaker,
-          text: text.replace(/(?<=^| )"((?:[^"\\]|\\.)*)"(?= |$)/g, unquoted),
-          day,
-          isReply: at > 0,
-        });
-      }
+  for (const { line, day } of datedLines(lines, (one) => DAY_LINE.test(one))) {
+    const isQuote = line.startsWith("- ") && OWN_SPEAKER.test(line.slice(2));
+    if (!isQuote) others.push(line);
+    for (const [at, piece] of (isQuote ? line.slice(2).split(BETWEEN_SPEAKERS) : []).entries()) {
+      const [, speaker = "", text = ""] = OWN_SPEAKER.exec(piece) ?? [];
+      said.push({ speaker, text: text.replace(IN_QUOTES, unquoted), day, isReply: at > 0 });
     }
   }
   return { said, others };

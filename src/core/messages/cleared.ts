@@ -1,5 +1,7 @@
 // A large tool result or argument as one line, with a reference by which the recall tool reads it again.
+
 import { isFields } from "../base/fields.js";
+import { remembering } from "../base/remembering.js";
 import { sliceWhole } from "./clip.js";
 import type { Counter } from "./counter.js";
 import { edgesOf } from "./edges.js";
@@ -14,20 +16,15 @@ export const LEAST_CLEARED = 300;
 const LONGEST_KEPT = 160;
 const LONGEST_SUBJECT = 80;
 
-const fingerprints = new WeakMap<Part, string>();
-/** Every turn writes the lines of all the cleared results again. */
-const knownEdges = new WeakMap<Part, string>();
-
 /** The message's position is only a hint: a framework may show its tools a list that is not quite the model's. */
 export function referenceOf(part: Part, position: number): string {
   return `cleared:${position}-${fingerprintOf(part)}`;
 }
 
-export function fingerprintOf(part: Part): string {
-  const known = fingerprints.get(part) ?? hashText(`${part.type} ${wholeTextOf(part)}`).slice(0, 5);
-  fingerprints.set(part, known);
-  return known;
-}
+export const fingerprintOf = remembering(
+  (part: Part) => hashText(`${part.type} ${wholeTextOf(part)}`).slice(0, 5),
+  new WeakMap(),
+);
 
 export function wholeTextOf(part: Part): string {
   return (part.type === "media" && part.contents) || part.text;
@@ -86,11 +83,8 @@ function lineFor(part: Part, { entry, position }: Item, pairing: Pairing): strin
   return `[Cleared to save room: ${what.filter(Boolean).join(" ")}, ${part.text.length} characters: ${edgesOfResult(part)}. Reference ${referenceOf(part, position)}]`;
 }
 
-function edgesOfResult(part: Part): string {
-  const known = knownEdges.get(part) ?? edgesOf(part.text);
-  knownEdges.set(part, known);
-  return known;
-}
+/** Every turn writes the lines of all the cleared results again. */
+const edgesOfResult = remembering((part: Part) => edgesOf(part.text), new WeakMap());
 
 export function argumentsOf(call: Call | undefined): [string, unknown][] | undefined {
   try {

@@ -1,8 +1,8 @@
 // A host may answer a repeated call with a few words, such as "unchanged, see above". It cannot know that the earlier result
 // has left the window. Every short answer to a call that once had a long one is taken so, since that needs no words.
+import { remembering } from "../base/remembering.js";
 import { argumentsOf, keyOf, LEAST_CLEARED } from "./cleared.js";
 import { type Call, type Exchange, groupExchanges, pairCalls } from "./exchanges.js";
-import type { Part } from "./formats/format.js";
 import { hashText } from "./hash.js";
 import type { Item } from "./item.js";
 
@@ -20,14 +20,10 @@ interface Answer extends Pointer {
   exchange: Exchange;
 }
 
-const hashes = new WeakMap<Part, string>();
-
-function hashOf(call: Call): string {
-  const known =
-    hashes.get(call) ?? hashText(JSON.stringify([call.name, argumentsOf(call)?.sort() ?? call.text])).slice(0, 10);
-  hashes.set(call, known);
-  return known;
-}
+const hashOf = remembering(
+  (call: Call) => hashText(JSON.stringify([call.name, argumentsOf(call)?.sort() ?? call.text])).slice(0, 10),
+  new WeakMap(),
+);
 
 /** What a failed call said is nothing to point at, and points at nothing. */
 function answersIn(items: Item[]): Answer[] {

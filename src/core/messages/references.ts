@@ -1,8 +1,9 @@
 // A result, an approval or a programmatic call may come turns after what it refers to, and is invalid without it.
+
 import type { Counter } from "./counter.js";
 import { type Exchange, groupExchanges, pairCalls } from "./exchanges.js";
 import { defaultFormat } from "./formats/detect.js";
-import { type Item, readItem } from "./item.js";
+import { type Item, readItem, rewrite } from "./item.js";
 import { transcribe } from "./transcript.js";
 
 export function definedIds(items: readonly Item[]): string[] {
@@ -55,5 +56,18 @@ function asText(exchange: Exchange, counter: Counter): Item[] {
     if (entry.role === "user" || entry.role === "system") return item;
     const text = transcribe(entry, pairing).replace(/^Assistant: /, "");
     return text ? readItem(format.create(entry.role === "tool" ? "user" : "assistant", text), position, counter) : [];
+  });
+}
+
+/**
+ * Takes the citations out of the messages before a position, or before any source, and keeps their text. A citation points at its source by
+ * place, so once a source has left or changed it would be refused, or point at another.
+ */
+export function dropCitations(items: Item[], before: number, counter: Counter): Item[] {
+  if (!items.some(({ entry }) => entry.cites)) return items;
+  const firstSource = items.find(({ entry }) => entry.citable)?.position ?? Number.POSITIVE_INFINITY;
+  return items.map((item) => {
+    if (!item.entry.cites || item.position >= Math.max(before, firstSource)) return item;
+    return rewrite(item, counter, (format, message) => format.dropCitations?.(message) ?? message) ?? item;
   });
 }

@@ -1,4 +1,6 @@
+import { asBytes } from "../base/bytes.js";
 import type { Fields } from "../base/fields.js";
+import { remembering } from "../base/remembering.js";
 import { hexOf, startHash } from "./hash.js";
 
 /**
@@ -13,19 +15,16 @@ const END = Symbol();
 /** LangChain keeps a second copy of a message's fields under this key. */
 const COPY = "lc_kwargs";
 
-const hashes = new WeakMap<object, string>();
-
 /** Bytes may be a text file, which is read. Their hash stands for them, so that the snapshot does not keep them alive. */
+const hashOfBytes = remembering(
+  (data: ArrayBufferView | ArrayBuffer) => hexOf(startHash("").update(asBytes(data))),
+  new WeakMap(),
+);
+
 function leaf(value: unknown): unknown {
   if (typeof value !== "object") return value;
   if (value instanceof Date) return value.getTime();
-  const isView = ArrayBuffer.isView(value);
-  if (!isView && !(value instanceof ArrayBuffer)) return value;
-  if (!hashes.has(value)) {
-    const bytes = isView ? new Uint8Array(value.buffer, value.byteOffset, value.byteLength) : new Uint8Array(value);
-    hashes.set(value, hexOf(startHash("").update(bytes)));
-  }
-  return hashes.get(value);
+  return ArrayBuffer.isView(value) || value instanceof ArrayBuffer ? hashOfBytes(value) : value;
 }
 
 export function takeSnapshot(given: unknown, snapshot: Snapshot = []): Snapshot {

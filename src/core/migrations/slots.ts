@@ -13,7 +13,7 @@ import {
   marksFor,
 } from "../state/activity.js";
 import { endOf, type Saved } from "../state/checkpoint.js";
-import type { Beginning, MessageList } from "../state/list.js";
+import type { Beginning, MessageList } from "../state/conversation.js";
 import { lengthOf, matches, matchesExactly, pastBlanks, withProof } from "../state/proof.js";
 import type { LoadedSlot, SlotStore, StoredSlot } from "../state/slot-store.js";
 import { emptyMemory, type Memory, mapSaved, sortByKind, stringifyState } from "../state/stored.js";

@@ -1,6 +1,8 @@
 import { SummarizerError } from "../base/errors.js";
+import type { DayOf } from "../base/time.js";
 import type { LedgerSize } from "../facts/ledger-builder.js";
 import { type Counter, MESSAGE_TOKENS } from "../messages/counter.js";
+import type { Conversation } from "../state/conversation.js";
 import { writeRecord } from "../state/record.js";
 import { inputLimit, type ResolvedSettings, type Settings } from "../state/settings.js";
 import { presetOf } from "./presets.js";
@@ -122,4 +124,13 @@ export function ledgerSize(settings: Settings): LedgerSize {
     rows: Math.max(80, Math.floor(shown / 10)),
     values: Math.max(150, Math.floor(shown / 4)),
   };
+}
+
+/** What planning needs that stays the same from step to step. None of it does any I/O. */
+export interface PlanContext {
+  settings: ResolvedSettings;
+  counter: Counter;
+  budget: Budget;
+  dayOf: DayOf;
+  conversation: Pick<Conversation, "length" | "hash" | "pins" | "removed" | "replaced" | "earlier">;
 }

@@ -3,7 +3,7 @@ import { type Item, tokensOf } from "../messages/item.js";
 import { isTyped, userWords } from "../messages/user-words.js";
 import { type Digest, summaryOf } from "../state/checkpoint.js";
 import type { Repeats } from "../state/held.js";
-import type { PlanContext } from "./context.js";
+import type { PlanContext } from "./budget.js";
 import { groupStanding, isCompaction, isNote } from "./hold.js";
 import { withCallsShortened } from "./repeats.js";
 import { liveBeforeCut } from "./request.js";

@@ -2,7 +2,7 @@ import { type Clearing, clearItems, keyOf, linesOf } from "../messages/cleared.j
 import { type Exchange, groupExchanges, pairCalls } from "../messages/exchanges.js";
 import { tokensOf } from "../messages/item.js";
 import { findPointers, pointedAt } from "../messages/pointers.js";
-import type { PlanContext } from "./context.js";
+import type { PlanContext } from "./budget.js";
 import { CLEAR_UNTIL, SHORT_PART } from "./shares.js";
 import { canClear, steeringCalls } from "./steering.js";
 import { recordTokens } from "./view.js";

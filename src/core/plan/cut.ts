@@ -1,6 +1,6 @@
 import { type Exchange, groupExchanges, isRequest, pairCalls } from "../messages/exchanges.js";
 import { type Item, tokensOf } from "../messages/item.js";
-import type { PlanContext } from "./context.js";
+import type { PlanContext } from "./budget.js";
 import { presetOf } from "./presets.js";
 import { continues, livePositions } from "./request.js";
 import { KEEP_BESIDE_NOTES, LEAST_FACTS, READ_AHEAD_SHARE } from "./shares.js";

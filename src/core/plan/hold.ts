@@ -5,7 +5,7 @@ import type { Item } from "../messages/item.js";
 import { longResults } from "../messages/pointers.js";
 import { definedIds } from "../messages/references.js";
 import type { Held } from "../state/held.js";
-import type { PlanContext } from "./context.js";
+import type { PlanContext } from "./budget.js";
 import { followRequest, withinLimit } from "./request.js";
 import { MOST_LONG_RESULTS } from "./shares.js";
 import { canClear, steeringCalls } from "./steering.js";

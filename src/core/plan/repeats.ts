@@ -8,7 +8,7 @@ import { addText, type Item, rereadItem } from "../messages/item.js";
 import { userWords } from "../messages/user-words.js";
 import { shortenItems } from "../shorten/messages.js";
 import type { Repeats } from "../state/held.js";
-import type { PlanContext } from "./context.js";
+import type { PlanContext } from "./budget.js";
 import { groupStanding, isCompaction, isNote } from "./hold.js";
 import { REPEAT_SHARES } from "./shares.js";
 import { canClear, isKept } from "./steering.js";

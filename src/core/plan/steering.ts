@@ -5,7 +5,7 @@ import type { Item } from "../messages/item.js";
 import { neededIds } from "../messages/references.js";
 import { userWords } from "../messages/user-words.js";
 import type { Settings } from "../state/settings.js";
-import type { PlanContext } from "./context.js";
+import type { PlanContext } from "./budget.js";
 import { presetOf } from "./presets.js";
 import { STEERING } from "./shares.js";
 

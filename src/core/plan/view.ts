@@ -12,8 +12,7 @@ import type { Ledger } from "../state/ledger.js";
 import { type RecordText, writeRecord } from "../state/record.js";
 import type { Settings } from "../state/settings.js";
 import type { Memory } from "../state/stored.js";
-import { frameTokens } from "./budget.js";
-import type { PlanContext } from "./context.js";
+import { frameTokens, type PlanContext } from "./budget.js";
 import { presetOf } from "./presets.js";
 import { BESIDE_NOTES, EARLIER_NOTES, FACT_SHARES, MOST_PICKED, QUOTES_BESIDE_NOTES } from "./shares.js";
 

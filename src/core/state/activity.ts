@@ -1,5 +1,5 @@
 import { hashText } from "../messages/hash.js";
-import type { Beginning, MessageList } from "./list.js";
+import type { Beginning, MessageList } from "./conversation.js";
 import type { Passage, Report } from "./report.js";
 import type { StoredSlot } from "./slot-store.js";
 

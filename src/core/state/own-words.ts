@@ -1,3 +1,4 @@
+import { remembering } from "../base/remembering.js";
 import type { Counter } from "../messages/counter.js";
 import type { Part } from "../messages/formats/format.js";
 import { type Item, rewrite } from "../messages/item.js";
@@ -24,8 +25,6 @@ const BLOCKS = [
 ];
 const FLAG = /^[ +*-]*"?pinned"?: (?:true|false|null|boolean)[,;]? *$/;
 
-const verdicts = new WeakMap<Part, boolean>();
-
 /** A message of a user's or a tool's that could pass for a part of the record is sent as a quotation, with all its words. */
 export function asOwnWords(item: Item, counter: Counter): Item {
   const { role, parts } = item.entry;
@@ -34,13 +33,11 @@ export function asOwnWords(item: Item, counter: Counter): Item {
   return rewrite(item, counter, (format, message) => format.edit(message, quote)) ?? item;
 }
 
-function passesForRecord(part: Part): boolean {
-  const { type, text } = part;
-  if (type !== "text" && type !== "result") return false;
-  const verdict = verdicts.get(part) ?? (hasRecordWords(text) || (type === "text" && hasRecordLine(text)));
-  verdicts.set(part, verdict);
-  return verdict;
-}
+const passesForRecord = remembering(
+  ({ type, text }: Part) =>
+    ((type === "text" || type === "result") && hasRecordWords(text)) || (type === "text" && hasRecordLine(text)),
+  new WeakMap(),
+);
 
 /** A user's text may share a turn with the record, so there a single line can pass for a part of it. */
 function hasRecordLine(text: string): boolean {

@@ -1,7 +1,7 @@
 // Whether a saved checkpoint or draft was made of these messages.
 import { areSameOrBlank } from "../messages/results.js";
 import { type Draft, endOf, type Saved } from "./checkpoint.js";
-import type { MessageList } from "./list.js";
+import type { MessageList } from "./conversation.js";
 import { type Memory, mapSaved } from "./stored.js";
 
 /** How many messages it was made of. One that only clears results stands for all that there were then. */

@@ -1,4 +1,3 @@
-import { fill } from "../base/template.js";
 import { DAY } from "../base/time.js";
 import { hashText } from "../messages/hash.js";
 
@@ -77,9 +76,24 @@ export function isDayLine(line: string): boolean {
   return !/^[-» ] /.test(line);
 }
 
+/** Undoes `underDays`: the other lines, each with the day that it stands under. */
+export function datedLines(lines: string[], isDay = isDayLine): { line: string; day: string | undefined }[] {
+  let day: string | undefined;
+  return lines.flatMap((line) => {
+    if (!isDay(line)) return { line, day };
+    day = line === NO_DAY ? undefined : line;
+    return [];
+  });
+}
+
 /** The facts of a record, one to an item, without headings, days and bullets. */
 export function factLines(facts = ""): string[] {
   const sections: Section[] = ["earlier", "requests", "files", "notes", "quotes", "lookups", "values"];
   const lines = sections.flatMap((section) => linesOf(facts, section)).filter((line) => !isDayLine(line));
   return [...linesOf(facts, "pins").map((pin) => `pinned: ${pin}`), ...lines.map((line) => line.slice(2))];
+}
+
+/** Fills a placeholder so that `$&` or another placeholder in the value stays text. */
+export function fill(template: string, placeholder: string, value: string): string {
+  return template.split(placeholder).join(value);
 }

@@ -1,8 +1,8 @@
 import { SummarizerError } from "../base/errors.js";
 import type { Checkpoint, Draft, Saved } from "./checkpoint.js";
 import { damaged, isRepeats, isSaved } from "./checks.js";
+import type { Beginning } from "./conversation.js";
 import type { Repeats } from "./held.js";
-import type { Beginning } from "./list.js";
 import { count, listOf, optional, shape, text } from "./shape.js";
 
 /** Plain JSON. Store it as it is, and pass it to the next call. */

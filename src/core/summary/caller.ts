@@ -6,7 +6,6 @@ import { maskSecrets } from "../secrets/mask.js";
 import type { Generate, Model, ModelAnswer, ModelRequest } from "../state/model.js";
 import { classifyFailure, isOutOfOutput } from "./failure.js";
 import type { ModelStatus } from "./model-status.js";
-import { traceCall } from "./trace.js";
 
 /** Who a piece of work is for. */
 export interface Task {
@@ -42,79 +41,66 @@ export function warnOfFailure(log: Log, failure: SummarizerError): void {
   log.warn("model_failed", failure.message, Object.keys(cause).length > 0 ? cause : undefined);
 }
 
-interface CallerOptions {
+export interface Callee {
   generate: Generate;
+  /** What `generate` was made from, for its name in traces and its `writesNotes`. */
   model: Model;
   timeout: number;
   count: CountTokens;
   status: ModelStatus;
 }
 
-/** Calls the summary model with a time-out and retries, and leaves it alone for a while after a costly failure. */
-export class Caller {
-  readonly #generate: Generate;
-  readonly #model: Model;
-  readonly #timeout: number;
-  readonly #count: CountTokens;
-  readonly #status: ModelStatus;
-
-  constructor({ generate, model, timeout, count, status }: CallerOptions) {
-    this.#model = model;
-    this.#generate = generate;
-    this.#timeout = timeout;
-    this.#count = count;
-    this.#status = status;
-  }
-
-  /** Throws the signal's reason when aborted, and otherwise a `model_failed` error. */
-  call(request: CountedRequest, task: Task): Promise<ModelAnswer> {
-    return traceCall(this.#model, request, () => this.#callWithRetries(request, task));
-  }
-
-  async #callWithRetries(request: CountedRequest, task: Task): Promise<ModelAnswer> {
-    const started = Date.now();
-    for (let attempt = 0; ; attempt++) {
-      try {
-        const answer = await this.#attempt(request, task);
-        this.#status.succeeded();
-        return answer;
-      } catch (error) {
-        task.signal?.throwIfAborted();
-        if (isOutOfOutput(error)) return { text: "", finishReason: "length" };
-        const { kind, wait } = classifyFailure(error);
-        if (kind === "passing" && attempt < RETRIES && (wait ?? 0) <= LONGEST_WAIT) {
-          await sleep(wait ?? FIRST_BACKOFF * 2 ** attempt * (0.75 + Math.random() / 2), task.signal);
-          continue;
-        }
-        const spent = Date.now() - started;
-        // An overflow or a refusal is the fault of this request, and says nothing of the next.
-        const costly = kind !== "overflow" && kind !== "refused" && (spent >= FIRST_BACKOFF || isModelFailure(error));
-        this.#status.failed(costly ? spent : undefined, wait);
-        throw isModelFailure(error) ? error : modelFailed(messageOf(error), error);
-      }
-    }
-  }
-
-  async #attempt({ tokens, ...request }: CountedRequest, { log, signal }: Task): Promise<ModelAnswer> {
-    signal?.throwIfAborted();
-    const controller = new AbortController();
-    const abort = (): void => controller.abort(signal?.reason);
-    signal?.addEventListener("abort", abort);
-    const late = `no answer came in ${this.#timeout} ms. If the model is just slow, raise summaryTimeout.`;
-    const timer = setTimeout(() => controller.abort(modelFailed(late, TIMED_OUT)), this.#timeout);
-    let answer: ModelAnswer | undefined;
+/**
+ * Calls the summary model with a time-out and retries, and leaves it alone for a while after a costly failure. Throws the
+ * signal's reason when aborted, and otherwise a `model_failed` error.
+ */
+export async function callModel(callee: Callee, request: CountedRequest, task: Task): Promise<ModelAnswer> {
+  const started = Date.now();
+  for (let tries = 0; ; tries++) {
     try {
-      answer = await abortable(this.#generate({ ...request, signal: controller.signal }), controller.signal);
+      const answer = await attempt(callee, request, task);
+      callee.status.succeeded();
       return answer;
-    } finally {
-      clearTimeout(timer);
-      signal?.removeEventListener("abort", abort);
-      log.emit({
-        type: "usage",
-        inputTokens: answer ? (answer.usage?.inputTokens ?? tokens) : 0,
-        outputTokens: answer ? (answer.usage?.outputTokens ?? this.#count(answer.text)) : 0,
-        failed: !answer,
-      });
+    } catch (error) {
+      task.signal?.throwIfAborted();
+      if (isOutOfOutput(error)) return { text: "", finishReason: "length" };
+      const { kind, wait } = classifyFailure(error);
+      if (kind === "passing" && tries < RETRIES && (wait ?? 0) <= LONGEST_WAIT) {
+        await sleep(wait ?? FIRST_BACKOFF * 2 ** tries * (0.75 + Math.random() / 2), task.signal);
+        continue;
+      }
+      const spent = Date.now() - started;
+      // An overflow or a refusal is the fault of this request, and says nothing of the next.
+      const costly = kind !== "overflow" && kind !== "refused" && (spent >= FIRST_BACKOFF || isModelFailure(error));
+      callee.status.failed(costly ? spent : undefined, wait);
+      throw isModelFailure(error) ? error : modelFailed(messageOf(error), error);
     }
+  }
+}
+
+async function attempt(
+  { generate, timeout, count }: Callee,
+  { tokens, ...request }: CountedRequest,
+  { log, signal }: Task,
+): Promise<ModelAnswer> {
+  signal?.throwIfAborted();
+  const controller = new AbortController();
+  const abort = (): void => controller.abort(signal?.reason);
+  signal?.addEventListener("abort", abort);
+  const late = `no answer came in ${timeout} ms. If the model is just slow, raise summaryTimeout.`;
+  const timer = setTimeout(() => controller.abort(modelFailed(late, TIMED_OUT)), timeout);
+  let answer: ModelAnswer | undefined;
+  try {
+    answer = await abortable(generate({ ...request, signal: controller.signal }), controller.signal);
+    return answer;
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", abort);
+    log.emit({
+      type: "usage",
+      inputTokens: answer ? (answer.usage?.inputTokens ?? tokens) : 0,
+      outputTokens: answer ? (answer.usage?.outputTokens ?? count(answer.text)) : 0,
+      failed: !answer,
+    });
   }
 }

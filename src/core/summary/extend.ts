@@ -1,4 +1,4 @@
-import { reportInvented } from "../facts/invented.js";
+import { reportInvented } from "../facts/sourced.js";
 import type { Counter } from "../messages/counter.js";
 import { hashText } from "../messages/hash.js";
 import { readSafely } from "../secrets/answers.js";
@@ -8,12 +8,17 @@ import { isModelFailure, type Task, warnOfFailure } from "./caller.js";
 import { Chunks, type Line, type Source, writeChunk } from "./chunks.js";
 import { redacted } from "./message-text.js";
 import type { Notebook, Noted } from "./notebook.js";
-import type { Answers } from "./paid-answers.js";
 import { type Joined, joinParts, onlyRepeats, roomForPart } from "./parts.js";
 import { hasDefaultPrompts, isSmallModel } from "./prompts.js";
 import { RefusalSearch } from "./refusal-search.js";
 import { createPrompts, type Purpose } from "./request.js";
 import { type Prompt, type Writer, type Written, warnOfCut } from "./writer.js";
+
+/**
+ * The answers of one run of chunks, by the hash of what was asked. They were paid for, and have yet to be saved in a digest.
+ * If the turn is aborted, a later chunk fails or the store cannot be written, the next turn finds them here.
+ */
+export type Answers = Map<string, Written>;
 
 export interface Extension extends Task, Purpose {
   settings: Settings;

@@ -1,4 +1,4 @@
-import { fill } from "../base/template.js";
+import { fill } from "../state/record.js";
 import type { Settings } from "../state/settings.js";
 import { EARLIER_MARK, PLACEHOLDERS } from "./form.js";
 

@@ -1,15 +1,16 @@
 import { clipAtSentence } from "../messages/clip.js";
 import type { CountTokens } from "../messages/counter.js";
 import { defuse } from "../state/forgery.js";
-import type { Generate, Model } from "../state/model.js";
+import type { ModelAnswer } from "../state/model.js";
 import { type CheckedAnswer, checkAnswer, type Expected, type Fault } from "./answer.js";
-import { Caller, isModelFailure, modelFailed, type Task, TIMED_OUT } from "./caller.js";
+import { type Callee, callModel, isModelFailure, modelFailed, type Task, TIMED_OUT } from "./caller.js";
 import { LEAST_CHUNK } from "./chunk-limit.js";
 import { classifyFailure } from "./failure.js";
 import type { Form } from "./form.js";
 import { lengthIn } from "./length.js";
 import type { ModelStatus } from "./model-status.js";
 import { SMALL_WINDOW } from "./prompts.js";
+import { traceCall } from "./trace.js";
 import { wasTruncated } from "./truncation.js";
 
 export interface Prompt extends Expected {
@@ -30,17 +31,6 @@ export interface Written {
   lacksNotes: boolean;
   /** Whether its end is missing, because the model wrote too much. */
   wasCut: boolean;
-}
-
-export interface WriterOptions {
-  generate: Generate;
-  /** What `generate` was made from, for its name in traces and its `writesNotes`. */
-  model: Model;
-  count: CountTokens;
-  contextWindow: number;
-  timeout: number;
-  /** The writer reads and updates it. */
-  status: ModelStatus;
 }
 
 const REASONING_TOKENS = 4096;
@@ -70,18 +60,18 @@ export function warnOfCut(limit: number, { log }: Task): void {
 
 /** Gets a usable text of bounded length out of a model. */
 export class Writer {
-  readonly #caller: Caller;
+  readonly #callee: Callee;
   readonly #count: CountTokens;
   readonly #contextWindow: number;
   readonly #mayUseForm: boolean;
   readonly #status: ModelStatus;
 
-  constructor({ generate, model, count, contextWindow, timeout, status }: WriterOptions) {
-    this.#caller = new Caller({ generate, model, timeout, count, status });
-    this.#status = status;
-    this.#count = count;
+  constructor({ contextWindow, ...callee }: Callee & { contextWindow: number }) {
+    this.#callee = callee;
+    this.#status = callee.status;
+    this.#count = callee.count;
     this.#contextWindow = contextWindow;
-    this.#mayUseForm = contextWindow >= LEAST_FORM_WINDOW && Object(model).writesNotes !== false;
+    this.#mayUseForm = contextWindow >= LEAST_FORM_WINDOW && Object(callee.model).writesNotes !== false;
   }
 
   /** The tokens of source text that fit in a call, beside `fixed` tokens of prompt and an answer of `limit`. */
@@ -209,7 +199,8 @@ export class Writer {
       { role: "system" as const, content: system },
       { role: "user" as const, content: user },
     ];
-    const answer = await this.#caller.call({ messages, maxOutputTokens, tokens }, task);
+    const call = (): Promise<ModelAnswer> => callModel(this.#callee, { messages, maxOutputTokens, tokens }, task);
+    const answer = await traceCall(this.#callee.model, { maxOutputTokens }, call);
     const read = answer.usage?.inputTokens;
     if (read && wasTruncated(read, tokens, this.#status.truncatesAt)) {
       this.#status.truncatesAt = read;

@@ -1,4 +1,4 @@
-import { fill } from "../../core/base/template.js";
+import { fill } from "../../core/state/record.js";
 import { wordsIn } from "../../core/summary/length.js";
 
 /** Each style's final prompt, and the bound on its result when none is given. */

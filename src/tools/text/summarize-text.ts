@@ -1,7 +1,7 @@
 import { sleep } from "../../core/base/async.js";
 import { SummarizerError } from "../../core/base/errors.js";
 import type { Usage, Warning } from "../../core/base/events.js";
-import { reportInvented } from "../../core/facts/invented.js";
+import { reportInvented } from "../../core/facts/sourced.js";
 import { detectLanguage } from "../../core/summary/language.js";
 import { splitText } from "./chunks.js";
 import { resolveTextSettings, type TextOptions, type TextProgress } from "./options.js";

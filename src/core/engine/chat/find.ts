@@ -2,7 +2,7 @@
 import { isRequest } from "../../messages/exchanges.js";
 import { hashText } from "../../messages/hash.js";
 import { beginsWith, type ChatActivity, type Identity, RECENT } from "../../state/activity.js";
-import type { MessageList } from "../../state/list.js";
+import type { MessageList } from "../../state/conversation.js";
 import { matchesExactly, pastBlanks } from "../../state/proof.js";
 import type { SlotStore } from "../../state/slot-store.js";
 import { emptyMemory, filterSaved, type Memory } from "../../state/stored.js";

@@ -1,7 +1,7 @@
 // For a host that passes a store in place of a state: the slot is found by the hash of the history.
 import { type Activity, beginningOf, type Identity } from "../../state/activity.js";
 import type { Checkpoint, Saved } from "../../state/checkpoint.js";
-import type { Beginning } from "../../state/list.js";
+import type { Beginning } from "../../state/conversation.js";
 import { lengthOf, matchesExactly, withProofs } from "../../state/proof.js";
 import { emptyMemory, filterSaved } from "../../state/stored.js";
 import type { Engine } from "../engine.js";

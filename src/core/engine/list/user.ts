@@ -1,6 +1,5 @@
 import type { Digest } from "../../state/checkpoint.js";
-import type { Conversation, Earlier } from "../../state/conversation.js";
-import type { MessageList } from "../../state/list.js";
+import type { Conversation, Earlier, MessageList } from "../../state/conversation.js";
 import type { StoredSlot } from "../../state/slot-store.js";
 import { earlierOf, listTickets, type Place } from "../users/remember.js";
 import { fileRequest, signsOf } from "../users/resent.js";

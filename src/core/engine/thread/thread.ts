@@ -1,9 +1,8 @@
 import { SummarizerError } from "../../base/errors.js";
 import { checkOptions, isText } from "../../base/options.js";
-import { dropCitations } from "../../messages/citations.js";
 import { encodeMessage } from "../../messages/formats/codec.js";
 import { checkShape, readEntry, tokensOf } from "../../messages/item.js";
-import { withOrphansAsText } from "../../messages/references.js";
+import { dropCitations, withOrphansAsText } from "../../messages/references.js";
 import { withRepeats } from "../../plan/repeats.js";
 import { type SearchOptions, type SearchResult, searchConversation } from "../../recall/query.js";
 import { type Store, threadDeleted } from "../../state/store.js";

@@ -1,4 +1,6 @@
 // Deletes a conversation with what later ones carried from it, or all that is held of a user or a scope.
+import { SummarizerError } from "../../base/errors.js";
+import { checkOptions, isText } from "../../base/options.js";
 import { withoutDeleted } from "../../facts/earlier.js";
 import type { ChatActivity } from "../../state/activity.js";
 import type { SlotFilter, SlotStore, StoredSlot } from "../../state/slot-store.js";
@@ -10,7 +12,16 @@ import { changeSlot, type Slot } from "../slot.js";
 import { countCheckpoints, ownerOf, readRow, storedSlot } from "../stored/slot.js";
 import { threadSlot } from "../stored/thread-slot.js";
 import { withoutCarried } from "../with-earlier.js";
-import { activityOf, changeTicket, listScopeOf, loadTicket, type Ticket, ticketId, ticketScope } from "./ticket.js";
+import {
+  activityOf,
+  changeTicket,
+  listScopeOf,
+  loadTicket,
+  type Ticket,
+  ticketId,
+  ticketScope,
+  WHOSE_RULES,
+} from "./ticket.js";
 
 const PAGE = 200;
 
@@ -119,4 +130,28 @@ export async function eraseChats(slots: SlotStore, filter: SlotFilter): Promise<
     if (held.user !== null || countCheckpoints(held.state)) erased.push(...(await slots.erase({ scope, id: held.id })));
   }
   return erased;
+}
+
+/** A user, a whole scope or one thread. A text is a scope. */
+export type Erasure = { user: string; scope?: string } | { scope: string } | { thread: string } | string;
+
+const WHAT = "erase takes { user }, { user, scope }, { scope } or { thread }, each with a text.";
+
+export async function erase(engine: Engine, store: Store, target: Erasure): Promise<number> {
+  if (typeof target === "string") {
+    const count = await eraseAll(engine, store, target);
+    if (count > 0 || !target || !(await store.load(target))) return count;
+    const message = `A text names a scope, which was empty, and a thread has this id too. To delete it, pass { thread: ${JSON.stringify(target)} }.`;
+    throw new SummarizerError("invalid_input", message, { setting: "scope" });
+  }
+  const given: { user?: string; scope?: string; thread?: string } = Object(target);
+  const { user, scope, thread } = checkOptions(given, { ...WHOSE_RULES, thread: isText }, "erase");
+  // A user that is undefined by mistake must not stand for the whole scope.
+  const isClear = Object.hasOwn(given, "thread")
+    ? thread && !user && !scope
+    : Object.hasOwn(given, "user")
+      ? user
+      : scope !== undefined;
+  if (!isClear) throw new SummarizerError("invalid_input", WHAT, { setting: "scope" });
+  return thread ? Number(await eraseThread(engine, store, thread)) : eraseAll(engine, store, scope ?? "", user);
 }

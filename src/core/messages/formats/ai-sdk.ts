@@ -1,7 +1,7 @@
 import { type Fields, fieldsOf, jsonText, stringOf, withField } from "../../base/fields.js";
-import { defineFormat, headOf } from "./define.js";
+import { headOf } from "./define.js";
 import type { Format, PartEdit, ResultStatus } from "./format.js";
-import { withMarks } from "./marks.js";
+import { defineMarkedFormat } from "./marks.js";
 import {
   hasClaudeSignature,
   isSigned,
@@ -63,12 +63,10 @@ function visitPart(part: Fields, message: Fields, change: PartEdit): Fields | un
 }
 
 /** `ModelMessage` of AI SDK 6 and 7, and the prompt that their middleware sees. */
-export const aiSdk: Format = withMarks(
-  defineFormat({
-    name: "ai-sdk",
-    head: headOf,
-    visit: (message, change) => visitContent(message, change, (part) => visitPart(part, message, change)),
-    // Middleware's prompt takes only a list from a user, and only a string from the system.
-    create: (role, text) => ({ role, content: role === "user" ? [{ type: "text", text }] : text }),
-  }),
-);
+export const aiSdk: Format = defineMarkedFormat({
+  name: "ai-sdk",
+  head: headOf,
+  visit: (message, change) => visitContent(message, change, (part) => visitPart(part, message, change)),
+  // Middleware's prompt takes only a list from a user, and only a string from the system.
+  create: (role, text) => ({ role, content: role === "user" ? [{ type: "text", text }] : text }),
+});

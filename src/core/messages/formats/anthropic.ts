@@ -1,7 +1,7 @@
 import { type Fields, fieldsOf, readableText, stringOf, withField } from "../../base/fields.js";
-import { defineFormat, headOf } from "./define.js";
+import { headOf } from "./define.js";
 import type { Format, PartEdit, ResultStatus } from "./format.js";
-import { withMarks } from "./marks.js";
+import { defineMarkedFormat } from "./marks.js";
 import { sizeOfFileIn } from "./media.js";
 import { offerResult, readOnly, visitBlock, visitCall, visitContent, visitResult } from "./parts.js";
 
@@ -37,10 +37,8 @@ export function visitAnthropicBlock(block: Fields, change: PartEdit): Fields | u
 }
 
 /** Anthropic Messages. */
-export const anthropic: Format = withMarks(
-  defineFormat({
-    name: "anthropic",
-    head: headOf,
-    visit: (message, change) => visitContent(message, change, visitAnthropicBlock),
-  }),
-);
+export const anthropic: Format = defineMarkedFormat({
+  name: "anthropic",
+  head: headOf,
+  visit: (message, change) => visitContent(message, change, visitAnthropicBlock),
+});

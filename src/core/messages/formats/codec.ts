@@ -13,6 +13,7 @@
 //   "AIMessage" ...  with an empty path, the fields of a LangChain message of that class
 //
 // Marks sit outside the message, so nothing that a user writes can pass for one.
+import { binaryOf, bytesOf } from "../../base/bytes.js";
 import { messageOf, SummarizerError } from "../../base/errors.js";
 import { type Fields, fieldsOf } from "../../base/fields.js";
 import { timeOf } from "../../base/time.js";
@@ -27,21 +28,6 @@ function isBytes(value: object): value is Uint8Array {
   return ArrayBuffer.isView(value) && Reflect.get(value, Symbol.toStringTag) === "Uint8Array";
 }
 
-function toBase64(bytes: Uint8Array): string {
-  let binary = "";
-  for (let start = 0; start < bytes.length; start += 8192) {
-    binary += Reflect.apply(String.fromCharCode, undefined, bytes.subarray(start, start + 8192));
-  }
-  return btoa(binary);
-}
-
-function fromBase64(text: string): Uint8Array {
-  const binary = atob(text);
-  const bytes = new Uint8Array(binary.length);
-  for (let index = 0; index < binary.length; index++) bytes[index] = binary.charCodeAt(index);
-  return bytes;
-}
-
 /** Replaces what JSON cannot hold and notes where, copying only the objects on the way to it. */
 function flatten(value: unknown, path: string[], marks: Mark[]): unknown {
   if (typeof value !== "object" || value === null) return value;
@@ -51,7 +37,7 @@ function flatten(value: unknown, path: string[], marks: Mark[]): unknown {
   }
   if (isBytes(value) || value instanceof ArrayBuffer) {
     marks.push([isBytes(value) ? "bytes" : "array-buffer", ...path]);
-    return toBase64(isBytes(value) ? value : new Uint8Array(value));
+    return btoa(binaryOf(value));
   }
   if (typeof fieldsOf(value).toJSON === "function") return value;
   let copy: object | undefined;
@@ -95,8 +81,8 @@ export function encodeMessage(message: object, appendedAt?: string): string {
 
 async function revive(kind: string, value: unknown): Promise<unknown> {
   if (kind === "url") return new URL(String(value));
-  if (kind === "bytes") return fromBase64(String(value));
-  if (kind === "array-buffer") return fromBase64(String(value)).buffer;
+  if (kind === "bytes") return bytesOf(atob(String(value)));
+  if (kind === "array-buffer") return bytesOf(atob(String(value))).buffer;
   if (!messageClass.test(kind)) throw new Error(`unknown mark ${JSON.stringify(kind)}`);
   await loadLangChain();
   const { type, ...fields } = fieldsOf(value);

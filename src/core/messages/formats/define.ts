@@ -48,10 +48,14 @@ export function strip(whole: string, text: string, side: "start" | "end"): strin
   return undefined;
 }
 
+export function restored(copy: Fields, original: object, { restore }: Definition): object {
+  return copy === original || !restore ? copy : restore(copy, fieldsOf(original));
+}
+
 /** Builds a format from its one walk over a message. */
-export function defineFormat({ name, head, visit, textType = "text", create, restore }: Definition): Format {
-  const finish = (copy: Fields, original: object): object =>
-    copy === original || !restore ? copy : restore(copy, fieldsOf(original));
+export function defineFormat(definition: Definition): Format {
+  const { name, head, visit, textType = "text", create } = definition;
+  const finish = (copy: Fields, original: object): object => restored(copy, original, definition);
 
   function read(message: object): Entry {
     if (!isFields(message)) throw new Error(`it must be an object, not ${kindOf(message)}`);

@@ -1,3 +1,4 @@
+import { binaryOf, bytesOf } from "../../base/bytes.js";
 import type { FileSize } from "./format.js";
 import { pdfTokens } from "./pdf.js";
 
@@ -7,18 +8,6 @@ export type FileData = string | ArrayBufferView | ArrayBuffer;
 /** How much of a text file is counted. The rest counts as densely as a table of numbers. */
 const COUNTED_BYTES = 1_000_000;
 const DENSE_BYTES_PER_TOKEN = 2;
-
-/** One character for each byte, as `atob` gives. */
-function binaryOf(data: ArrayBufferView | ArrayBuffer): string {
-  const bytes = ArrayBuffer.isView(data)
-    ? new Uint8Array(data.buffer, data.byteOffset, data.byteLength)
-    : new Uint8Array(data);
-  let binary = "";
-  for (let start = 0; start < bytes.length; start += 8192) {
-    binary += Reflect.apply(String.fromCharCode, undefined, bytes.subarray(start, start + 8192));
-  }
-  return binary;
-}
 
 function fromBase64(base64: string): string | undefined {
   try {
@@ -31,12 +20,6 @@ function fromBase64(base64: string): string | undefined {
 function fromPercentEncoding(text: string): string {
   const binary = binaryOf(new TextEncoder().encode(text));
   return binary.replace(/%([\da-f]{2})/gi, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
-}
-
-function bytesOf(binary: string): Uint8Array {
-  const bytes = new Uint8Array(binary.length);
-  for (let index = 0; index < binary.length; index++) bytes[index] = binary.charCodeAt(index);
-  return bytes;
 }
 
 function decode(binary: string): string | undefined {

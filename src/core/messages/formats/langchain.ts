@@ -1,8 +1,8 @@
 import { type Fields, fieldsOf, jsonText, mapList, readableText, stringOf, withField } from "../../base/fields.js";
 import { visitAnthropicBlock } from "./anthropic.js";
-import { defineFormat, headOf } from "./define.js";
+import { headOf } from "./define.js";
 import type { Entry, Format, PartEdit, ResultStatus } from "./format.js";
-import { withMarks } from "./marks.js";
+import { defineMarkedFormat } from "./marks.js";
 import {
   isClaudeSignature,
   isSigned,
@@ -154,17 +154,14 @@ function restore(copy: Fields, original: Fields): object {
 }
 
 /** LangChain's message instances, known by their shape so that LangChain need not be installed. */
-export const langchain: Format = withMarks(
-  defineFormat({
-    name: "langchain",
-    head,
-    visit,
-    restore,
-    create: (role, content) =>
-      instantiate({ user: "HumanMessage", system: "SystemMessage", assistant: "AIMessage" }[role], { content }) ?? {
-        role,
-        content,
-      },
-  }),
+export const langchain: Format = defineMarkedFormat({
+  name: "langchain",
+  head,
+  visit,
   restore,
-);
+  create: (role, content) =>
+    instantiate({ user: "HumanMessage", system: "SystemMessage", assistant: "AIMessage" }[role], { content }) ?? {
+      role,
+      content,
+    },
+});

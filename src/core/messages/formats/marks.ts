@@ -1,9 +1,11 @@
 // What an entry says beside its parts. It is read in the same way for every format, because formats carry each other's
 // blocks, and because a message with only text and a mark does not show which format it is in.
+
 import { type Fields, fieldsOf, stringOf } from "../../base/fields.js";
 import { blocksOf, objectsIn, optionsOf } from "./blocks.js";
 import { cacheMarkOf, markCache, markEnd, unmark } from "./cache-marks.js";
 import { cites, dropCitations, isCitable } from "./citations.js";
+import { type Definition, defineFormat, restored } from "./define.js";
 import type { Approval, Entry, Format } from "./format.js";
 import { changesTools, expires, isCompaction } from "./standing.js";
 import { settingsIn } from "./updates.js";
@@ -60,10 +62,10 @@ function addMarks(entry: Entry, message: Fields): Entry {
   return entry;
 }
 
-/** `restore` turns the plain copy of a changed message into what the caller gave. */
-export function withMarks(format: Format, restore?: (copy: Fields, original: Fields) => object): Format {
-  const finish = (copy: Fields, original: object): object =>
-    copy === original || !restore ? copy : restore(copy, fieldsOf(original));
+/** A format whose blocks have a `type`, with their marks. */
+export function defineMarkedFormat(definition: Definition): Format {
+  const format = defineFormat(definition);
+  const finish = (copy: Fields, original: object): object => restored(copy, original, definition);
   return {
     ...format,
     read: (message) => addMarks(format.read(message), fieldsOf(message)),

@@ -1,7 +1,7 @@
 import { type Fields, fieldsOf, mapList, stringOf, withField } from "../../base/fields.js";
-import { defineFormat, headOf } from "./define.js";
+import { headOf } from "./define.js";
 import type { Format, PartEdit } from "./format.js";
-import { withMarks } from "./marks.js";
+import { defineMarkedFormat } from "./marks.js";
 import {
   isClaudeSignature,
   isSigned,
@@ -79,4 +79,4 @@ function visit(message: Fields, change: PartEdit): Fields {
 }
 
 /** OpenAI Chat Completions, with the fields that compatible servers add. */
-export const openaiChat: Format = withMarks(defineFormat({ name: "openai-chat", head: headOf, visit }));
+export const openaiChat: Format = defineMarkedFormat({ name: "openai-chat", head: headOf, visit });

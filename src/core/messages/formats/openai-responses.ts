@@ -1,7 +1,7 @@
 import { type Fields, fieldsOf, isFields, jsonText, readableText, stringOf, withField } from "../../base/fields.js";
-import { defineFormat, headOf } from "./define.js";
+import { headOf } from "./define.js";
 import type { Entry, Format, PartEdit, ResultStatus } from "./format.js";
-import { withMarks } from "./marks.js";
+import { defineMarkedFormat } from "./marks.js";
 import {
   hasClaudeSignature,
   isSigned,
@@ -123,6 +123,9 @@ function visit(item: Fields, change: PartEdit): Fields | undefined {
 }
 
 /** Items of the OpenAI Responses API, and the OpenAI Agents SDK's dialect of them. */
-export const openaiResponses: Format = withMarks(
-  defineFormat({ name: "openai-responses", head, visit, textType: "input_text" }),
-);
+export const openaiResponses: Format = defineMarkedFormat({
+  name: "openai-responses",
+  head,
+  visit,
+  textType: "input_text",
+});

@@ -1,6 +1,8 @@
 // The `Message` class of Strands' TypeScript SDK. Its JSON is Bedrock's, so it is read and changed in that form. The
 // class is taken from the caller's own messages, and the SDK is never loaded.
+
 import { type Fields, fieldsOf, stringOf } from "../../base/fields.js";
+import { remembering } from "../../base/remembering.js";
 import { bedrock } from "./bedrock.js";
 import type { Format } from "./format.js";
 import { listOf } from "./keyed.js";
@@ -16,7 +18,6 @@ interface MessageClass {
 
 const blockType =
   /^(text|toolUse|toolResult|reasoning|cachePoint|guardContent|audio|image|video|document|citations)Block$/;
-const formats = new WeakMap<MessageClass, Format>();
 
 function formatFor(Class: MessageClass): Format {
   /** Makes a change to the message's JSON. The blocks that it leaves alone stay the caller's own. */
@@ -51,13 +52,13 @@ function formatFor(Class: MessageClass): Format {
   };
 }
 
+const knownFormatFor = remembering(formatFor, new WeakMap());
+
 /** The format of a Strands `Message`, or `undefined` for any other message. */
 export function strandsFormatOf(message: Fields): Format | undefined {
   const Class = message.constructor as unknown as MessageClass | undefined;
   if (message.type === "message" && typeof message.toJSON === "function" && typeof Class?.fromJSON === "function") {
-    const format = formats.get(Class) ?? formatFor(Class);
-    formats.set(Class, format);
-    return format;
+    return knownFormatFor(Class);
   }
   const block = Array.isArray(message.content) && message.content.find((one) => blockType.test(stringOf(one?.type)));
   if (!block) return undefined;
