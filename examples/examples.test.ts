@@ -10,8 +10,17 @@ it("type-checks the examples against the built package", () => {
   expect(typeCheck("examples")).toBe("");
 });
 
-it.each(examples)("runs %s within its budget, and keeps the order number", (file) => {
-  const output = execFileSync(process.execPath, ["--import", "tsx", `examples/${file}`], { cwd: root }).toString();
+/** The first runs through tsx, as the manual says. The others are compiled ahead, which halves a framework's start. */
+async function run(file: string): Promise<string> {
+  const [path, options] = [`${root}/examples/${file}`, { cwd: root, encoding: "utf8" } as const];
+  if (file === examples[0]) return execFileSync(process.execPath, ["--import", "tsx", path], options);
+  const settings = { bundle: true, write: false, format: "esm", packages: "external" } as const;
+  const [program] = (await build({ entryPoints: [path], ...settings })).outputFiles;
+  return execFileSync(process.execPath, ["--input-type=module"], { ...options, input: program?.text });
+}
+
+it.each(examples)("runs %s within its budget, and keeps the order number", async (file) => {
+  const output = await run(file);
   const calls = [...output.matchAll(/(\d+) tokens, sent as (\d+)/g)];
   expect(Number(calls.at(-1)?.[1])).toBeGreaterThan(400);
   expect(Math.max(...calls.map((call) => Number(call[2])))).toBeLessThanOrEqual(400);
