@@ -148,7 +148,15 @@ const visible = (wire: Wire): string[] =>
 /** Everything in a request that a person could read, thinking aside. */
 export const textOf = (format: FormatName, request: Request) => read(format, request).flatMap(visible).join("\n");
 
-export const tokens = (text: string) => countTokens(text, { disallowedSpecial: new Set() });
+/** A conversation's texts are counted again at every turn. */
+const counted = new Map<string, number>();
+
+export function tokens(text: string): number {
+  if (counted.size > 2000) counted.clear();
+  const count = counted.get(text) ?? countTokens(text, { disallowedSpecial: new Set() });
+  counted.set(text, count);
+  return count;
+}
 
 /** The o200k tokens of each message's text, tool names and arguments, plus 4 a message. */
 export const sizeOf = (format: FormatName, request: Request) =>
