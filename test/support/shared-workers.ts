@@ -32,13 +32,17 @@ export const sharedWorkers: PoolRunnerInitializer = {
   createPoolWorker: (options) => Object.assign(new SharedWorker(options), { name: "shared" }),
 };
 
+/** Until it has timed a run, Vitest takes a short file for a quick one, and would leave these to the end. */
+const SHORT_BUT_SLOW = /\/(promises|customers|clients|three-tickets|durability|recipes|examples)\.test\.ts$/;
+
 /** Files that need their own process go first, so that no warm one is ended for them. */
-export class OwnProcessFirst extends BaseSequencer {
+export class Order extends BaseSequencer {
   override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
     // A lone worker is handed all files at once, and is never asked whether it can be reused.
     if (this.ctx.config.maxWorkers === 1) for (const { project } of files) project.config.isolate = true;
     const sorted = await super.sort(files);
     const first = sorted.filter(({ moduleId }) => needsOwnProcess(moduleId));
-    return [...new Set([...first, ...sorted])];
+    const slow = sorted.filter(({ moduleId }) => SHORT_BUT_SLOW.test(moduleId));
+    return [...new Set([...first, ...slow, ...sorted])];
   }
 }
