@@ -27,25 +27,10 @@ export function filler(tokens: number, first = 0): string {
 
 export const FILLER = filler(200);
 
-const SUMMARY = filler(50);
 const FILLERS = Array.from({ length: 50 }, (_, first) => filler(200, first));
 
 /** A model that writes another filler at each call. Like a real summary, each ends the prefix that a cache can serve. */
 export function changingFiller(): () => Promise<string> {
   let written = 0;
   return async () => FILLERS[written++ % FILLERS.length] ?? "";
-}
-
-const SPOKEN = /^(?:User|Assistant): (.{20,})$/gm;
-const NOTE_WORDS = 15;
-
-/** A scripted model that answers in the form: it copies the start of some lines, those with a figure first, and drops the oldest. */
-export function writeNotes({ messages }: { messages: { content: string }[] }): string {
-  const [rules = "", request = ""] = messages.map(({ content }) => content);
-  const most = Number(/Add at most (\d+) lines/.exec(rules)?.[1] ?? 0);
-  const said = Array.from(request.matchAll(SPOKEN), ([, text = ""]) => text);
-  const chosen = [...said.filter((text) => /\d/.test(text)), ...said.filter((text) => !/\d/.test(text))].slice(0, most);
-  const notes = chosen.map((text) => `- ${text.slice(0, 120).split(" ").slice(0, -1).slice(0, NOTE_WORDS).join(" ")}`);
-  const drop = /make room/.test(rules) ? `1-${notes.length}` : "";
-  return `<summary>${SUMMARY}</summary>\n<notes>\n${notes.join("\n")}\n</notes>\n<drop>${drop}</drop>`;
 }

@@ -1,8 +1,8 @@
 // One stored thread in a process of its own. Each message from the parent is an order, and gets one reply.
 import { loadData, type Message } from "./data.js";
-import { writeNotes } from "./filler.js";
 import { LongChat } from "./long-chat.js";
 import { createSummarizer, memoryStore, sqliteStore } from "./product.js";
+import { writeNotes } from "./write-notes.js";
 
 export interface ThreadJob {
   folder: string;

@@ -4,11 +4,11 @@ import type { SummaryModel } from "../contenders/contender.js";
 import { fromLangChain, middleware, toLangChain, tunedOptions } from "../contenders/langchain.js";
 import { langmemStep } from "../contenders/langmem.js";
 import type { Message } from "../data.js";
-import { writeNotes } from "../filler.js";
 import { LongChat } from "../long-chat.js";
 import { bare, count, countMessage, median, sizeOf, sum, textOf, wasShown } from "../measures.js";
 import { type Figures, type Target, table, whole } from "../page.js";
 import { createSummarizer } from "../product.js";
+import { writeNotes } from "../write-notes.js";
 
 const MESSAGES = 10_000;
 const [WARM_UP, TURNS, FIRST_ROUNDS] = [20, 40, 5];
@@ -40,21 +40,22 @@ async function turns(chat: LongChat, budget: number, parsed: boolean): Promise<P
 }
 
 /** Given the messages, does all that precedes the timing, and returns the call to time. It adds its model's prompts to `prompts`. */
-type First = (history: Message[], prompts: Message[][]) => () => Promise<Message[]>;
+type First = (history: Message[], prompts: Message[][]) => Promise<() => Promise<Message[]>>;
 
-const ourFirst: First = (history, prompts) => {
+const ourFirst: First = async (history, prompts) => {
   const model: typeof writeNotes = (request) => {
     prompts.push(request.messages as Message[]);
     return writeNotes(request);
   };
-  // Histories are cached for each counter, so a new counter starts cold.
+  // Histories are cached for each counter, so a new counter starts cold. An erasure empties the other caches.
   const summarizer = createSummarizer({ model, countTokens: (text) => count(text) });
+  await summarizer.erase({ scope: "" });
   return async () => (await summarizer.prepare(history)).messages;
 };
 
 const langChainFirst =
   (counter: typeof countMessage): First =>
-  (history, prompts) => {
+  async (history, prompts) => {
     const model: SummaryModel = (prompt) => {
       prompts.push(prompt);
       return writeFiller(prompt);
@@ -70,7 +71,7 @@ async function firsts(chat: LongChat, sides: First[]): Promise<{ time: number; c
     for (const result of round % 2 ? results : results.toReversed()) {
       const history = chat.slice(0, chat.find("assistant", MESSAGES));
       const prompts: Message[][] = [];
-      const call = result.side(history, prompts);
+      const call = await result.side(history, prompts);
       clearMergeCache();
       globalThis.gc?.();
       const [time, input] = await timed(call);

@@ -1,10 +1,6 @@
-import {
-  type Posting,
-  type Store,
-  type StoredMessage,
-  type StoredThread,
-  threadDeleted,
-} from "../../core/state/store.js";
+import { Postings } from "../../core/recall/postings.js";
+import { type Store, type StoredThread, threadDeleted } from "../../core/state/store.js";
+import { MemoryMessages } from "./memory-messages.js";
 import { MemorySlots } from "./memory-slots.js";
 import { MemoryTombstones } from "./memory-tombstones.js";
 import { byCodePoint, disjoint, nextMillisecond } from "./shared.js";
@@ -12,12 +8,10 @@ import { threadKey } from "./tombstone-keys.js";
 
 interface Thread {
   header: StoredThread;
-  /** In order of position. */
-  messages: StoredMessage[];
+  messages: MemoryMessages;
   /** The length that each idempotency key was answered with. */
   keys: Map<string, number>;
-  /** Each term's postings, in order of position. A pair for each would take five times the memory. */
-  terms: Map<string, { positions: number[]; weights: number[] }>;
+  terms: Postings;
 }
 
 /** Keeps conversations in this process, until it ends. */
@@ -43,17 +37,14 @@ export function memoryStore(): Store {
       const first = key === undefined ? undefined : thread.keys.get(key);
       if (first !== undefined) return { length: first, repeated: true };
       const { header } = thread;
-      for (const json of messages) thread.messages.push({ position: header.length++, json });
+      for (const json of messages) thread.messages.add({ position: header.length++, json });
       header.updatedAt = Date.now();
       if (key !== undefined) thread.keys.set(key, header.length);
       return { length: header.length, repeated: false };
     },
 
     async read(id, ranges) {
-      const messages = threads.get(id)?.messages ?? [];
-      const indexOf = (position: number) => countWhile(messages, (message) => message.position < position);
-      const found = disjoint(ranges).flatMap(([from, to]) => messages.slice(indexOf(from), indexOf(to)));
-      return found.map((message) => ({ ...message }));
+      return disjoint(ranges).flatMap(([from, to]) => threads.get(id)?.messages.read(from, to) ?? []);
     },
 
     async commit({ id, generation, revision }, state, removal) {
@@ -61,12 +52,14 @@ export function memoryStore(): Store {
       if (thread?.header.generation !== generation || thread.header.revision !== revision) return false;
       Object.assign(thread.header, { state, revision: revision + 1, updatedAt: Date.now() });
       if (removal) {
-        const { from, to } = removal;
-        const keep = new Set(removal.keep);
-        thread.messages = thread.messages.filter(
-          ({ position }) => position < from || position >= to || keep.has(position),
-        );
-        thread.terms.clear();
+        const { from, to, keep } = removal;
+        const kept = keep.map((position): [number, number] => [position, position + 1]);
+        const all = thread.messages;
+        thread.messages = new MemoryMessages();
+        for (const range of disjoint([[0, from], ...kept, [to, thread.header.length]])) {
+          for (const message of all.read(...range)) thread.messages.add(message);
+        }
+        thread.terms = new Postings();
         thread.header.indexed = 0;
       }
       return true;
@@ -75,25 +68,12 @@ export function memoryStore(): Store {
     async index({ id, generation, indexed }, terms) {
       const thread = threads.get(id);
       if (thread?.header.generation !== generation || thread.header.indexed !== indexed) return false;
-      for (const weights of terms) {
-        const position = thread.header.indexed++;
-        for (const [term, weight] of weights) {
-          const postings = thread.terms.get(term) ?? { positions: [], weights: [] };
-          thread.terms.set(term, postings);
-          postings.positions.push(position);
-          postings.weights.push(weight);
-        }
-      }
+      for (const weights of terms) thread.terms.add(thread.header.indexed++, weights);
       return true;
     },
 
     async postings(id, terms, before, limit) {
-      return terms.map((term) => {
-        const { positions = [], weights = [] } = threads.get(id)?.terms.get(term) ?? {};
-        const end = countWhile(positions, (position) => position < before);
-        const newest = positions.slice(Math.max(0, end - limit), end).reverse();
-        return newest.map((position, age): Posting => [position, weights[end - 1 - age] as number]);
-      });
+      return (threads.get(id)?.terms ?? new Postings()).find(terms, before, limit);
     },
 
     async list({ prefix = "", after, limit } = {}) {
@@ -126,16 +106,5 @@ export function memoryStore(): Store {
 
 function newThread(id: string): Thread {
   const header = { id, generation: crypto.randomUUID(), revision: 0, length: 0, indexed: 0, state: null, updatedAt: 0 };
-  return { header, messages: [], keys: new Map(), terms: new Map() };
-}
-
-/** The number of leading items that pass, by binary search: none that passes may follow one that fails. */
-function countWhile<Item>(items: Item[], passes: (item: Item) => boolean): number {
-  let [low, high] = [0, items.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (passes(items[middle] as Item)) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  return { header, messages: new MemoryMessages(), keys: new Map(), terms: new Postings() };
 }

@@ -97,7 +97,7 @@ export function createListReader(counter: Counter): { readList: ListReader; forg
       length: messages.length,
       format: rows[messages.length - 1]?.firstFormat,
       postings: (terms, before, limit) => {
-        const found = history.index.cover(rows, before).postings(terms, before, limit);
+        const found = history.index.cover(rows, before).find(terms, before, limit);
         cache.keep(history, keys);
         return found;
       },

@@ -10,7 +10,8 @@ import type { Engine } from "../engine.js";
 import type { Opened } from "../slot.js";
 import { memoryAfter, threadSlot } from "./thread-slot.js";
 
-const INDEX_BATCH = 2000;
+/** Few enough that their terms are garbage before V8 moves them to its old heap. */
+const INDEX_BATCH = 250;
 
 /** Reads a thread's state and system prompt. Its messages are read only as they are asked for. */
 export async function openThread(engine: Engine, store: Store, id: string): Promise<Opened> {
