@@ -16,6 +16,6 @@ it("reads all of a very long import, and never loads it at once", async () => {
   const { messages, report } = await thread.prepare();
   const seen = new Set(JSON.stringify([model.prompts, messages]).match(/m\d+\./g));
   expect([seen.size, report.summarized, report.warnings]).toEqual([16_001, true, []]);
-  expect(most).toBeLessThanOrEqual(10_000);
+  expect(most).toBeLessThanOrEqual(4000);
   expect(size(messages)).toBeLessThanOrEqual(1024);
 });

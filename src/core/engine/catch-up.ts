@@ -5,7 +5,7 @@ import { type Digest, hasBacklog } from "../state/checkpoint.js";
 import { extendDigest, type Work } from "./summarize.js";
 
 /** In messages. */
-const SLICE = 5000;
+const SLICE = 2000;
 
 /** Summarizes most of a very long import a slice at a time, so that it is never in memory all at once. */
 export async function catchUp(start: Digest, work: Work & PlanContext): Promise<Digest> {

@@ -34,7 +34,7 @@ export const DAY_LINE = new RegExp(`^(?:${DAY.source}|${NO_DAY})$`);
 export type Section = keyof typeof HEADINGS;
 
 const escaped = Object.values(HEADINGS).map((heading) => heading.replace(/[()]/g, "\\$&"));
-const BEFORE_HEADING = new RegExp(`(?=${escaped.join("|")})`);
+const ANY_HEADING = new RegExp(escaped.join("|"));
 
 export function writeRecord(finalPrompt: string, { summary, facts, asSent }: RecordText): string {
   return fill(finalPrompt, "{summary}", summary) + (asSent ?? facts + CLOSING);
@@ -56,7 +56,7 @@ export function findRecord(finalPrompt: string, text: string, side: "start" | "e
   const end = side === "start" ? text.indexOf(CLOSING) : text.endsWith(CLOSING) ? text.length - CLOSING.length : -1;
   if (start < 0 || end < 0) return undefined;
   const body = text.slice(start, end);
-  const [prompt = ""] = body.split(BEFORE_HEADING, 1);
+  const [prompt = ""] = body.split(ANY_HEADING, 1);
   const length = (prompt.length - pieces.join("").length) / (pieces.length - 1);
   const record = { summary: prompt.slice(opening.length, opening.length + length), facts: body.slice(prompt.length) };
   return text.startsWith(writeRecord(finalPrompt, record), start) ? record : undefined;
@@ -65,10 +65,12 @@ export function findRecord(finalPrompt: string, text: string, side: "start" | "e
 /** The lines of one section of a record's facts. A pin or a user's message counts as one line, whatever breaks it has. */
 export function linesOf(facts: string, section: Section): string[] {
   const heading = HEADINGS[section];
-  const body = facts.split(BEFORE_HEADING).find((part) => part.startsWith(heading));
+  const start = facts.indexOf(heading);
+  if (start < 0) return [];
+  const [body = ""] = facts.slice(start + 1).split(ANY_HEADING, 1);
   const gap =
     section === "pins" ? heading.slice(1) : section === "requests" ? new RegExp(`\n(?=${REQUEST_BULLET})`) : "\n";
-  return body?.slice(heading.length).split(gap) ?? [];
+  return body.slice(heading.length - 1).split(gap);
 }
 
 /** Whether a line of a section stands over others, as a day does. The rest have a bullet or an indent. */
