@@ -484,6 +484,13 @@ describe("edits", () => {
 });
 
 describe("what is stored", () => {
+  it("takes any number of requests at once under one name", async () => {
+    const { send } = setUp();
+    const edits = Array.from({ length: 40 }, (_, at) => chat(20).with(-1, user(`Edit ${at}`)));
+    const turns = await Promise.all(edits.map((messages) => send(messages, { conversation: "ticket-1" })));
+    expect(new Set(turns.map(({ id }) => id)).size).toBe(1);
+  });
+
   it.each([{}, ...NAMES])("takes one commit a request, and no state unless the chat is new, with %j", async (names) => {
     const { send, store, summarizer, model } = setUp({ background: true });
     let rounds = 0;

@@ -105,8 +105,8 @@ export async function prepareChat<Message>(
     return { slot, conversation: source, remember, parting, startsAnew, ticket };
   }
 
-  // Two requests at once with the same messages share a chat and a summary.
-  const queue = JSON.stringify([list.exact(list.length), user, conversation]);
+  // Two requests at once with the same name, or else the same messages, share a chat and a summary.
+  const queue = JSON.stringify(conversation === null ? [list.exact(list.length), user] : [scope, user, conversation]);
   const turn = () => takeTurn(engine, () => retrying(open), options);
   const run = () => engine.listQueues.run(queue, turn, options.signal);
   const {
