@@ -1,3 +1,4 @@
+// Needs its own process: after many other files, its scans of long texts take several times as long.
 // What a tool result of a megabyte costs, measured in the characters that are counted and not by the clock.
 import { expect, test } from "vitest";
 import { mentionsIn } from "../src/core/facts/scan.js";

@@ -1,3 +1,4 @@
+// Needs its own process: after many other files, its scans of long texts take several times as long.
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { countO200k as count } from "../../core/messages/counter.js";
