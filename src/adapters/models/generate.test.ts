@@ -2,7 +2,7 @@ import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import { AIMessage, AIMessageChunk } from "@langchain/core/messages";
 import { expect, test } from "vitest";
 import { classifyFailure } from "../../core/summary/failure.js";
-import { anthropicMessages } from "../../server/apis/anthropic-messages.js";
+import { readUsage } from "../../server/apis/shared.js";
 import { toGenerate } from "./generate.js";
 
 const request = { messages: [{ role: "user", content: "Hola" }], maxOutputTokens: 9 };
@@ -45,7 +45,7 @@ test.each([
 
 test("input tokens include cached ones once, and 0 is no count", async () => {
   const usage = { input_tokens: 5, cache_read_input_tokens: 900, cache_creation_input_tokens: 95 };
-  expect(anthropicMessages.readSummaryAnswer({ usage }).usage.inputTokens).toBe(1000);
+  expect(readUsage(usage).inputTokens).toBe(1000);
 
   const viaV2 = async (inputTokens, providerMetadata) => {
     const result = { content: [], usage: { inputTokens, cachedInputTokens: 900 }, providerMetadata };

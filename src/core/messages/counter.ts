@@ -19,14 +19,17 @@ const PIECE_END = /[\p{L}\p{N}](?=[\s",;，。])/u;
 const specialTokensAsText = { disallowedSpecial: new Set<string>() };
 
 /** The tokenizer merges an unbroken run as a whole, which is slow. In parts, it also knows a run's beginning again. */
-const LONG_RUN = /[\p{L}\p{M}]{1000}|[^\p{L}\p{N}]{1000}/gu;
+const LONG_RUN = 1000;
+/** A shorter run is matched too, or the search would go through it again from each of its letters. */
+const RUN = /[\p{L}\p{M}]{30,1000}|[^\p{L}\p{N}]{30,1000}/gu;
 /** What a cut inside a run may save. */
 const CUT_TOKENS = 2;
 
 export function countO200k(text: string): number {
   let tokens = 0;
   let from = 0;
-  for (const run of text.length > 1000 ? text.matchAll(LONG_RUN) : []) {
+  for (const run of text.length > LONG_RUN ? text.matchAll(RUN) : []) {
+    if (run[0].length < LONG_RUN) continue;
     const to = run.index + run[0].length;
     tokens += countTokens(text.slice(from, to), specialTokensAsText) + CUT_TOKENS;
     from = to;
