@@ -103,6 +103,8 @@ describe("values", () => {
     ["son 49,90 €", "Reembolso de 90 €"],
     ["it cost $1,250", "Refund $250"],
     ["it cost $50", "Refund $50k"],
+    ["it cost 1'500 CHF", "Refund 500 CHF"],
+    ["it cost 1,500EUR", "Refund 500EUR"],
     ["ticket 7731", "Pedido #2045"],
     ["ref ab12cd", "ref xk47pq"],
   ])("%j may not be noted as %j", async (said, note) =>

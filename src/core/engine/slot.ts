@@ -1,4 +1,5 @@
 // The one way to save: load a slot, change its memory, and commit that if its revision still holds. Nothing is locked.
+import { sleep } from "../base/async.js";
 import { SummarizerError } from "../base/errors.js";
 import type { Draft } from "../state/checkpoint.js";
 import type { Beginning, Conversation } from "../state/conversation.js";
@@ -29,12 +30,16 @@ export interface Opened {
 }
 
 const ATTEMPTS = 20;
+/** After so many, each waits a while, or many writers at once would meet again and again. In milliseconds. */
+const QUICK_ATTEMPTS = 3;
+const WAIT_STEP = 20;
 
 /** Starts the work again for as long as it gives nothing, which says that another process wrote first. */
 export async function retrying<Value>(work: () => Promise<Value | undefined>): Promise<Value> {
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
     const value = await work();
     if (value !== undefined) return value;
+    if (attempt >= QUICK_ATTEMPTS) await sleep(Math.random() * WAIT_STEP * attempt, undefined);
   }
   throw new SummarizerError("store_failed", "The conversation is being changed too often. Try again.");
 }

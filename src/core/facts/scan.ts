@@ -90,8 +90,9 @@ function* scanningProse(given: string, patterns: RegExp[]): Steps<Mention[]> {
   const mentions: Mention[][] = [];
   for (let from = 0; from < text.length; ) {
     yield;
-    // No value, and no word that says what it is, spans the end of a sentence or a line.
-    const to = nextSentence(text, from + LARGE_TEXT);
+    // No value, and no word that says what it is, spans the end of a sentence or a line. "ref. 4812" has no such end.
+    let to = nextSentence(text, from + LARGE_TEXT);
+    while (/^ \P{Lu}/u.test(text.slice(to - 1, to + 1))) to = nextSentence(text, to);
     mentions.push(mentionsInProse(text.slice(from, to), patterns));
     from = to;
   }

@@ -21,7 +21,6 @@ export function createSourceTest(text: string): (found: Pick<Found, "kind" | "va
   let bare: string | undefined;
   let numbers: Set<number> | undefined;
   const hasNumbers = (value: string): boolean => {
-    if (occursIn(text, value)) return true;
     numbers ??= new Set([text, splitUp(text)].flatMap(numbersIn).flat());
     return numbersIn(value).every(([, meant]) => numbers?.has(meant));
   };

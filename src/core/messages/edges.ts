@@ -8,6 +8,8 @@ const LONGEST_LAST_STATEMENT = 1000;
 const WORD = /(?:[\p{L}\p{M}\p{N}\p{Surrogate}_.,@/+=-]|(?<=\p{N})[^\S\n](?=\p{N})|(?<=\p{N})['’:](?=\p{N}))+/gu;
 /** In a JSON string too, and in a progress bar. */
 const LINE_BREAK = /[\n\r]|\\[nr]/g;
+/** No statement starts after "Dr." or "e.g.". */
+const TITLE = /(?:^|[\s.(])(?:\p{Lu}\p{Ll}{1,3}|\p{L})\. +$/u;
 const FIELD = /(?<=[,{] ?)(?=["'][^"']*["']:)/g;
 
 export function edgesOf(text: string): string {
@@ -40,7 +42,9 @@ function statementsOf(tail: string): number[] {
   const hasWords = (index: number): boolean => /[\p{L}\p{N}]/u.test(tail.slice(index).replace(LINE_BREAK, ""));
   const line = lineStarts.findLast(hasWords);
   const within = Array.from(tail.matchAll(FIELD), ({ index }) => index);
-  for (let at = nextSentence(tail, 0); at < tail.length; at = nextSentence(tail, at)) if (hasWords(at)) within.push(at);
+  for (let at = nextSentence(tail, 0); at < tail.length; at = nextSentence(tail, at)) {
+    if (hasWords(at) && !TITLE.test(tail.slice(0, at))) within.push(at);
+  }
   const starts = line === undefined ? within : [line, ...within.filter((index) => index > line)];
   return starts.sort((a, b) => a - b);
 }

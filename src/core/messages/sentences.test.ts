@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { wholeSentences } from "./sentences.js";
+import { sentences, wholeSentences } from "./sentences.js";
 
 const split = wholeSentences;
 
@@ -29,4 +29,14 @@ test("a wrapped line continues, and a list stays with what leads into it", () =>
 test("a long text is split as a short one is", () => {
   const sentences = Array.from({ length: 400 }, (_, at) => `Parcel 📦 number ${at} has not arrived.`);
   expect(split(sentences.join(" "))).toEqual(sentences);
+});
+
+test("text in lower case has sentences, but a quote never parts them", () => {
+  const typed = "te doy 20 euros. (solo si lo devuelves) lo dijo Ana. vale";
+  expect(sentences(typed)).toEqual(["te doy 20 euros. ", "(solo si lo devuelves) lo dijo Ana. ", "vale"]);
+  expect(wholeSentences(typed)).toEqual([typed]);
+});
+
+test.each(["．", "।", "。"])("%s ends a sentence with no space after it", (mark) => {
+  expect(sentences(`あい${mark}うえ`)).toEqual([`あい${mark}`, "うえ"]);
 });

@@ -1,9 +1,7 @@
 const CLOSERS = String.raw`[\p{Pe}\p{Pf}"'*_]{0,8}(?![\p{Pe}\p{Pf}])`;
-/** A dot ends nothing after "Dr." or "e.g.", or before a word in lower case. */
-const DOT = String.raw`\.(?<!(?:^|[\s.(])(?:\p{Lu}\p{Ll}{1,3}|\p{L})\.)${CLOSERS}[^\S\n]+(?![^\p{L}\n]{0,20}\p{Ll})`;
-/** Chinese and Japanese leave no space after theirs. */
-const OTHER_MARK = String.raw`(?!\.)\p{Sentence_Terminal}${CLOSERS}[^\S\n]+|[。！？][。！？]{0,8}${CLOSERS}[^\S\n]*`;
-const BOUNDARY = new RegExp(String.raw`(?:${DOT}|${OTHER_MARK})(?=\S)|[\n\r\u0085\u2028\u2029]\s*`, "gu");
+/** Some scripts leave no space after their marks. */
+const MARK = String.raw`[\p{Sentence_Terminal}…]${CLOSERS}[^\S\n]+|(?:[。！？।]{1,8}|．(?!\p{N}))${CLOSERS}[^\S\n]*`;
+const BOUNDARY = new RegExp(String.raw`(?:${MARK})(?=\S)|[\n\r\u0085\u2028\u2029]\s*`, "gu");
 
 const ENDS_SENTENCE = /\p{Sentence_Terminal}[\p{Pe}\p{Pf}"'*_\s]*$/u;
 const ENDS_PARAGRAPH = /\n\s*\n\s*$/;
@@ -12,7 +10,10 @@ const LIST_ITEM = /^\s*(?:[-*•|]|\d{1,2}[.)]\s)/;
 const MAY_BE_ABBREVIATION = /(?:(?:^|[^\p{L}\d])(?:\p{Lu}\p{L}{0,3}|\p{L}{1,3}|\d{1,2})|\.)\.\s*$/u;
 const STARTS_WITH_VALUE = /^\S*\d|^[\p{Lu}\p{Sc}]{2}/u;
 
-const LINE_BREAK = /\s*[\n\r\u0085\u2028\u2029]\s*/g;
+const ENDS_IN_DOT = /\.[\p{Pe}\p{Pf}"'*_ \t]*$/u;
+const STARTS_IN_LOWER_CASE = /^[^\p{L}\n]{0,20}\p{Ll}/u;
+const BLANKS = /[\s\u0085]+/g;
+const LINE_BREAK = /[\n\r\u0085\u2028\u2029]/;
 
 /** Where the next sentence or line starts, from a place on. */
 export function nextSentence(text: string, from: number): number {
@@ -40,18 +41,20 @@ export function withoutOpenSentence(text: string): string {
  */
 export function wholeSentences(text: string): string[] {
   const whole: string[] = [];
+  let before = "";
   for (const piece of sentences(text.trim())) {
-    const open = whole.at(-1);
-    if (open && !isBoundary(open.slice(-300), piece)) whole[whole.length - 1] += piece;
-    else whole.push(piece);
+    const goesOn = before !== "" && !isBoundary(before, piece);
+    whole.push((goesOn ? whole.pop() : "") + piece);
+    before = ((goesOn ? before : "") + piece).slice(-300);
   }
-  return whole.map((sentence) => sentence.replace(LINE_BREAK, " ").trim());
+  return whole.map((sentence) => sentence.replace(BLANKS, (run) => (LINE_BREAK.test(run) ? " " : run)).trim());
 }
 
 function isBoundary(before: string, after: string): boolean {
   if (LIST_ITEM.test(after) || /:[*\s]*$/.test(before) || isInsideQuotes(before)) return false;
   if (ENDS_PARAGRAPH.test(before)) return true;
   if (!ENDS_SENTENCE.test(before)) return false;
+  if (ENDS_IN_DOT.test(before) && STARTS_IN_LOWER_CASE.test(after)) return false;
   return !MAY_BE_ABBREVIATION.test(before) && !(/\.\s*$/.test(before) && STARTS_WITH_VALUE.test(after));
 }
 

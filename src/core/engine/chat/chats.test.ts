@@ -484,6 +484,19 @@ describe("edits", () => {
 });
 
 describe("what is stored", () => {
+  it("lets the retry of a nameless branch use the answers that were paid for", async () => {
+    const [controller, model] = [new AbortController(), scripted()];
+    const { send } = setUp({ summaryContextWindow: 2000 }, model);
+    await send(chat(20));
+    const branch = [...chat(20).slice(0, -1), ...chat(120).slice(40).with(0, user("Another thing."))];
+    const before = model.prompts.length;
+    const onEvent = ({ type }) => type === "progress" && controller.abort();
+    await expect(send(branch, { signal: controller.signal, onEvent })).rejects.toThrow();
+    await send(branch);
+    const asked = model.prompts.slice(before);
+    expect(asked.filter((prompt) => prompt === asked[0])).toHaveLength(1);
+  });
+
   it("takes any number of requests at once under one name", async () => {
     const { send } = setUp();
     const edits = Array.from({ length: 40 }, (_, at) => chat(20).with(-1, user(`Edit ${at}`)));
@@ -491,7 +504,7 @@ describe("what is stored", () => {
     expect(new Set(turns.map(({ id }) => id)).size).toBe(1);
   });
 
-  it.each([{}, ...NAMES])("takes one commit a request, and no state unless the chat is new, with %j", async (names) => {
+  it.each([{}, ...NAMES])("takes no state with a request, unless the chat is new, with %j", async (names) => {
     const { send, store, summarizer, model } = setUp({ background: true });
     let rounds = 0;
     // Until there is a summary, and a draft of the next.
@@ -504,7 +517,7 @@ describe("what is stored", () => {
     await send(chat(rounds), names);
     expect(writesState()).toEqual([false]);
     await send(chat(rounds).with(-1, user("No, wait.")), names);
-    expect(writesState()).toEqual([false, !NAMES.includes(names)]);
+    expect(writesState()).toEqual(NAMES.includes(names) ? [false, false] : [false, true, false]);
   });
 
   it("holds no words of a message that is not in the record, recalled or quoted in an error", async () => {

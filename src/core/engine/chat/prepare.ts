@@ -76,10 +76,9 @@ export async function prepareChat<Message>(
     };
     const writing = { slots, startedAt, toStore, onErased: () => (isErased = true) };
     // A new chat or customer is stored before the turn, so that it can be listed and erased during it.
-    // A nameless branch of a summarized chat can wait for the turn's own commit: a client may make one with each request.
+    // A retry then finds it too, with the answers that were paid for.
     const isNew = row.revision === undefined;
-    const isBranch = !isNamed && row.memory.checkpoints.length > 0;
-    if ((isNew && !isBranch) || isClaimed) {
+    if (isNew || isClaimed) {
       if (!(await storedSlot(row, writing).commit(row.memory))) return undefined;
       ownChat = id;
       row.activity = { ...activityOf(request, row.memory), ...noted };
@@ -105,8 +104,8 @@ export async function prepareChat<Message>(
     return { slot, conversation: source, remember, parting, startsAnew, ticket };
   }
 
-  // Two requests at once with the same name, or else the same messages, share a chat and a summary.
-  const queue = JSON.stringify(conversation === null ? [list.exact(list.length), user] : [scope, user, conversation]);
+  // Two requests at once with the same messages share a chat and a summary.
+  const queue = JSON.stringify([list.exact(list.length), user, conversation]);
   const turn = () => takeTurn(engine, () => retrying(open), options);
   const run = () => engine.listQueues.run(queue, turn, options.signal);
   const {
