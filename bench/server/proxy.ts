@@ -51,10 +51,10 @@ await measure((round) => bodyOf(0, MESSAGES, ` [${round}]`), WARM_UP, "ticket-0"
 const calls = await metric(ours.url, "summary_calls_total");
 const edited = (round: number): Buffer => bodyOf(0, MESSAGES, ` (${round})`);
 const cases = {
-  "A new last message each time": await measure(edited, ROUNDS, "ticket-0"),
+  "A new last message each time, in a named conversation": await measure(edited, ROUNDS, "ticket-0"),
   // Each of these is a new chat, with its own copy of the state.
   "The same, with no conversation name": await measure(edited, ROUNDS),
-  "One request again and again": await measure(() => whole, ROUNDS),
+  "One request again and again, with no name": await measure(() => whole, ROUNDS),
 };
 assert(
   calls > 0 && calls === (await metric(ours.url, "summary_calls_total")),
@@ -70,21 +70,27 @@ const rows = Object.entries(cases).map(([name, times]) => {
 });
 console.error(`${rows.join("\n")}\nMeasuring memory under load…`);
 
-for (let conversation = 1; conversation < CONVERSATIONS; conversation++)
-  await grow(conversation, `ticket-${conversation}`);
-const memory: string[] = [];
-const started = performance.now();
-for (let stage = 1, sent = 0; stage <= STAGES; stage++) {
-  const client = async (): Promise<void> => {
-    while (sent < stage * STAGE_REQUESTS) {
-      const conversation = sent % CONVERSATIONS;
-      await chat(ours.url, bodyOf(conversation, MESSAGES, ` {${sent++}}`), `ticket-${conversation}`);
-    }
-  };
-  await Promise.all(Array.from({ length: CLIENTS }, client));
-  memory.push(((await metric(ours.url, "resident_memory_bytes")) / 2 ** 20).toFixed(0));
+/** The requests a second, and the resident memory after each stage. */
+async function underLoad(nameOf: (conversation: number) => string): Promise<string[]> {
+  for (let conversation = 1; conversation < CONVERSATIONS; conversation++)
+    await grow(conversation, nameOf(conversation));
+  const memory: string[] = [];
+  const started = performance.now();
+  for (let stage = 1, sent = 0; stage <= STAGES; stage++) {
+    const client = async (): Promise<void> => {
+      while (sent < stage * STAGE_REQUESTS) {
+        const conversation = sent % CONVERSATIONS;
+        await chat(ours.url, bodyOf(conversation, MESSAGES, ` {${sent++}}`), nameOf(conversation));
+      }
+    };
+    await Promise.all(Array.from({ length: CLIENTS }, client));
+    memory.push(((await metric(ours.url, "resident_memory_bytes")) / 2 ** 20).toFixed(0));
+  }
+  return [((STAGES * STAGE_REQUESTS) / ((performance.now() - started) / 1000)).toFixed(0), memory.join(", ")];
 }
-const rate = Math.round((STAGES * STAGE_REQUESTS) / ((performance.now() - started) / 1000));
+
+const named = await underLoad((conversation) => `ticket-${conversation}`);
+const nameless = await underLoad(() => "");
 
 publish("proxy", [
   `${MESSAGES} messages, ${Math.round(whole.length / 1000)} KB, ${headers["x-summarizer-tokens-before"]} tokens ` +
@@ -94,10 +100,11 @@ publish("proxy", [
   "| --- | --- | --- | --- | --- |",
   ...rows,
   "",
-  `Then ${CLIENTS} clients, over ${CONVERSATIONS} named conversations, at ${rate} requests a second:`,
+  `Then ${CLIENTS} clients, over ${CONVERSATIONS} such conversations, with a new last message each time:`,
   "",
-  `| Requests so far | ${memory.map((_, stage) => ((stage + 1) * STAGE_REQUESTS).toLocaleString("en")).join(" | ")} |`,
-  `| --- |${" --- |".repeat(STAGES)}`,
-  `| Resident memory, MB | ${memory.join(" | ")} |`,
+  `| Conversations | Requests a second | Resident MB after each ${STAGE_REQUESTS.toLocaleString("en")} requests |`,
+  "| --- | --- | --- |",
+  `| Named | ${named.join(" | ")} |`,
+  `| With no name | ${nameless.join(" | ")} |`,
 ]);
 process.exit();
