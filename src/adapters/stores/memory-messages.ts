@@ -1,4 +1,3 @@
-import { withRoom } from "../../core/base/bytes.js";
 import { largest } from "../../core/messages/clip.js";
 import type { StoredMessage } from "../../core/state/store.js";
 
@@ -14,7 +13,11 @@ export class MemoryMessages {
 
   add({ position, json }: StoredMessage): void {
     const [start, bytes] = [this.#ends.at(-1) ?? 0, encoder.encode(json)];
-    this.#bytes = withRoom(this.#bytes, start + bytes.length);
+    if (start + bytes.length > this.#bytes.length) {
+      const grown = new Uint8Array(Math.ceil((start + bytes.length) * 1.5));
+      grown.set(this.#bytes);
+      this.#bytes = grown;
+    }
     this.#bytes.set(bytes, start);
     this.#positions.push(position);
     this.#ends.push(start + bytes.length);

@@ -19,11 +19,3 @@ export function bytesOf(binary: string): Uint8Array {
   for (let index = 0; index < binary.length; index++) bytes[index] = binary.charCodeAt(index);
   return bytes;
 }
-
-/** The same bytes, with room for at least so many in all. */
-export function withRoom(bytes: Uint8Array, length: number): Uint8Array {
-  if (length <= bytes.length) return bytes;
-  const grown = new Uint8Array(Math.max(length, Math.ceil(bytes.length * 1.5)));
-  grown.set(bytes);
-  return grown;
-}
