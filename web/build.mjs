@@ -1,24 +1,10 @@
 // Bundles the page into dist/web, where the server finds it.
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { notices } from "../scripts/notices.mjs";
 
 const here = fileURLToPath(new URL(".", import.meta.url));
-
-/** Unicode's table of look-alike letters takes 117 kB, and is for writing a record. The page only reads one. */
-const withoutLookAlikes = {
-  name: "without-look-alikes",
-  setup({ onResolve, onLoad }) {
-    onResolve({ filter: /^unhomoglyph\// }, ({ path }) => ({ path, namespace: "empty" }));
-    onLoad({ filter: /./, namespace: "empty" }, () => ({ contents: "null", loader: "json" }));
-    // The tests that use the table compile on their first call, so those that are never called can go too.
-    onLoad({ filter: /state[\\/]record\.ts$/ }, ({ path }) => ({
-      contents: readFileSync(path, "utf8").replaceAll("= lookAlikeTest(", "= /* @__PURE__ */ lookAlikeTest("),
-      loader: "ts",
-    }));
-  },
-};
 
 const { metafile } = await build({
   metafile: true,
@@ -28,7 +14,6 @@ const { metafile } = await build({
   loader: { ".html": "copy", ".svg": "copy" },
   // The code that reads message formats names LangChain, which the page never loads.
   external: ["@langchain/*"],
-  plugins: [withoutLookAlikes],
   bundle: true,
   minify: true,
   charset: "utf8",

@@ -2,6 +2,7 @@ import type { ModelMessage } from "ai";
 import { Queues } from "../../core/base/async.js";
 import { SummarizerError } from "../../core/base/errors.js";
 import { checkOptions, isCount, isStore, isText, oneOf, type Rules } from "../../core/base/options.js";
+import { remembering } from "../../core/base/remembering.js";
 import { TURN_RULES } from "../../core/engine/options.js";
 import type { Thread } from "../../core/engine/thread/thread.js";
 import type { Erasure } from "../../core/engine/users/erase.js";
@@ -62,7 +63,7 @@ const RUN_RULES: Rules<keyof RunOptions> = {
 };
 
 /** Agents that share a store take turns on its threads. */
-const runsByStore = new WeakMap<Store, Queues>();
+const runsOf = remembering((_: Store) => new Queues(), new WeakMap());
 
 /** Its runs need the package `ai`, version 6 or 7. */
 export function createAgent(options: AgentOptions): Agent {
@@ -88,8 +89,7 @@ export function createAgentWith(given: AgentOptions, { sdk, arrivedAt, ...hooks 
   const model = agentModel(options.model, { needsTools });
   const summarizer = options.summarizer ?? createSummarizer({ model: options.model });
   const { store = summarizer.memory } = options;
-  const runs = runsByStore.get(store) ?? new Queues();
-  runsByStore.set(store, runs);
+  const runs = runsOf(store);
   const setup = { model, isSdkModel: model === options.model, instructions, tools, store, maxSteps, hooks };
 
   function thread(id: string, whose: Whose = {}): Thread<ModelMessage> {

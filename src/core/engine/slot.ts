@@ -30,8 +30,9 @@ export interface Opened {
 }
 
 const ATTEMPTS = 20;
-/** After so many, each waits a while, or many writers at once would meet again and again. In milliseconds. */
+/** After so many, each waits a while, or many writers at once would meet again and again. */
 const QUICK_ATTEMPTS = 3;
+/** In milliseconds. */
 const WAIT_STEP = 20;
 
 /** Starts the work again for as long as it gives nothing, which says that another process wrote first. */

@@ -1,5 +1,7 @@
 // For long runs: the files that tools were called on. Code cannot know what a tool does, so each is listed under its tool.
+
 import { fieldsOf, isFields } from "../base/fields.js";
+import { groupBy } from "../base/group-by.js";
 import type { Call } from "../messages/exchanges.js";
 import type { ResultStatus } from "../messages/formats/format.js";
 import { holdsMask, maskSecrets } from "../secrets/mask.js";
@@ -77,9 +79,11 @@ export function rankFiles(all: UsedFile[]): UsedFile[] {
 }
 
 export function writeFiles(files: UsedFile[]): Line[] {
-  const byTool = new Map<string, string[]>();
-  for (const { tool, path } of files) if (!byTool.get(tool)?.push(path)) byTool.set(tool, [path]);
-  return Array.from(byTool, ([tool, paths]) => ({ text: defuse(`- ${tool}: ${paths.join(", ")}`), shows: paths }));
+  const byTool = groupBy(files, ({ tool }) => tool);
+  return Array.from(byTool, ([tool, own]) => {
+    const paths = own.map(({ path }) => path);
+    return { text: defuse(`- ${tool}: ${paths.join(", ")}`), shows: paths };
+  });
 }
 
 /** Undoes `writeFiles`. */

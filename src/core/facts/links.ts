@@ -1,4 +1,5 @@
 // Code cannot tell a refusal from an acceptance, so it ties each sentence to whatever could be one.
+import { groupBy } from "../base/group-by.js";
 import { tokensOf } from "../messages/item.js";
 import { idOf, type Quote } from "../state/ledger.js";
 import { countUses, type Read } from "./words.js";
@@ -93,8 +94,7 @@ function linkCorrections(quotes: Quote[], firstNew: number): void {
 
 /** People thank or stall before they turn an amount down. So it gets more of its reply, and a user's short next one. */
 function linkAmounts(quotes: Quote[], firstNew: number, read: Read): void {
-  const turns = new Map<number, Quote[]>();
-  for (const quote of quotes) if (!turns.get(quote.turn)?.push(quote)) turns.set(quote.turn, [quote]);
+  const turns: Map<number, Quote[]> = groupBy(quotes, ({ turn }) => turn);
   const added = new Set(quotes.slice(firstNew));
   for (const quote of quotes) {
     if (!read(quote.text).values.some(({ kind }) => kind === "amount")) continue;

@@ -1,3 +1,4 @@
+import { groupBy } from "../base/group-by.js";
 import { sliceWhole } from "../messages/clip.js";
 import { holdsMask, maskSecrets } from "../secrets/mask.js";
 import type { Table } from "../tables/read.js";
@@ -83,9 +84,6 @@ export function rowReader(
 
 /** `pedido A-1, A-2; email ana@example.com` */
 export function writeMentions(mentions: Pick<Mention, "label" | "value">[]): string {
-  const groups = new Map<string, string[]>();
-  for (const { label, value } of mentions) {
-    if (!groups.get(label)?.push(value)) groups.set(label, [value]);
-  }
-  return Array.from(groups, ([label, values]) => `${label} ${values.join(", ")}`.trim()).join("; ");
+  const groups = groupBy(mentions, ({ label }) => label);
+  return Array.from(groups, ([label, own]) => `${label} ${own.map(({ value }) => value).join(", ")}`.trim()).join("; ");
 }

@@ -1,6 +1,8 @@
 // Whether the identifiers and amounts in what a model wrote are in what it was shown.
+
 import type { Log } from "../base/events.js";
 import { type Found, findValues, occursIn } from "../values/find.js";
+import { isIdentifier } from "./mentions.js";
 
 /** With the "k", "mil" or "M" that may multiply it. */
 const NUMBER = /(\d{1,3}(?:[.,' ]\d{3})+(?:[.,]\d\d?)?(?!\d)|\d+(?:[.,']\d+)?)(?: ?(?:(k|mil)\b|(m\b|mill)))?/gi;
@@ -74,8 +76,8 @@ export function exactValuesIn(text: string, patterns: RegExp[] = []): Found[] {
 
 /** Warns of each identifier in a summary that its sources lack. Amounts and dates may fairly be worked out or reworded. */
 export function reportInvented(summary: string, sources: string, log: Log): void {
-  for (const { kind, value } of findValues(summary)) {
-    if (kind === "amount" || kind === "date" || occursIn(sources, value)) continue;
+  for (const { value } of findValues(summary).filter(isIdentifier)) {
+    if (occursIn(sources, value)) continue;
     log.warn("invented_value", `The summary has "${value}", which is not in its sources.`);
   }
 }

@@ -1,3 +1,4 @@
+import { groupBy } from "../base/group-by.js";
 import { defuse } from "../state/forgery.js";
 import {
   idOf,
@@ -119,8 +120,7 @@ function writeLookups({ lookups, rows, outcomes, wide }: Chosen): Line[] {
 }
 
 function writeValues(values: Value[]): Line[] {
-  const bySource = new Map<string, Value[]>();
-  for (const value of values) if (!bySource.get(value.source)?.push(value)) bySource.set(value.source, [value]);
+  const bySource = groupBy(values, ({ source }) => source);
   return Array.from(bySource, ([source, own]) => ({
     text: defuse(`- ${source}: ${writeMentions(own.map(({ label, text }) => ({ label, value: text })))}`),
     shows: own.map(({ text }) => text),

@@ -1,3 +1,4 @@
+import { groupBy } from "../base/group-by.js";
 import type { Part } from "./formats/format.js";
 import type { Item } from "./item.js";
 
@@ -35,8 +36,7 @@ export type Call = Part & { type: "call" };
 export function pairCalls(exchange: Exchange, earlier?: ReadonlyMap<string, Call>): Pairing {
   const parts = exchange.flatMap(({ entry }) => entry.parts);
   const unanswered = new Set(parts.filter((part) => part.type === "call"));
-  const byId = new Map<string | undefined, Call[]>();
-  for (const call of unanswered) if (!byId.get(call.id)?.push(call)) byId.set(call.id, [call]);
+  const byId: Map<string | undefined, Call[]> = groupBy([...unanswered], ({ id }) => id);
   const numbers = numberRepeatedCalls([...unanswered]);
   const calls: Pairing["calls"] = new Map();
   const pair = (result: Part, call: Call | undefined): void => {
@@ -66,8 +66,7 @@ export function pairCalls(exchange: Exchange, earlier?: ReadonlyMap<string, Call
 }
 
 function numberRepeatedCalls(calls: Call[]): Map<Part, number> {
-  const byName = new Map<string, Call[]>();
-  for (const call of calls) if (!byName.get(call.name)?.push(call)) byName.set(call.name, [call]);
+  const byName = groupBy(calls, ({ name }) => name);
   const repeated = [...byName.values()].filter((same) => same.length > 1);
   return new Map(repeated.flatMap((same) => same.map((call, at) => [call, at + 1] as const)));
 }

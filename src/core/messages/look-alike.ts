@@ -8,7 +8,8 @@ export const LINE_END = /\r\n|[\n\v\f\r\u0085\u2028\u2029]/g;
 
 /** Runs of what shows as blank, the empty Braille cell included. A single space needs no change. */
 const BLANKS = /(?! [^\s\u0085\u2800])[\s\u0085\u2800]+/g;
-const BETWEEN = "[^\\p{L}\\p{N}]{0,8}";
+/** What may stand between two letters of a spelling. */
+export const GAP = "[^\\p{L}\\p{N}]{0,8}";
 /** Unicode's table lacks small capitals and the like. Without its accents, real text has few such letters. */
 const ODD_LATIN = "(?![a-z])\\p{sc=Latin}";
 const PROTOTYPES: Record<string, string> = lookAlikes;
@@ -27,7 +28,7 @@ function lettersOf(words: string): string[] {
 
 /** The source of a pattern with the flags "iu", for text that has been through `fold`. */
 export function spellings(words: string): string {
-  return lettersOf(words).map(patternOf).join(BETWEEN);
+  return lettersOf(words).map(patternOf).join(GAP);
 }
 
 /** A text without its accents and invisible characters, and with one space or line break for each run of blanks. */

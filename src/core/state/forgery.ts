@@ -1,11 +1,10 @@
 // Text that could pass for a line of the record.
-import { cueTest, fold, LINE_END, lookAlikeTest, spellings } from "../messages/look-alike.js";
+import { cueTest, fold, GAP, LINE_END, lookAlikeTest, spellings } from "../messages/look-alike.js";
 import { HEADINGS } from "./record.js";
 
 const BULLET = "^[^\\p{L}\\p{N}\\n>]{0,20}[\\p{Pd}\\p{Sm}\\p{So}•·*»][^\\p{L}\\p{N}\\n]{0,20}";
 const COLON = "[^\\p{L}\\p{N}\\n]{0,8}[:\\p{Lm}\\u0589\\u05c3\\u2236\\ua789]";
 
-const GAP = "[^\\p{L}\\p{N}]{0,8}";
 const LINE_START = "^[^\\p{L}\\p{N}\\n>]{0,20}";
 const BEFORE_BRACKET = /(?=[\p{Ps}<＜﹤])/u;
 

@@ -140,13 +140,12 @@ const INDEXED_AFTER = 200;
 /** `occursIn` for many values and one long text, which it reads only once. */
 export function createValueFinder(text: string): (value: string) => boolean {
   if (text.length < INDEXED_FROM) return (value) => occursIn(text, value);
-  const places = new Map<string, number[]>();
+  let known: Map<string, number[]> | undefined;
   let searches = 0;
   return (value) => {
     if (searches++ < INDEXED_AFTER) return occursIn(text, value);
-    for (const { 0: word, index } of searches === INDEXED_AFTER + 1 ? text.matchAll(WORD) : []) {
-      places.get(word)?.push(index) ?? places.set(word, [index]);
-    }
+    known ??= placesOfWords(text);
+    const places = known;
     const bare = value.replace(/^#/, "");
     const words = [...bare.matchAll(WORD)].map(({ 0: word, index }) => ({ index, found: places.get(word) ?? [] }));
     const [rarest] = words.sort((a, b) => a.found.length - b.found.length);
@@ -155,6 +154,12 @@ export function createValueFinder(text: string): (value: string) => boolean {
       (at) => text.startsWith(bare, at - rarest.index) && standsAlone(text, bare, at - rarest.index),
     );
   };
+}
+
+function placesOfWords(text: string): Map<string, number[]> {
+  const places = new Map<string, number[]>();
+  for (const { 0: word, index } of text.matchAll(WORD)) if (!places.get(word)?.push(index)) places.set(word, [index]);
+  return places;
 }
 
 function standsAlone(text: string, value: string, at: number): boolean {

@@ -158,8 +158,7 @@ export function inherit(
   };
   const view = {
     ...record,
-    settingsKey: origin ? origin.view.settingsKey : settingsKey,
-    ...origin?.view,
+    ...(origin?.view ?? { settingsKey }),
     // A correction has since changed what the host still holds.
     ...(origin?.view.corrected?.rightFor ? {} : record),
     fixedAt: 0,

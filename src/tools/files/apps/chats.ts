@@ -1,9 +1,11 @@
 // The exports of apps where people talk to each other.
+
 import { isUtf8 } from "node:buffer";
 import { decodeHTML } from "entities/decode";
 import { type Fields, fieldsOf, stringOf } from "../../../core/base/fields.js";
+import { groupBy } from "../../../core/base/group-by.js";
 import { attachment, joinLines } from "../common/content.js";
-import { groupBy, objectsIn } from "../common/values.js";
+import { objectsIn } from "../common/values.js";
 import { type App, nameWithId, type Said } from "./app.js";
 
 const DISCORD_NOTICE = /^([1-9]|1[0-8]|Recipient\w+|Call|Channel\w+|GuildMemberJoin|ThreadCreated)$/;

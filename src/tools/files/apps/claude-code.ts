@@ -1,6 +1,8 @@
 // A session log of Claude Code. Its records form a tree through `parentUuid`, and each block of a reply is a record.
+
 import { type Fields, fieldsOf, stringOf } from "../../../core/base/fields.js";
-import { groupBy, objectsIn } from "../common/values.js";
+import { groupBy } from "../../../core/base/group-by.js";
+import { objectsIn } from "../common/values.js";
 import { branchTo } from "../records/branches.js";
 import type { App, Chat, Said } from "./app.js";
 

@@ -1,7 +1,9 @@
 // Langfuse: a downloaded trace, the API's traces and observations, or an export of either table. A session's traces
 // are one conversation.
+
 import { type Fields, fieldsOf, isFields, jsonText, stringOf } from "../../../core/base/fields.js";
-import { groupBy, objectsIn } from "../common/values.js";
+import { groupBy } from "../../../core/base/group-by.js";
+import { objectsIn } from "../common/values.js";
 import type { App, Chat } from "./app.js";
 import { type Call, keyOf, readCall } from "./langfuse-call.js";
 

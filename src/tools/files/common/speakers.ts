@@ -1,9 +1,9 @@
 import { fieldsOf, stringOf } from "../../../core/base/fields.js";
+import { groupBy } from "../../../core/base/group-by.js";
 import { EVERYONE_ELSE, type GivenRole, INTERNAL_NOTE, NO_SPEAKER } from "./conversation.js";
 import { cleanName, fold, formsOf, isNoteName, statedRole } from "./names.js";
 import { type Problem, quote, quoteAll } from "./problem.js";
 import type { Entry, Reading } from "./reading.js";
-import { groupBy } from "./values.js";
 
 export interface Speaker {
   name: string;

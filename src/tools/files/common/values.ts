@@ -3,13 +3,6 @@ import { fail, quote } from "./problem.js";
 
 export const objectsIn = (list: unknown): Fields[] => (Array.isArray(list) ? list.filter(isFields) : []);
 
-/** `Map.groupBy`, which Node 20 lacks. */
-export function groupBy<Value, Key>(values: Value[], keyOf: (value: Value) => Key): Map<Key, [Value, ...Value[]]> {
-  const groups = new Map<Key, [Value, ...Value[]]>();
-  for (const value of values) if (!groups.get(keyOf(value))?.push(value)) groups.set(keyOf(value), [value]);
-  return groups;
-}
-
 /** What a JSON text holds, or `undefined` if it is not JSON. */
 export function parseJson(source: string): unknown {
   try {

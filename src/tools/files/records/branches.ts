@@ -1,6 +1,7 @@
 import type { Fields } from "../../../core/base/fields.js";
+import { groupBy } from "../../../core/base/group-by.js";
 import { layoutOf, type Reading, tally } from "../common/reading.js";
-import { groupBy, objectsIn } from "../common/values.js";
+import { objectsIn } from "../common/values.js";
 import type { Row, Said } from "./record.js";
 import { isMessage } from "./unread.js";
 

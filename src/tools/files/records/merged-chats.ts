@@ -1,8 +1,8 @@
 import { jsonText } from "../../../core/base/fields.js";
+import { groupBy } from "../../../core/base/group-by.js";
 import { fold, statedRole } from "../common/names.js";
 import { fail, quote } from "../common/problem.js";
 import type { Entry, Reading } from "../common/reading.js";
-import { groupBy } from "../common/values.js";
 
 const customersIn = (entries: Entry[]): Set<string> =>
   new Set(entries.filter(({ message }) => message.role === "user").map(({ name = "" }) => fold(name)));

@@ -1,9 +1,10 @@
 // The general reader. The rows of a table, JSON messages and the records that an app maps all go through it.
+import { groupBy } from "../../../core/base/group-by.js";
 import { findColumn, requireColumn } from "../common/columns.js";
 import { type Conversation, INTERNAL_NOTE } from "../common/conversation.js";
 import { fail } from "../common/problem.js";
 import { type Reading, tally } from "../common/reading.js";
-import { groupBy, idOf } from "../common/values.js";
+import { idOf } from "../common/values.js";
 import { withoutOtherVersions } from "./branches.js";
 import { isPrivate, type Row, readRecord, type Said } from "./record.js";
 import { countUnread } from "./unread.js";
